@@ -1,0 +1,27 @@
+//go:build unix
+
+package files
+
+import (
+	"io/fs"
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// Owned reports whether the file belongs to this process's user.
+func Owned(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && int(stat.Uid) == os.Geteuid()
+}
+
+// MayWrite reports whether the system lets this process write to path.
+func MayWrite(path string) bool { return unix.Access(path, unix.W_OK) == nil }
+
+// copyOwner is best effort: only root may give a file away.
+func copyOwner(file *os.File, from fs.FileInfo) {
+	if stat, ok := from.Sys().(*syscall.Stat_t); ok {
+		_ = file.Chown(int(stat.Uid), int(stat.Gid))
+	}
+}

@@ -1,0 +1,74 @@
+package files
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Write replaces the name path with a new file in one step, so that a reader
+// sees all of the old content or all of the new.
+func Write(path string, data []byte, mode fs.FileMode) error {
+	return write(path, data, mode, nil)
+}
+
+// Rewrite is Write for a file that belongs to the user: it follows links, and
+// keeps the mode and owner. A new file and its folders get the usual modes.
+func Rewrite(path string, data []byte) error {
+	target, err := filepath.EvalSymlinks(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		return Write(path, data, 0o644)
+	}
+	if err != nil {
+		return err
+	}
+	old, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	return write(target, data, old.Mode().Perm(), old)
+}
+
+// Writable reports whether Rewrite may replace path. A file with no write bit
+// counts as read-only for root too: that is how Nix marks what it manages.
+func Writable(path string) bool {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		info, err := os.Stat(target)
+		return err == nil && info.Mode()&0o222 != 0 && MayWrite(target) && MayWrite(filepath.Dir(target))
+	}
+	return MayWrite(ExistingParent(path))
+}
+
+// ExistingParent returns the nearest folder above path that exists.
+func ExistingParent(path string) string {
+	for {
+		parent := filepath.Dir(path)
+		if _, err := os.Stat(parent); err == nil || parent == path {
+			return parent
+		}
+		path = parent
+	}
+}
+
+func write(path string, data []byte, mode fs.FileMode, owner fs.FileInfo) error {
+	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return &Error{Path: path, Err: Cause(err)}
+	}
+	_, err = temp.Write(data)
+	if owner != nil {
+		copyOwner(temp, owner)
+	}
+	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
+		err = os.Rename(temp.Name(), path)
+	}
+	if err != nil {
+		_ = os.Remove(temp.Name())
+		return &Error{Path: path, Err: Cause(err)}
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+package proc
+
+import "strings"
+
+// Invocation is how a shell was started.
+type Invocation struct {
+	Interactive bool // with -i
+	Command     bool // with -c
+	Script      bool // with a file to run
+}
+
+// ShellInvocation reads the arguments of sh, bash, zsh, fish and their kin.
+func (p *Process) ShellInvocation() (in Invocation) {
+	fish := p.Program() == "fish"
+	stdin := false
+	for i := 1; i < len(p.Args); i++ {
+		arg := p.Args[i]
+		switch long, _, hasValue := strings.Cut(arg, "="); {
+		case arg == "--" || arg == "-":
+			in.Script = i+1 < len(p.Args) && !in.Command && !stdin
+			return in
+		case strings.HasPrefix(arg, "--"):
+			in.Interactive = in.Interactive || long == "--interactive"
+			in.Command = in.Command || long == "--command"
+			switch long {
+			case "--rcfile", "--init-file", "--emulate", "--init-command", "--features", "--command":
+				if !hasValue {
+					i++
+				}
+			}
+		case strings.HasPrefix(arg, "-"), strings.HasPrefix(arg, "+"):
+			in.Interactive = in.Interactive || arg[0] == '-' && strings.Contains(arg, "i")
+			in.Command = in.Command || strings.Contains(arg, "c")
+			stdin = stdin || strings.Contains(arg, "s")
+			if last := arg[len(arg)-1:]; last == "o" || last == "O" || fish && strings.Contains("Ccdf", last) {
+				i++
+			}
+		default:
+			in.Script = !in.Command && !stdin
+			return in
+		}
+	}
+	return in
+}

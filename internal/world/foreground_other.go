@@ -1,0 +1,5 @@
+//go:build !unix
+
+package world
+
+func inForeground() bool { return false }

@@ -1,0 +1,16 @@
+package world
+
+import (
+	"os"
+
+	"golang.org/x/term"
+)
+
+// IsTerminal reports whether file is a terminal.
+func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// The streams alone do not tell: powerlevel10k's instant prompt redirects all
+// three while the rc file runs.
+func atTerminal() bool {
+	return IsTerminal(os.Stderr) || IsTerminal(os.Stdin) || IsTerminal(os.Stdout) || inForeground()
+}

@@ -1,0 +1,59 @@
+// Package world gathers the facts outside the program into one value, so that
+// the code which decides is pure and a test can invent any situation.
+package world
+
+import (
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/agentsh/agentsh/internal/proc"
+)
+
+// Env looks a variable up, as os.LookupEnv does.
+type Env func(name string) (value string, set bool)
+
+// Get returns the value, or "" if the variable is not set.
+func (e Env) Get(name string) string {
+	value, _ := e(name)
+	return value
+}
+
+// EnvOf makes an Env from NAME=value entries.
+func EnvOf(entries ...string) Env {
+	values := make(map[string]string, len(entries))
+	for _, entry := range entries {
+		name, value, _ := strings.Cut(entry, "=")
+		values[name] = value
+	}
+	return func(name string) (string, bool) {
+		value, set := values[name]
+		return value, set
+	}
+}
+
+// World is a process's surroundings. Each fact is fetched when first needed.
+type World struct {
+	Env Env
+	// AtTerminal reports whether a standard stream is a terminal, or the
+	// process is in the foreground of its controlling terminal.
+	AtTerminal  func() bool
+	Exists      func(path string) bool
+	Processes   proc.Table
+	PID, Parent int
+}
+
+// Real returns the surroundings of this process.
+func Real() World {
+	return World{
+		Env:        os.LookupEnv,
+		AtTerminal: sync.OnceValue(atTerminal),
+		Exists: func(path string) bool {
+			_, err := os.Stat(path)
+			return err == nil
+		},
+		Processes: proc.System(),
+		PID:       os.Getpid(),
+		Parent:    os.Getppid(),
+	}
+}

@@ -1,0 +1,302 @@
+// Code generated from the JSON files by "go generate"; DO NOT EDIT.
+
+package modules
+
+import "github.com/agentsh/agentsh/internal/rules"
+
+const compiledChecksum = 0x240522b7121910e3
+
+var compiled = []rules.Module{
+	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "anyOf", Conditions: []rules.Condition{
+			{Type: "env_set", Name: "CURSOR_AGENT"},
+			{Type: "env_value", Name: "CURSOR_EXTENSION_HOST_ROLE", Value: "agent-exec"},
+		}},
+		{Type: "env_set", Name: "CURSOR_TRACE_ID"},
+		{Type: "not", Conditions: []rules.Condition{
+			{Type: "anyOf", Conditions: []rules.Condition{
+				{Type: "env_value", Name: "GROK_AGENT", Value: "1"},
+				{Type: "env_set", Name: "GROK_SESSION_ID"},
+			}},
+		}},
+	}}, Weak: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "CURSOR_TRACE_ID"},
+		{Type: "not", Conditions: []rules.Condition{
+			{Type: "anyOf", Conditions: []rules.Condition{
+				{Type: "env_value", Name: "GROK_AGENT", Value: "1"},
+				{Type: "env_set", Name: "GROK_SESSION_ID"},
+			}},
+		}},
+	}}, Repository: rules.Repository{Files: []string{".cursor/", ".cursorrules", ".cursorignore"}}},
+	{Name: "cursor-cli", Label: "Cursor CLI", Aliases: []string{"cursor-agent"}, Order: 110, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "anyOf", Conditions: []rules.Condition{
+			{Type: "env_set", Name: "CURSOR_AGENT"},
+			{Type: "env_value", Name: "CURSOR_EXTENSION_HOST_ROLE", Value: "agent-exec"},
+		}},
+		{Type: "not", Conditions: []rules.Condition{
+			{Type: "anyOf", Conditions: []rules.Condition{
+				{Type: "env_value", Name: "GROK_AGENT", Value: "1"},
+				{Type: "env_set", Name: "GROK_SESSION_ID"},
+			}},
+		}},
+	}}, Harnesses: []rules.Pattern{
+		{Scripts: []string{"cursor-agent/versions"}},
+	}, Relays: []rules.Pattern{
+		{Names: []string{"cursorsandbox"}},
+	}},
+	{Name: "kimi", Label: "Kimi CLI", Aliases: []string{"kimi-code"}, Order: 120, Match: rules.Condition{Type: "env_set", Name: "KIMI_PLUGIN_ROOT"}, Harnesses: []rules.Pattern{
+		{Names: []string{"kimi", "kimi code"}, Scripts: []string{"kimi_cli"}},
+	}, Repository: rules.Repository{Files: []string{".kimi-code/"}}},
+	{Name: "grok", Label: "Grok CLI", Aliases: []string{"grok-build"}, Order: 130, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "GROK_PLUGIN_ROOT"},
+		{Type: "env_set", Name: "GROK_PLUGIN_DATA"},
+		{Type: "env_value", Name: "GROK_AGENT", Value: "1"},
+		{Type: "env_set", Name: "GROK_SESSION_ID"},
+	}}, Harnesses: []rules.Pattern{
+		{Names: []string{"grok"}},
+	}, Repository: rules.Repository{Files: []string{".grok/"}}},
+	{Name: "qwen-code", Label: "Qwen Code", Aliases: []string{"qwen"}, Order: 135, Match: rules.Condition{Type: "env_set", Name: "QWEN_CODE"}, Harnesses: []rules.Pattern{
+		{Scripts: []string{"@qwen-code/qwen-code"}},
+	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}},
+	{Name: "gemini_cli", Label: "Gemini CLI", Aliases: []string{"gemini"}, Order: 140, Match: rules.Condition{Type: "env_set", Name: "GEMINI_CLI"}, Harnesses: []rules.Pattern{
+		{Names: []string{"gemini"}, Scripts: []string{"@google/gemini-cli"}},
+	}, Relays: []rules.Pattern{
+		{Names: []string{"geminisandbox"}},
+	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}},
+	{Name: "cline", Label: "Cline", Order: 150, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "CLINE_ACTIVE"},
+		{Type: "env_set", Name: "CLINE_WRAPPER_PATH"},
+	}}, Harnesses: []rules.Pattern{
+		{Names: []string{"cline", ".cline"}},
+	}, Repository: rules.Repository{Files: []string{".cline/", ".clinerules"}}},
+	{Name: "codex_cli", Label: "Codex", Aliases: []string{"codex"}, Order: 160, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "CODEX_THREAD_ID"},
+		{Type: "env_set", Name: "CODEX_CI"},
+		{Type: "env_set", Name: "CODEX_SANDBOX"},
+		{Type: "env_set", Name: "CODEX_SANDBOX_NETWORK_DISABLED"},
+	}}, Harnesses: []rules.Pattern{
+		{Covers: []string{"Codex desktop app"}, Names: []string{"codex"}},
+		{Names: []string{"codex-linux-sandbox"}, Sandbox: true},
+	}, Repository: rules.Repository{ID: "codex", Order: 1, Files: []string{".codex/"}}},
+	{Name: "antigravity", Label: "Antigravity", Order: 170, Match: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_AGENT"}, Weak: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_CLI_ALIAS"}},
+	{Name: "augment-cli", Label: "Auggie", Aliases: []string{"augment"}, Order: 180, Match: rules.Condition{Type: "env_set", Name: "AUGMENT_AGENT"}, Harnesses: []rules.Pattern{
+		{Scripts: []string{"augment.mjs"}},
+	}, Repository: rules.Repository{Files: []string{".augment/", ".augment-guidelines"}}},
+	{Name: "kilo-code", Label: "Kilo Code", Aliases: []string{"kilo"}, Order: 185, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_value", Name: "KILO", Value: "1"},
+		{Type: "env_set", Name: "KILO_PID"},
+		{Type: "env_set", Name: "KILOCODE_FEATURE"},
+	}}, Harnesses: []rules.Pattern{
+		{Names: []string{"kilo"}},
+	}, Repository: rules.Repository{Files: []string{".kilo/", ".kilocode/", "kilo.json"}}},
+	{Name: "open_code", Label: "opencode", Order: 190, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "OPENCODE"},
+		{Type: "not", Conditions: []rules.Condition{
+			{Type: "env_set", Name: "OPENCODE_TERMINAL"},
+		}},
+	}}, Weak: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "OPENCODE"},
+		{Type: "env_set", Name: "OPENCODE_CLIENT"},
+	}}, Harnesses: []rules.Pattern{
+		{Covers: []string{"opencode desktop"}, Names: []string{"opencode", "opencode.exe"}},
+	}, Repository: rules.Repository{ID: "opencode", Files: []string{".opencode/", "opencode.json", "opencode.jsonc"}}},
+	{Name: "goose", Label: "goose", Order: 200, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "GOOSE_TERMINAL"},
+		{Type: "env_value", Name: "AGENT", Value: "goose"},
+	}}, Weak: rules.Condition{Type: "env_set", Name: "GOOSE_PROVIDER"}, Harnesses: []rules.Pattern{
+		{Names: []string{"goose"}, NotCommands: []string{"up", "up-by-one", "up-to", "down", "down-to", "redo", "reset", "status", "create", "fix"}},
+		{Label: "goose desktop", Names: []string{"goosed"}},
+	}, Repository: rules.Repository{Files: []string{".goosehints"}}},
+	{Name: "junie", Label: "Junie", Order: 210, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "JUNIE_SHIM_PATH"},
+		{Type: "env_set", Name: "MATTERHORN_SESSION_ID"},
+	}}, Weak: rules.Condition{Type: "env_set", Name: "JUNIE_DATA"}, Repository: rules.Repository{Files: []string{".junie/"}}},
+	{Name: "oh-my-pi", Label: "oh-my-pi", Aliases: []string{"omp"}, Order: 215, Harnesses: []rules.Pattern{
+		{Names: []string{"omp"}, Scripts: []string{"@oh-my-pi"}},
+	}},
+	{Name: "pi", Label: "Pi", Aliases: []string{"pi-coding-agent"}, Order: 220, Match: rules.Condition{Type: "env_set", Name: "PI_CODING_AGENT"}, Weak: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_contains", Name: "PATH", Value: ".pi/agent"},
+		{Type: "env_contains", Name: "PATH", Value: ".pi\\agent"},
+	}}, Harnesses: []rules.Pattern{
+		{Names: []string{"pi"}, Scripts: []string{"pi-coding-agent"}},
+	}, Repository: rules.Repository{Files: []string{".pi/"}}},
+	{Name: "amp", Label: "Amp", Order: 225, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "AMP_CURRENT_THREAD_ID"},
+		{Type: "env_value", Name: "AGENT", Value: "amp"},
+	}}, Harnesses: []rules.Pattern{
+		{Names: []string{"amp", "amp.exe"}},
+	}, Repository: rules.Repository{Files: []string{".amp/"}}},
+	{Name: "cowork", Label: "Claude Cowork", Order: 230, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "CLAUDE_CODE_IS_COWORK"},
+		{Type: "anyOf", Conditions: []rules.Condition{
+			{Type: "env_set", Name: "CLAUDECODE"},
+			{Type: "env_set", Name: "CLAUDE_CODE"},
+			{Type: "env_set", Name: "CLAUDE_CODE_CHILD_SESSION"},
+		}},
+	}}},
+	{Name: "claude_code", Label: "Claude Code", Aliases: []string{"claude"}, Order: 240, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "CLAUDE_CODE_CHILD_SESSION"},
+		{Type: "env_set", Name: "CLAUDE_CODE"},
+		{Type: "allOf", Conditions: []rules.Condition{
+			{Type: "env_set", Name: "CLAUDECODE"},
+			{Type: "not", Conditions: []rules.Condition{
+				{Type: "anyOf", Conditions: []rules.Condition{
+					{Type: "env_value", Name: "TERM_PROGRAM", Value: "vscode"},
+					{Type: "env_value", Name: "TERM_PROGRAM", Value: "kiro"},
+					{Type: "env_value", Name: "TERMINAL_EMULATOR", Value: "JetBrains-JediTerm"},
+				}},
+			}},
+		}},
+	}}, Weak: rules.Condition{Type: "env_set", Name: "CLAUDECODE"}, Harnesses: []rules.Pattern{
+		{Covers: []string{"Claude Desktop"}, Names: []string{"claude", "claude.exe"}, Scripts: []string{"@anthropic-ai/claude-code"}},
+	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}},
+	{Name: "replit", Label: "Replit", Order: 250, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "env_value", Name: "REPLIT_MODE", Value: "assistant"},
+		{Type: "env_set", Name: "REPL_ID"},
+	}}, Weak: rules.Condition{Type: "env_set", Name: "REPL_ID"}, Repository: rules.Repository{Files: []string{"replit.md"}}},
+	{Name: "github-copilot", Label: "GitHub Copilot", Aliases: []string{"copilot", "copilot-cli", "github-copilot-cli"}, Order: 260, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "COPILOT_CLI"},
+		{Type: "env_set", Name: "COPILOT_AGENT_SESSION_ID"},
+		{Type: "env_set", Name: "COPILOT_THREAD_ID"},
+		{Type: "env_set", Name: "GH_COPILOT"},
+		{Type: "env_set", Name: "GITHUB_COPILOT_CLI"},
+	}}, Weak: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "COPILOT_MODEL"},
+		{Type: "env_set", Name: "COPILOT_ALLOW_ALL"},
+		{Type: "env_set", Name: "COPILOT_GITHUB_TOKEN"},
+	}}, Harnesses: []rules.Pattern{
+		{Label: "GitHub Copilot CLI", Names: []string{"copilot"}, NotCommands: []string{"svc", "app", "env", "deploy", "job", "task", "pipeline", "storage", "secret"}},
+	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, ExportsOnly: true},
+	{Name: "kiro", Label: "Kiro", Order: 270, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "KIRO_SESSION_ID"},
+		{Type: "env_set", Name: "KIRO_CLI_IS_CHILD_PROCESS"},
+	}}, Weak: rules.Condition{Type: "env_contains", Name: "TERM_PROGRAM", Value: "kiro"}, Repository: rules.Repository{Files: []string{".kiro/"}}},
+	{Name: "openclaw", Label: "OpenClaw", Order: 280, Match: rules.Condition{Type: "env_value", Name: "OPENCLAW_SHELL", Value: "exec"}, Weak: rules.Condition{Type: "env_set", Name: "OPENCLAW_SHELL"}},
+	{Name: "devin", Label: "Devin", Order: 290, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "DEVIN_PROJECT_DIR"},
+		{Type: "file_exists", Value: "/opt/.devin"},
+	}}, Repository: rules.Repository{Files: []string{".devin/"}}},
+	{Name: "aider", Label: "Aider", Order: 300, Match: rules.Condition{Type: "env_value", Name: "OR_APP_NAME", Value: "Aider"}, Harnesses: []rules.Pattern{
+		{Names: []string{"aider"}},
+	}, Repository: rules.Repository{Files: []string{".aider.conf.yml", ".aiderignore"}}},
+	{Name: "amazon-q", Label: "Amazon Q", Aliases: []string{"amazon-q-cli"}, Order: 300, Match: rules.Condition{Type: "env_contains", Name: "AWS_EXECUTION_ENV", Value: "AmazonQ-For-CLI"}, Repository: rules.Repository{Files: []string{".amazonq/", "AmazonQ.md"}}},
+	{Name: "bolt", Label: "Bolt", Order: 300, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "npm_config_yes"},
+		{Type: "env_value", Name: "SHELL", Value: "/bin/jsh"},
+	}}},
+	{Name: "crush", Label: "Crush", Order: 300, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_value", Name: "CRUSH", Value: "1"},
+		{Type: "env_value", Name: "AGENT", Value: "crush"},
+	}}, Harnesses: []rules.Pattern{
+		{Names: []string{"crush"}},
+	}, Repository: rules.Repository{Files: []string{".crush/", "CRUSH.md", "crush.json"}}},
+	{Name: "droid", Label: "Factory Droid", Aliases: []string{"factory"}, Order: 300, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "DROID_PROJECT_DIR"},
+		{Type: "env_set", Name: "FACTORY_PROJECT_DIR"},
+	}}, Harnesses: []rules.Pattern{
+		{Names: []string{"droid"}},
+	}, Repository: rules.Repository{Files: []string{".factory/"}}},
+	{Name: "hermes", Label: "Hermes", Aliases: []string{"hermes-agent"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "HERMES_AGENT"}},
+	{Name: "jules", Label: "Jules", Order: 300, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "env_value", Name: "USER", Value: "swebot"},
+		{Type: "env_value", Name: "HOME", Value: "/home/jules"},
+	}}},
+	{Name: "qoder", Label: "Qoder", Aliases: []string{"qodercli"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "QODER_AGENT"}, Harnesses: []rules.Pattern{
+		{Scripts: []string{"@qoder-ai/qodercli"}},
+	}},
+	{Name: "roo-code", Label: "Roo Code", Aliases: []string{"roo"}, Order: 300, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "ROO_ACTIVE"},
+		{Type: "env_set", Name: "ROO_CLI_RUNTIME"},
+	}}, Repository: rules.Repository{Files: []string{".roo/", ".roomodes", ".roorules"}}},
+	{Name: "trae", Label: "Trae", Order: 300, Match: rules.Condition{Type: "env_set", Name: "TRAE_AI_SHELL_ID"}},
+	{Name: "vtcode", Label: "VTCode", Order: 300, Match: rules.Condition{Type: "env_set", Name: "VTCODE"}},
+	{Name: "warp", Label: "Warp", Order: 300, Match: rules.Condition{Type: "env_set", Name: "OZ_RUN_ID"}, Harnesses: []rules.Pattern{
+		{Names: []string{"warp", "warp-terminal"}},
+	}, Repository: rules.Repository{Files: []string{".warp/", "WARP.md"}}},
+	{Name: "windsurf", Label: "Windsurf", Aliases: []string{"cascade"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "WINDSURF_CASCADE_TERMINAL"}, Repository: rules.Repository{Files: []string{".windsurfignore", ".codeiumignore"}}},
+	{Name: "zed", Label: "Zed", Order: 300, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "env_value", Name: "GIT_PAGER", Value: "cat"},
+		{Type: "env_value", Name: "TERM_PROGRAM", Value: "zed"},
+		{Type: "env_value", Name: "PAGER"},
+	}}},
+	{Name: "copilot-vscode", Label: "Copilot in VS Code", Aliases: []string{"github-copilot-vscode"}, Order: 310, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "COPILOT_AGENT"},
+		{Type: "allOf", Conditions: []rules.Condition{
+			{Type: "env_value", Name: "GIT_PAGER", Value: "cat"},
+			{Type: "env_value", Name: "TERM_PROGRAM", Value: "vscode"},
+			{Type: "anyOf", Conditions: []rules.Condition{
+				{Type: "env_value", Name: "GIT_EDITOR", Value: ":"},
+				{Type: "env_set", Name: "VSCODE_PREVENT_SHELL_HISTORY"},
+			}},
+		}},
+	}}, Weak: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "env_value", Name: "GIT_PAGER", Value: "cat"},
+		{Type: "env_value", Name: "TERM_PROGRAM", Value: "vscode"},
+	}}},
+	{Name: "codewhale", Label: "CodeWhale", Harnesses: []rules.Pattern{
+		{Names: []string{"codewhale", "codew"}},
+	}},
+	{Name: "continue", Label: "Continue", Aliases: []string{"cn"}, Harnesses: []rules.Pattern{
+		{Scripts: []string{"@continuedev/cli"}},
+	}},
+	{Name: "deepseek-dsh", Label: "DeepSeek dsh", Harnesses: []rules.Pattern{
+		{Scripts: []string{"@deepseek-ai/dsh"}},
+	}},
+	{Name: "docker-agent", Label: "Docker Agent", Harnesses: []rules.Pattern{
+		{Covers: []string{"Docker Desktop"}, Names: []string{"docker-agent"}},
+	}},
+	{Name: "every-code", Label: "Every Code", Harnesses: []rules.Pattern{
+		{Names: []string{"code-x86_64-*", "code-aarch64-*"}},
+	}},
+	{Name: "forge", Label: "Forge", Harnesses: []rules.Pattern{
+		{Names: []string{"forge", "forge-x86_64-*", "forge-aarch64-*"}, NotCommands: []string{"test", "t", "script", "build", "b", "compile", "create", "coverage", "snapshot", "install", "fmt", "verify-contract"}},
+	}},
+	{Name: "freebuff", Label: "Freebuff", Aliases: []string{"codebuff"}, Harnesses: []rules.Pattern{
+		{Names: []string{"freebuff", "codebuff"}},
+	}},
+	{Name: "gptme", Label: "gptme", Harnesses: []rules.Pattern{
+		{Names: []string{"gptme"}},
+	}},
+	{Name: "kimchi", Label: "Kimchi", Harnesses: []rules.Pattern{
+		{Names: []string{"kimchi"}, Scripts: []string{"@getkimchi/kimchi"}},
+	}},
+	{Name: "letta-code", Label: "Letta Code", Aliases: []string{"letta"}, Harnesses: []rules.Pattern{
+		{Scripts: []string{"@letta-ai/letta-code"}},
+	}},
+	{Name: "mini-swe-agent", Label: "mini-swe-agent", Harnesses: []rules.Pattern{
+		{Names: []string{"mini", "mini-swe-agent"}},
+	}},
+	{Name: "mistral-vibe", Label: "Mistral Vibe", Aliases: []string{"vibe"}, Harnesses: []rules.Pattern{
+		{Names: []string{"vibe"}},
+	}},
+	{Name: "nanocoder", Label: "Nanocoder", Harnesses: []rules.Pattern{
+		{Scripts: []string{"@nanocollective/nanocoder"}},
+	}},
+	{Name: "open-interpreter", Label: "Open Interpreter", Harnesses: []rules.Pattern{
+		{Names: []string{"interpreter"}},
+	}},
+	{Name: "openhands", Label: "OpenHands", Harnesses: []rules.Pattern{
+		{Names: []string{"openhands"}},
+	}, Repository: rules.Repository{Files: []string{".openhands/"}}, OwnPrompt: true, DrivesTmux: true},
+	{Name: "reasonix", Label: "Reasonix", Harnesses: []rules.Pattern{
+		{Names: []string{"reasonix"}},
+		{Label: "Reasonix desktop", Names: []string{"reasonix-desktop"}},
+	}},
+	{Name: "relays", Relays: []rules.Pattern{
+		{Names: []string{"bash", "sh", "dash", "zsh", "ash", "ksh", "mksh", "fish"}, Shell: true},
+		{Names: []string{"elvish", "cmd", "cmd.exe", "powershell", "powershell.exe", "pwsh"}, Shell: true},
+		{Names: []string{"env", "nice", "nohup", "timeout", "stdbuf", "chroot", "ionice", "chrt", "taskset"}},
+		{Names: []string{"bwrap", "apply-seccomp", "sandbox-exec", "srt"}, Scripts: []string{"@anthropic-ai/sandbox-runtime", "@vscode/sandbox-runtime"}},
+		{Names: []string{"npm", "npm *", "npm-cli.js", "npx", "npx-cli.js", "pnpm", "pnpm.cjs", "pnpx", "yarn", "yarn.js", "yarnpkg"}, Scripts: []string{".yarn/releases"}},
+		{Names: []string{"node", "nodejs"}, Commands: []string{"--run"}},
+		{Names: []string{"bun"}, Commands: []string{"run", "x"}},
+		{Names: []string{"deno"}, Commands: []string{"task"}},
+		{Names: []string{"bunx", "uv", "uvx", "pipx", "poetry", "pdm", "cargo", "go", "dotnet", "tsx", "ts-node", "direnv"}, Scripts: []string{"tsx/dist/cli.mjs"}},
+	}},
+	{Name: "senpi", Label: "senpi", Harnesses: []rules.Pattern{
+		{Scripts: []string{"@code-yeongyu/senpi"}},
+	}},
+	{Name: "swe-agent", Label: "SWE-agent", Harnesses: []rules.Pattern{
+		{Names: []string{"sweagent"}},
+	}},
+}

@@ -1,0 +1,41 @@
+// Package modules holds the built-in agents, one JSON file each.
+//
+// Parsing them all would double the time that agentsh takes, so `go generate`
+// compiles them into compiled.go. That file is only a cache: if the JSON files
+// have changed since, they are parsed instead.
+package modules
+
+import (
+	"embed"
+	"sync"
+
+	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/modules/internal/source"
+)
+
+//go:generate go run ./internal/compile
+
+//go:embed *.json
+var sources embed.FS
+
+var (
+	once     sync.Once
+	builtin  []rules.Module
+	checksum uint64
+)
+
+// Builtin returns the built-in modules in their order, which callers must not
+// change, and a checksum of their files.
+func Builtin() ([]rules.Module, uint64) {
+	once.Do(func() {
+		builtin, checksum = compiled, source.Checksum(sources)
+		if checksum != compiledChecksum {
+			// The tests refuse a bad built-in file. Should one be built all
+			// the same, the last good set serves, so that shells still start.
+			if parsed, err := source.Parse(sources); err == nil {
+				builtin = parsed
+			}
+		}
+	})
+	return builtin, checksum
+}

@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/rules"
 
-const compiledChecksum = 0x240522b7121910e3
+const compiledChecksum = 0x8a1f4cbbc6050df9
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -134,22 +134,32 @@ var compiled = []rules.Module{
 			{Type: "env_set", Name: "CLAUDE_CODE_CHILD_SESSION"},
 		}},
 	}}},
-	{Name: "claude_code", Label: "Claude Code", Aliases: []string{"claude"}, Order: 240, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
-		{Type: "env_set", Name: "CLAUDE_CODE_CHILD_SESSION"},
-		{Type: "env_set", Name: "CLAUDE_CODE"},
-		{Type: "allOf", Conditions: []rules.Condition{
-			{Type: "env_set", Name: "CLAUDECODE"},
-			{Type: "not", Conditions: []rules.Condition{
-				{Type: "anyOf", Conditions: []rules.Condition{
-					{Type: "env_value", Name: "TERM_PROGRAM", Value: "vscode"},
-					{Type: "env_value", Name: "TERM_PROGRAM", Value: "kiro"},
-					{Type: "env_value", Name: "TERMINAL_EMULATOR", Value: "JetBrains-JediTerm"},
+	{Name: "claude_code", Label: "Claude Code", Aliases: []string{"claude"}, Order: 240, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "anyOf", Conditions: []rules.Condition{
+			{Type: "env_set", Name: "CLAUDE_CODE_CHILD_SESSION"},
+			{Type: "env_set", Name: "CLAUDE_CODE"},
+			{Type: "allOf", Conditions: []rules.Condition{
+				{Type: "env_set", Name: "CLAUDECODE"},
+				{Type: "not", Conditions: []rules.Condition{
+					{Type: "anyOf", Conditions: []rules.Condition{
+						{Type: "env_value", Name: "TERM_PROGRAM", Value: "vscode"},
+						{Type: "env_value", Name: "TERM_PROGRAM", Value: "kiro"},
+						{Type: "env_value", Name: "TERMINAL_EMULATOR", Value: "JetBrains-JediTerm"},
+					}},
 				}},
 			}},
 		}},
-	}}, Weak: rules.Condition{Type: "env_set", Name: "CLAUDECODE"}, Harnesses: []rules.Pattern{
+		{Type: "not", Conditions: []rules.Condition{
+			{Type: "env_set", Name: "CLAUDE_CODE_IS_COWORK"},
+		}},
+	}}, Weak: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "CLAUDECODE"},
+		{Type: "not", Conditions: []rules.Condition{
+			{Type: "env_set", Name: "CLAUDE_CODE_IS_COWORK"},
+		}},
+	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"Claude Desktop"}, Names: []string{"claude", "claude.exe"}, Scripts: []string{"@anthropic-ai/claude-code"}},
-	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}},
+	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Snapshot: "SNAPSHOT_FILE="},
 	{Name: "replit", Label: "Replit", Order: 250, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "REPLIT_MODE", Value: "assistant"},
 		{Type: "env_set", Name: "REPL_ID"},

@@ -29,6 +29,9 @@ type Module struct {
 	ExportsOnly bool
 	// DrivesTmux: its markers in a tmux server are not stale.
 	DrivesTmux bool
+	// Snapshot is text in the command of the shell whose functions, aliases
+	// and options the agent records, and replays before each of its commands.
+	Snapshot string
 	// Source is the user's file that defines it; empty if it is built in.
 	Source string
 }

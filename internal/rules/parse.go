@@ -74,7 +74,7 @@ func (p *parser) version(n *tree.Node) {
 
 func (p *parser) module(n *tree.Node) Module {
 	table := p.Table(n, "$schema", "version", "key", "name", "label", "description", "aliases", "order",
-		"match", "weak", "harnesses", "relays", "repository", "ownPrompt", "exportsOnly", "drivesTmux")
+		"match", "weak", "harnesses", "relays", "repository", "ownPrompt", "exportsOnly", "drivesTmux", "snapshot")
 	p.version(table.Get("version"))
 	m := Module{
 		Name:        p.Word(p.Need(n, "name")),
@@ -87,6 +87,7 @@ func (p *parser) module(n *tree.Node) Module {
 		OwnPrompt:   p.Bool(table.Get("ownPrompt")),
 		ExportsOnly: p.Bool(table.Get("exportsOnly")),
 		DrivesTmux:  p.Bool(table.Get("drivesTmux")),
+		Snapshot:    p.Word(table.Get("snapshot")),
 	}
 	for _, item := range p.List(table.Get("harnesses")) {
 		m.Harnesses = append(m.Harnesses, p.pattern(item, "label", "covers", "sandbox"))

@@ -10,7 +10,7 @@ import (
 	"github.com/agentsh/agentsh/internal/files"
 )
 
-var errTooDeep = fmt.Errorf("is nested more than %d levels deep", MaxDepth)
+var errTooDeep = errors.New("is nested more than 64 levels deep")
 
 // ParseJSON reads one JSON value. Unlike json.Unmarshal it refuses a repeated
 // key, where either reading would be a guess.

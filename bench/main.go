@@ -1,0 +1,113 @@
+//go:build unix
+
+// Command bench times whole processes in turn, and prints each as a ratio to
+// the first of its group. Run it with `make bench`; an argument picks groups.
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+// A trial is one thing to time.
+type trial struct {
+	name string
+	run  func() time.Duration
+	// limit is the goal for the ratio. With added, the ratio is the time above
+	// that trial's, in units of the group's first.
+	limit float64
+	added string
+}
+
+type group struct {
+	name   string
+	rounds int
+	trials func(*workshop) []trial
+	// harness runs the group in a process that looks like an agent's.
+	harness bool
+}
+
+var groups = []group{
+	{"init", 1500, initTrials, false},
+	{"output", 1000, outputTrials, true},
+	{"hook", 1500, hookTrials, false},
+	{"hook-script", 1500, scriptTrials, false},
+	{"plugin", 1000, pluginTrials, false},
+	{"guard", 500, guardTrials, false},
+	{"growth", 100, growthTrials, false},
+	{"aliases", 50, aliasTrials, false},
+	{"theme-command", 60, themeCommandTrials, false},
+	{"theme-start", 20, themeStartTrials, false},
+}
+
+func main() {
+	log.SetFlags(0)
+	if dir := os.Getenv("BENCH_DIR"); dir != "" {
+		measure(&workshop{dir: dir}, groups[slices.IndexFunc(groups, func(g group) bool { return g.name == os.Args[1] })])
+		return
+	}
+	w := newWorkshop()
+	defer os.RemoveAll(w.dir) //nolint:errcheck // a temporary folder
+	for _, g := range groups {
+		if len(os.Args) > 1 && !slices.Contains(os.Args[1:], g.name) {
+			continue
+		}
+		// A process of its own, so that the group's helpers end with it.
+		self := must(os.Executable())
+		if g.harness {
+			check(os.Symlink(self, filepath.Join(w.dir, "claude")))
+			self = filepath.Join(w.dir, "claude")
+		}
+		cmd := exec.Command(self, g.name)
+		cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), "BENCH_DIR="+w.dir), os.Stdout, os.Stderr
+		check(cmd.Run())
+	}
+}
+
+func measure(w *workshop, g group) {
+	fmt.Printf("\n%s (median of %d rounds)\n", g.name, g.rounds)
+	defer w.finish()
+	trials := g.trials(w)
+	times := make([][]time.Duration, len(trials))
+	const warmUp = 3
+	for round := -warmUp; round < g.rounds; round++ {
+		for i := range trials {
+			// Each round starts one further on, so that no trial always follows the same one.
+			at := (i + round + warmUp) % len(trials)
+			if took := trials[at].run(); round >= 0 {
+				times[at] = append(times[at], took)
+			}
+		}
+	}
+	medians := map[string]float64{}
+	for i, t := range trials {
+		slices.Sort(times[i])
+		medians[t.name] = times[i][g.rounds/2].Seconds() * 1000
+		ratio, sign := (medians[t.name]-medians[t.added])/medians[trials[0].name], " "
+		if t.added != "" {
+			sign = "+"
+		}
+		line := fmt.Sprintf("  %-58s %8.2f ms  %s%.2f", t.name, medians[t.name], sign, ratio)
+		if t.limit > 0 {
+			line += fmt.Sprintf("  (goal %.2f%s)", t.limit, map[bool]string{true: ", MISSED"}[ratio > t.limit])
+		}
+		fmt.Println(strings.TrimRight(line, " "))
+	}
+}
+
+func check(err error) {
+	if err != nil {
+		log.Panic(err)
+	}
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}

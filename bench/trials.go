@@ -1,0 +1,149 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+const floorName = "an empty Go program"
+
+func (w *workshop) floor(env []string) trial { return trial{name: floorName, run: w.process(env, "empty")} }
+
+func initTrials(w *workshop) []trial {
+	person, agent := w.env("home"), w.env("home", "CLAUDECODE=1", "AI_AGENT=claude-code_2-1-358_agent")
+	trials := []trial{
+		w.floor(person),
+		{name: "agentsh init zsh, a person", run: w.process(person, "agentsh", "init", "zsh"), limit: 1.35},
+		{name: "agentsh init zsh, an agent", run: w.process(agent, "agentsh", "init", "zsh"), limit: 1.35},
+	}
+	for _, peer := range [][]string{{"direnv", "hook", "zsh"}, {"zoxide", "init", "zsh"}} {
+		if installed(peer[0]) {
+			trials = append(trials, trial{name: strings.Join(peer, " "), run: w.process(person, peer...)})
+		}
+	}
+	w.printMemory(agent, "agentsh", "init", "zsh")
+	return trials
+}
+
+func outputTrials(w *workshop) []trial {
+	for range 1000 {
+		held := must(os.Open(os.DevNull))
+		w.cleanups = append(w.cleanups, func() { check(held.Close()) })
+	}
+	// One shell starts the bystanders, and ends them when its stdin closes.
+	crowd := exec.Command("sh", "-c", `i=0; while [ $((i += 1)) -le 2000 ]; do sleep 600 & all="$all $!"; done; echo; read -r _; kill $all; wait`)
+	stop, ready := must(crowd.StdinPipe()), must(crowd.StdoutPipe())
+	check(crowd.Start())
+	must(ready.Read(make([]byte, 1)))
+	w.cleanups = append(w.cleanups, func() { check(stop.Close()); check(crowd.Wait()) })
+	env := w.env("home")
+	return []trial{
+		w.floor(env),
+		{name: "agentsh output, 1,000 descriptors, 2,000 processes", run: w.process(env, "agentsh", "output"), limit: 1.6},
+		{name: "sh -c 'exec empty >file'", run: w.process(env, "sh", "-c", "exec empty >unread")},
+		{name: "the same with agentsh output, which must search them all", added: "sh -c 'exec empty >file'", run: w.expecting(1, env, "sh", "-c", "exec agentsh output >unread")},
+	}
+}
+
+// hooked returns environments without and with the hook as BASH_ENV.
+func (w *workshop) hooked() (without, with []string) {
+	without = w.env("home")
+	check(w.command(without, "agentsh", "init", "bash").Run())
+	return without, w.env("home", "BASH_ENV="+w.path("home/.local/state/agentsh/hook.bash"))
+}
+
+func hookTrials(w *workshop) []trial {
+	without, with := w.hooked()
+	const bare = "bash -c :"
+	return []trial{
+		{name: bare, run: w.process(without, "bash", "-c", ":")},
+		{name: "with the hook, a person", run: w.process(with, "bash", "-c", ":"), added: bare, limit: 0.25},
+		{name: "with the hook, an agent", run: w.process(append(with, "GEMINI_CLI=1"), "bash", "-c", ":"), added: bare},
+	}
+}
+
+func scriptTrials(w *workshop) []trial {
+	without, with := w.hooked()
+	const bare = "an empty bash script"
+	script := w.write("empty.sh", "")
+	return []trial{
+		{name: bare, run: w.process(without, "bash", script)},
+		{name: "with the hook", run: w.process(with, "bash", script), added: bare, limit: 0.08},
+	}
+}
+
+func pluginTrials(w *workshop) []trial {
+	env, _ := w.hooked()
+	const bare = "zsh -fc :"
+	return []trial{
+		{name: bare, run: w.process(env, "zsh", "-fc", ":")},
+		{name: "loading the plugin", run: w.process(env, "zsh", "-fc", "source $0", must(os.Getwd())+"/agentsh.plugin.zsh"), added: bare, limit: 0.25},
+	}
+}
+
+func guardTrials(w *workshop) []trial {
+	env := w.env("home", "AI_AGENT=bench")
+	// Ten commands a shell, so that its start does not drown them.
+	const repeats = 10
+	shell := func(command string) trial {
+		run := w.process(env, "bash", "-c", `eval "$(agentsh init bash)"; `+strings.Repeat(command+"; ", repeats)+":")
+		return trial{name: command, run: func() time.Duration { return run() / repeats }}
+	}
+	over := func(t trial, base string, limit float64) trial {
+		t.added, t.limit = base, limit
+		return t
+	}
+	return []trial{
+		w.floor(env),
+		shell("command rm -rf nothing"),
+		over(shell("rm -f nothing"), "command rm -rf nothing", 0),
+		over(shell("rm -rf nothing"), "command rm -rf nothing", 1.6),
+	}
+}
+
+func growthTrials(w *workshop) []trial {
+	const builtIn = 57
+	modules := func(times int) trial {
+		home := fmt.Sprint("modules", times)
+		for i := range builtIn * times {
+			w.write(fmt.Sprintf("%s/.config/agentsh/modules/m%d.json", home, i), fmt.Sprintf(
+				`{"name": "m%d", "match": {"type": "anyOf", "conditions": [{"type": "env_set", "name": "M%[1]d"},
+				{"type": "env_value", "name": "AGENT", "value": "m%[1]d"}]}, "harnesses": [{"name": "m%[1]d"}]}`, i))
+		}
+		return trial{name: fmt.Sprintf("with %d user modules", builtIn*times), run: w.process(w.env(home), "agentsh", "init", "zsh")}
+	}
+	environment := func(kilobytes int) trial {
+		env := w.env("home")
+		for i := range kilobytes {
+			env = append(env, fmt.Sprintf("V%d=%s", i, strings.Repeat("x", 1000)))
+		}
+		return trial{name: fmt.Sprintf("with a %d kB environment", kilobytes), run: w.process(env, "agentsh", "init", "zsh")}
+	}
+	return []trial{
+		{name: "agentsh init zsh", run: w.process(w.env("home"), "agentsh", "init", "zsh")},
+		modules(1), modules(10), environment(100), environment(1000),
+	}
+}
+
+func aliasTrials(w *workshop) (trials []trial) {
+	for _, count := range []int{0, 200, 2000} {
+		var aliases strings.Builder
+		for i := range count {
+			fmt.Fprintf(&aliases, "alias a%d='git status'\n", i)
+		}
+		source, line := "source "+w.write(fmt.Sprint("aliases", count), aliases.String()), `eval "$(agentsh init zsh)"`
+		shell := func(name, script string) {
+			trials = append(trials, trial{name: fmt.Sprintf(name, count), run: w.process(w.env("home", "AI_AGENT=bench"), "zsh", "-fc", script)})
+		}
+		shell("an agent's zsh, %d aliases before the line", source+"; "+line)
+		if count > 0 {
+			shell("an agent's zsh, %d aliases after the line", line+"; "+source)
+		}
+	}
+	return trials
+}

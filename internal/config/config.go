@@ -1,0 +1,150 @@
+// Package config loads the user's folder: config.toml, modules and plugins.
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/digest"
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/modules"
+)
+
+// FileName is the name of the settings file in the configuration folder.
+const FileName = "config.toml"
+
+// Config is everything that the user's files and the built-in modules say.
+type Config struct {
+	Dir     string
+	Catalog rules.Catalog
+	Update  Update
+	// Plugins are the shell scripts in agents/.
+	Plugins []string
+	// Problems has an entry for each file that was skipped.
+	Problems []error
+	// Sources are the files and folders that were read, and Stamp changes
+	// when they or the built-in modules do.
+	Sources []string
+	Stamp   digest.Sum
+
+	shell  Settings
+	agents map[string]Settings
+}
+
+// For returns the settings for an agent's module, or the general ones for "".
+func (c *Config) For(id string) Settings {
+	if own, ok := c.agents[id]; ok {
+		return own
+	}
+	return c.shell
+}
+
+// Err joins the problems.
+func (c *Config) Err() error { return errors.Join(c.Problems...) }
+
+// Load reads the folder dir, which may be empty or absent. It always returns
+// a usable Config: a bad file is skipped whole, and listed in Problems.
+func Load(dir string) *Config {
+	c := &Config{Dir: dir, shell: defaultSettings(), Update: Update{IntervalDays: 7}}
+	c.Catalog.NameVariables = []string{rules.NameVariable}
+	builtin, checksum := modules.Builtin()
+	c.Stamp.AddNumber(checksum)
+
+	_, err := os.Lstat(dir)
+	if err == nil {
+		c.Sources = []string{dir}
+		c.loadModules()
+		c.findPlugins()
+	}
+	c.Catalog.Modules = slices.Grow(c.Catalog.Modules, len(builtin))
+	for i := range builtin {
+		c.Catalog.Modules = append(c.Catalog.Modules, &builtin[i])
+	}
+	if err == nil {
+		c.loadSettings()
+	}
+	return c
+}
+
+func (c *Config) read(path string) ([]byte, error) {
+	text, _, err := files.ReadText(path)
+	if !errors.Is(err, fs.ErrNotExist) {
+		c.Sources = append(c.Sources, path)
+		c.Stamp.Add([]byte(path))
+		c.Stamp.Add(text)
+	}
+	return text, err
+}
+
+// list returns the files of a subfolder that have one of the endings. That
+// leaves out editors' backups; hidden files are left out too.
+func (c *Config) list(folder string, endings ...string) (paths []string) {
+	folder = filepath.Join(c.Dir, folder)
+	if _, err := os.Lstat(folder); err != nil {
+		return nil
+	}
+	c.Sources = append(c.Sources, folder)
+	entries, err := os.ReadDir(folder)
+	if err != nil {
+		c.Problems = append(c.Problems, &files.Error{Path: folder, Err: files.Cause(err)})
+	}
+	for _, entry := range entries {
+		if name := entry.Name(); name[0] != '.' && slices.Contains(endings, strings.ToLower(filepath.Ext(name))) {
+			paths = append(paths, filepath.Join(folder, name))
+		}
+	}
+	return paths
+}
+
+func (c *Config) loadModules() {
+	for _, path := range c.list("modules", ".json") {
+		var file rules.File
+		text, err := c.read(path)
+		if err == nil {
+			file, err = rules.Parse(path, text)
+		}
+		if err != nil {
+			c.Problems = append(c.Problems, err)
+			continue
+		}
+		if len(c.Catalog.Modules)+len(file.Modules) > rules.MaxModules {
+			tooMany := fmt.Errorf("passes the limit of %d modules; it and later files are skipped", rules.MaxModules)
+			c.Problems = append(c.Problems, &files.Error{Path: path, Err: tooMany})
+			break
+		}
+		c.Catalog.Add(file, path)
+	}
+	slices.SortStableFunc(c.Catalog.Modules, func(a, b *rules.Module) int { return cmp.Compare(a.Rank(), b.Rank()) })
+}
+
+func (c *Config) findPlugins() {
+	for _, path := range c.list("agents", ".sh", ".fish") {
+		if _, err := files.Regular(path); err != nil {
+			c.Problems = append(c.Problems, err)
+			continue
+		}
+		c.Plugins = append(c.Plugins, path)
+		c.Stamp.Add([]byte(path))
+	}
+}
+
+func (c *Config) loadSettings() {
+	path := filepath.Join(c.Dir, FileName)
+	text, err := c.read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return
+	}
+	if err == nil {
+		err = c.applySettings(path, text)
+	}
+	if err != nil {
+		c.Problems = append(c.Problems, err)
+	}
+}

@@ -1,0 +1,175 @@
+package config
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/tree"
+)
+
+// Settings say what an agent's shell gets.
+type Settings struct {
+	Prompt     string
+	KeepPrompt bool
+	Reach      bool
+	SkipRC     bool
+	Keep, Drop []string
+	Env        []Variable
+	Guard      Guard
+}
+
+// Variable is a name and its value.
+type Variable struct{ Name, Value string }
+
+// Guard is the user's part of the guard's policy.
+type Guard struct {
+	Enabled     bool
+	Allow, Deny [][]string // the first words of commands
+	Protect     []string   // absolute or starting with ~, and perhaps globs
+}
+
+// Update says whether and how often agentsh updates itself.
+type Update struct {
+	Auto         bool
+	IntervalDays int
+}
+
+// MaxIntervalDays is the longest interval between automatic updates.
+const MaxIntervalDays = 3650
+
+func defaultSettings() Settings {
+	return Settings{Prompt: "$ ", Reach: true, Guard: Guard{Enabled: true}}
+}
+
+var shellKeys = []string{"prompt", "reach", "keep", "drop", "skip_rc", "env", "guard"}
+
+// reservedWords cannot become guarded functions without breaking the shell.
+const reservedWords = " . : [ alias and begin break builtin case command continue contains do done else end esac eval exec exit " +
+	"export fi for function functions if local not or printf read return set shift source status string switch test then " +
+	"time trap typeset unset until wait while "
+
+type settingsReader struct {
+	tree.Reader
+	config *Config
+}
+
+// applySettings changes c only if the whole file is good.
+func (c *Config) applySettings(path string, text []byte) error {
+	root, err := tree.ParseTOML(path, text)
+	if err != nil {
+		return err
+	}
+	r := settingsReader{tree.Reader{Path: path}, c}
+	top := r.Table(root, slices.Concat(shellKeys, []string{"disable", "update", "agent"})...)
+	shell := r.settings(top, c.shell)
+	agents := map[string]Settings{}
+	for _, section := range r.Table(top.Get("agent")) {
+		id := r.agent(section, section.Key)
+		if _, twice := agents[id]; twice && id != "" {
+			r.Fail(section, "%q is the second section for %s", section.Key, id)
+		}
+		agents[id] = r.settings(r.Table(section, shellKeys...), shell)
+	}
+	delete(agents, "")
+	var disabled []string
+	for _, item := range r.Items(top.Get("disable")) {
+		disabled = append(disabled, r.agent(item, r.Word(item)))
+	}
+	update, table := c.Update, r.Table(top.Get("update"), "auto", "interval_days")
+	r.flag(table.Get("auto"), &update.Auto)
+	if days := table.Get("interval_days"); days != nil {
+		update.IntervalDays = r.Int(days, 0, MaxIntervalDays)
+	}
+	if r.Err != nil {
+		return r.Err
+	}
+	c.shell, c.agents, c.Update = shell, agents, update
+	c.Catalog.Modules = slices.DeleteFunc(c.Catalog.Modules, func(m *rules.Module) bool { return slices.Contains(disabled, m.Name) })
+	return nil
+}
+
+// agent returns the id that name stands for. While a module is broken its name
+// is unknown too, which must not cost the user the rest of the settings.
+func (r *settingsReader) agent(at *tree.Node, name string) string {
+	if r.Err != nil {
+		return ""
+	}
+	m, err := r.config.Catalog.Resolve(name)
+	if err == nil {
+		return m.Name
+	}
+	if len(r.config.Problems) == 0 {
+		r.Fail(at, "%w", err)
+	}
+	return ""
+}
+
+func (r *settingsReader) flag(n *tree.Node, into *bool) {
+	if n != nil {
+		*into = r.Bool(n)
+	}
+}
+
+// settings lays a table over s: single values replace, and lists add.
+func (r *settingsReader) settings(table tree.Table, s Settings) Settings {
+	if prompt := table.Get("prompt"); prompt != nil {
+		if plain, isFlag := prompt.Value.(bool); isFlag {
+			s.KeepPrompt = !plain
+		} else {
+			s.Prompt, s.KeepPrompt = r.String(prompt), false
+		}
+	}
+	r.flag(table.Get("reach"), &s.Reach)
+	r.flag(table.Get("skip_rc"), &s.SkipRC)
+	s.Keep = slices.Concat(s.Keep, r.Words(table.Get("keep")))
+	s.Drop = slices.Concat(s.Drop, r.Words(table.Get("drop")))
+	s.Env = slices.Clone(s.Env)
+	for _, entry := range r.Table(table.Get("env")) {
+		switch name := entry.Key; {
+		case !names.IsVariable(name):
+			r.Fail(entry, "%q is not the name of a variable: use letters, digits and _", name)
+		case name == "AGENT_DETECTED" || name == "BASH_ENV" || strings.HasPrefix(strings.TrimLeft(strings.ToUpper(name), "_"), "AGENTSH_"):
+			r.Fail(entry, "%s is agentsh's own to set", name)
+		}
+		s.Env = append(s.Env, Variable{entry.Key, r.String(entry)})
+	}
+	guard := r.Table(table.Get("guard"), "enabled", "allow", "deny", "protect")
+	r.flag(guard.Get("enabled"), &s.Guard.Enabled)
+	s.Guard.Allow = slices.Concat(s.Guard.Allow, r.prefixes(guard.Get("allow")))
+	s.Guard.Deny = slices.Concat(s.Guard.Deny, r.prefixes(guard.Get("deny")))
+	s.Guard.Protect = slices.Concat(s.Guard.Protect, r.paths(guard.Get("protect")))
+	return s
+}
+
+func (r *settingsReader) prefixes(n *tree.Node) (prefixes [][]string) {
+	for _, item := range r.Items(n) {
+		words := strings.Fields(r.Word(item))
+		if len(words) == 0 {
+			continue
+		}
+		words[0] = path.Base(words[0])
+		odd := strings.ContainsFunc(words[0], func(c rune) bool { return !names.IsVariable("_" + string(c)) && !strings.ContainsRune("-+.", c) })
+		if odd || words[0][0] == '-' || strings.Contains(reservedWords, " "+words[0]+" ") {
+			r.Fail(item, "%q must start with the name of a program, and %q is none that agentsh can guard", n.Key, words[0])
+		}
+		prefixes = append(prefixes, words)
+	}
+	return prefixes
+}
+
+func (r *settingsReader) paths(n *tree.Node) (paths []string) {
+	for _, item := range r.Items(n) {
+		entry := r.Word(item)
+		if rest, found := strings.CutPrefix(entry, "$HOME"); found {
+			entry = "~" + rest
+		}
+		if entry != "~" && !strings.HasPrefix(entry, "~/") && !strings.HasPrefix(entry, "/") {
+			r.Fail(item, "%q needs paths that start with / or ~/, not %q", n.Key, entry)
+		}
+		paths = append(paths, entry)
+	}
+	return paths
+}

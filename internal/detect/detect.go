@@ -1,0 +1,167 @@
+// Package detect decides whether an agent or a person is in charge.
+package detect
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/ancestry"
+	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/world"
+)
+
+// ModeVariable overrides detection.
+const ModeVariable = "AGENTSH_MODE"
+
+// environmentReaders are set by editors that start a shell only to copy a
+// person's environment.
+var environmentReaders = []string{"VSCODE_RESOLVING_ENVIRONMENT", "INTELLIJ_ENVIRONMENT_READER"}
+
+// Verdict is the decision.
+type Verdict struct {
+	IsAgent bool   `json:"isAgent"`
+	Name    string `json:"name"`
+	ID      string `json:"id"` // the name of the agent's module, if it has one
+	Reason  string `json:"reason"`
+
+	Module *rules.Module `json:"-"`
+	// Final: this is a person whatever a shell plugin might say.
+	Final bool `json:"-"`
+	// Discounted is the evidence for an agent that did not count, and why.
+	Discounted []string `json:"-"`
+}
+
+// Detector holds what a verdict is drawn from.
+type Detector struct {
+	World   *world.World
+	Catalog *rules.Catalog
+	Chain   *ancestry.Chain
+	// StrongOnly leaves weak markers out, as the hook does.
+	StrongOnly bool
+
+	discounted []string
+}
+
+// New returns a Detector for the process that w describes.
+func New(w *world.World, catalog *rules.Catalog) *Detector {
+	return &Detector{World: w, Catalog: catalog, Chain: ancestry.Of(w, catalog.Modules)}
+}
+
+func mode(env world.Env) string { return strings.ToLower(strings.TrimSpace(env.Get(ModeVariable))) }
+
+// CheckMode refuses a mode that Verdict would take for auto.
+func CheckMode(env world.Env) error {
+	switch mode(env) {
+	case "", "auto", "human", "agent":
+		return nil
+	}
+	return errors.New(ModeVariable + " must be auto, human or agent")
+}
+
+// Verdict decides.
+func (d *Detector) Verdict() Verdict {
+	d.discounted = nil
+	switch mode(d.World.Env) {
+	case "human":
+		return Verdict{Reason: ModeVariable + "=human", Final: true}
+	case "agent":
+		v := d.fromEvidence()
+		v.IsAgent, v.Name, v.Reason = true, cmp.Or(v.Name, "agent"), ModeVariable+"=agent"
+		return v
+	}
+	for _, name := range environmentReaders {
+		if d.World.Env.Get(name) != "" {
+			return Verdict{Reason: "an editor is reading a person's environment (" + name + ")", Final: true}
+		}
+	}
+	return d.fromEvidence()
+}
+
+func (d *Detector) fromEvidence() Verdict {
+	v := d.byAnnouncement()
+	if !v.IsAgent {
+		v = d.byMarkers()
+	}
+	if !v.IsAgent {
+		v = d.byAncestry()
+	}
+	if v.Module != nil {
+		v.Module = d.Catalog.Find(v.Module.Name)
+		v.ID, v.Name = v.Module.Name, cmp.Or(v.Name, v.Module.Name)
+	}
+	v.Discounted = d.discounted
+	return v
+}
+
+func (d *Detector) byAnnouncement() Verdict {
+	for _, variable := range d.Catalog.NameVariables {
+		value := d.World.Env.Get(variable)
+		name := strings.TrimSpace(value)
+		if name == "" {
+			continue
+		}
+		module := d.Catalog.Announced(name)
+		if !d.stale(module, &rules.Condition{Type: rules.EnvValue, Name: variable, Value: value}, variable) {
+			return Verdict{IsAgent: true, Name: name, Module: module, Reason: variable + " is set"}
+		}
+	}
+	return Verdict{}
+}
+
+func (d *Detector) byMarkers() Verdict {
+	w := d.World
+	if d.StrongOnly {
+		watched := *w
+		watched.AtTerminal = func() bool { return true }
+		w = &watched
+	}
+	var found []Verdict
+	for _, m := range d.Catalog.Modules {
+		condition, suffix := &m.Match, ""
+		if !condition.Holds(w) {
+			if condition, suffix = &m.Weak, ", and nobody is at a terminal"; !condition.Holds(w) {
+				continue
+			}
+		}
+		evidence := cmp.Or(strings.Join(condition.Evidence(w), ", "), "no marker, as its rule allows")
+		if suffix != "" && w.AtTerminal() {
+			d.discounted = append(d.discounted, evidence+": people who use "+m.Title()+" have this too, and there is a terminal")
+		} else if !d.stale(m, condition, evidence) {
+			found = append(found, Verdict{IsAgent: true, Module: m, Reason: "found " + evidence + suffix})
+		}
+	}
+	if len(found) == 0 {
+		return Verdict{}
+	}
+	if len(found) > 1 {
+		harness := d.Chain.NearestHarness()
+		for _, v := range found {
+			if harness != nil && harness.Module.Name == v.Module.Name {
+				v.Reason += "; of the agents whose markers are set, it is the nearest ancestor"
+				return v
+			}
+		}
+	}
+	return found[0]
+}
+
+func (d *Detector) byAncestry() Verdict {
+	if d.Chain.TerminalShell() != nil {
+		return Verdict{Reason: "no marker counts, and the shell is an interactive one on a terminal"}
+	}
+	consumer, _, _ := d.Chain.Consumer()
+	if consumer == nil || consumer.Harness == nil || d.knownOnlyByExecutable(consumer) {
+		return Verdict{Reason: "no marker counts, and no harness runs this command"}
+	}
+	return Verdict{IsAgent: true, Module: consumer.Module, Reason: "run by " + consumer.Label() + ", " + consumer.String()}
+}
+
+// knownOnlyByExecutable is true of a harness started under another name. No
+// shell builtin can see that, and the hook must agree with the binary.
+func (d *Detector) knownOnlyByExecutable(harness *ancestry.Link) bool {
+	named := harness.Process
+	named.Exe = ""
+	return named.Name != proc.RenamedThread && !harness.Harness.Matches(rules.NewCandidate(&named))
+}

@@ -1,0 +1,58 @@
+package detect
+
+import (
+	"fmt"
+
+	"github.com/agentsh/agentsh/internal/ancestry"
+	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/world"
+)
+
+// stale reports whether a marker is a leftover: a CLI agent once started the
+// tmux server or the editor that hosts this terminal, and every shell there has
+// inherited the marker since.
+func (d *Detector) stale(m *rules.Module, marker *rules.Condition, evidence string) bool {
+	if m == nil {
+		return false
+	}
+	if m = d.Catalog.Find(m.Name); len(m.Harnesses) == 0 || m.DrivesTmux {
+		return false
+	}
+	host := d.terminalHost()
+	if host == nil {
+		return false
+	}
+	environ, err := d.World.Processes.Environ(host.PID)
+	if err != nil {
+		return false
+	}
+	carried := *d.World
+	carried.Env = world.EnvOf(environ...)
+	if !marker.Holds(&carried) {
+		return false
+	}
+	for link := range d.Chain.All {
+		if link.Harness != nil && link.Module.Name == m.Name {
+			return false
+		}
+	}
+	d.discounted = append(d.discounted, fmt.Sprintf("%s: left behind in %s, which hosts this terminal", evidence, host))
+	return true
+}
+
+// terminalHost returns the parent of the session's leader, if the session has
+// an interactive shell on a terminal with no harness below it.
+func (d *Detector) terminalHost() *ancestry.Link {
+	var shell *ancestry.Link
+	for link := range d.Chain.All {
+		switch {
+		case link.Harness != nil:
+			return nil
+		case shell != nil && link.Session != shell.Session:
+			return link
+		case shell == nil && d.Chain.IsTerminalShell(link):
+			shell = link
+		}
+	}
+	return nil
+}

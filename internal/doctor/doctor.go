@@ -1,0 +1,126 @@
+// Package doctor checks an installation, by reading it and by starting the
+// user's real shells as agents do.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/hook"
+	"github.com/agentsh/agentsh/internal/setup"
+	"github.com/agentsh/agentsh/internal/world"
+	"github.com/agentsh/agentsh/shells"
+)
+
+// The statuses of a Finding. Only a Fault keeps agentsh from doing its job.
+const (
+	OK      = "ok"
+	Warning = "warning"
+	Fault   = "fault"
+)
+
+// Finding is the result of one check.
+type Finding struct {
+	Check  string `json:"check"`
+	Status string `json:"status"`
+	Detail string `json:"detail"`
+	Cure   string `json:"cure,omitempty"`
+}
+
+// Doctor examines the installation that Hooks and Planner describe.
+type Doctor struct {
+	Hooks   hook.Hooks
+	Planner *setup.Planner
+	// Limit is how long a shell may take to start.
+	Limit  time.Duration
+	Report func(Finding)
+}
+
+// Run makes every check. It reads before it starts a shell, which would renew a stale hook.
+func (d *Doctor) Run() {
+	d.checkPath()
+	d.checkHook()
+	d.checkBlocks()
+	d.checkTmux()
+	d.checkShells()
+}
+
+func (d *Doctor) checkPath() {
+	const check = "PATH"
+	first, err := exec.LookPath("agentsh")
+	firstInfo, _ := os.Stat(first)
+	ownInfo, _ := os.Stat(d.Hooks.Binary)
+	switch {
+	case err != nil:
+		d.Report(Finding{check, Warning, "agentsh is not on PATH", "add the folder that holds it, usually ~/.local/bin; the hook works without"})
+	case !os.SameFile(firstInfo, ownInfo):
+		d.Report(Finding{
+			check, Fault, "another agentsh comes first on PATH: " + first,
+			"remove it if it is an old copy, or put the folder of " + d.Hooks.Binary + " before it",
+		})
+	default:
+		d.Report(Finding{check, OK, first, ""})
+	}
+}
+
+func (d *Doctor) checkHook() {
+	const check, cure = "hook", "run `agentsh setup`"
+	switch err := d.Hooks.Check(shells.Names()...); {
+	case err == nil:
+		d.Report(Finding{check, OK, "current, in " + d.Hooks.Dir, ""})
+	case errors.Is(err, fs.ErrNotExist):
+		d.Report(Finding{check, Fault, "there is no hook in " + d.Hooks.Dir, cure})
+	case errors.Is(err, hook.ErrStale):
+		d.Report(Finding{check, Fault, "the hook is stale: " + err.Error(), cure})
+	default:
+		d.Report(Finding{check, Fault, err.Error(), "look at who changed it, delete " + d.Hooks.Dir + ", and " + cure})
+	}
+}
+
+func (d *Doctor) checkBlocks() {
+	const check = "startup files"
+	changes := d.Planner.Plan(false)
+	for _, c := range changes {
+		finding := Finding{check, Fault, "agentsh's lines are missing from " + c.Path, "run `agentsh setup`"}
+		switch {
+		case c.Obstacle != nil:
+			finding.Detail += ", which " + c.Obstacle.Error()
+			finding.Cure = "add the lines that `agentsh setup` prints"
+		case c.Top == "":
+			finding.Status, finding.Detail = Warning, c.Path+" has agentsh's lines, but the shell does not read it"
+		case c.Moved:
+			finding.Status, finding.Detail = Warning, "agentsh's lines in "+c.Path+" are misplaced or altered: they belong at the very top and the very end"
+		}
+		d.Report(finding)
+	}
+	if len(changes) == 0 {
+		d.Report(Finding{check, OK, "every block is in place", ""})
+	}
+}
+
+// checkTmux asks a running server for the variables that it gives new windows.
+func (d *Doctor) checkTmux() {
+	ctx, cancel := context.WithTimeout(context.Background(), d.Limit)
+	defer cancel()
+	out, err := exec.CommandContext(ctx, "tmux", "show-environment", "-g").Output()
+	if err != nil {
+		return
+	}
+	w := world.Real()
+	w.Env, w.AtTerminal, w.Parent = world.EnvOf(strings.Split(string(out), "\n")...), func() bool { return true }, 0
+	if verdict := detect.New(&w, &d.Hooks.Config.Catalog).Verdict(); verdict.IsAgent {
+		d.Report(Finding{
+			"tmux", Warning, fmt.Sprintf("an agent's marker is left in the tmux server (%s), so other tools take its shells for an agent's", verdict.Reason),
+			"restart the server, or run `tmux set-environment -gu NAME` for each marker",
+		})
+		return
+	}
+	d.Report(Finding{"tmux", OK, "the server holds no marker", ""})
+}

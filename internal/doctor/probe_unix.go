@@ -1,0 +1,95 @@
+//go:build unix
+
+package doctor
+
+import (
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/terminal"
+	"github.com/agentsh/agentsh/shells"
+)
+
+// The marks around a probe's own output. The command spells them in two
+// parts, so that its echo is not taken for them.
+const (
+	beginMark = "agentsh-begin"
+	endMark   = "agentsh-end"
+)
+
+// outcome is what became of a probe.
+type outcome struct {
+	Arrival
+	noise    string // what was printed before the probe ran
+	rm       string // what `type rm` says
+	took     time.Duration
+	replaced bool // the shell ended or became another program
+	hung     bool
+}
+
+// cleanEnv is what a new terminal starts with: none of this process's markers.
+func cleanEnv(more ...string) []string {
+	kept := []string{"HOME", "PATH", "USER", "LOGNAME", "SHELL", "LANG", "TMPDIR", "ZDOTDIR"}
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !slices.Contains(kept, name) && !strings.HasPrefix(name, "XDG_")
+	})
+	return slices.Concat(env, []string{"TERM=xterm-256color", "SHLVL=1", "LC_MESSAGES=C", "AGENT_TD_AUTO_UPDATE=false"}, more)
+}
+
+func (d *Doctor) probeCommand(shell string) string {
+	return "echo agentsh-''begin; " + shells.Named(shell).Quote(d.Hooks.Binary) + " doctor --report; eval 'type rm'; echo agentsh-''end"
+}
+
+func (d *Doctor) start(env []string, argv ...string) (*terminal.Terminal, error) {
+	cmd := exec.Command(argv[0], argv[1:]...)
+	cmd.Env, cmd.Dir = env, d.Planner.Home
+	return terminal.Start(cmd)
+}
+
+// probe runs a shell that ends in the probe's command. It types nothing: the
+// rc file may have asked a question, or attached to the user's tmux.
+func (d *Doctor) probe(env []string, argv ...string) (o outcome, err error) {
+	started := time.Now()
+	shell, err := d.start(env, argv...)
+	if err != nil {
+		return o, err
+	}
+	defer shell.Close()
+	o.noise, err = shell.Until(beginMark, d.Limit)
+	o.took, o.noise = time.Since(started), strings.TrimSpace(strings.TrimSuffix(o.noise, beginMark))
+	if err != nil {
+		now, gone := proc.System().Process(shell.Cmd.Process.Pid)
+		o.replaced = errors.Is(err, terminal.ErrEnded) || gone != nil || !slices.Equal(now.Args, argv)
+		o.hung = !o.replaced
+		return o, nil
+	}
+	text, _ := shell.Until(endMark, d.Limit)
+	report, rm, _ := strings.Cut(text[max(0, strings.IndexByte(text, '{')):], "\n")
+	o.rm = rm
+	return o, json.Unmarshal([]byte(report), &o.Arrival)
+}
+
+// promptIsPlain types into an agent's shell, and looks at the prompt between two commands.
+func (d *Doctor) promptIsPlain(env []string, shell string) bool {
+	session, err := d.start(env, shell, "-i")
+	if err != nil {
+		return false
+	}
+	defer session.Close()
+	between := ""
+	for range 3 {
+		session.Type(" echo agentsh-''end\n")
+		if between, err = session.Until(endMark, d.Limit); err != nil {
+			return false
+		}
+	}
+	// Colours and titles; not the marks of a terminal's shell integration.
+	return !strings.Contains(between, "\x1b[3") && !strings.Contains(between, "\x1b]0;") && !strings.Contains(between, "\x1b]2;")
+}

@@ -1,0 +1,106 @@
+package profile
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/rules"
+)
+
+// Hook is what the hook knows. It is a filter: it may call the binary for a
+// person, but never fails to call it for a strong marker or a harness parent.
+type Hook struct {
+	Person    Person
+	Path      string // of the hook itself
+	ConfigDir string
+	// Sources are the files that the hook was made from.
+	Sources []string
+	// Markers call the binary when any of them holds. They use no patterns
+	// and do not ask about the terminal.
+	Variables []string
+	Markers   []rules.Condition
+	// The parent calls the binary by its name, the start of its name, or a
+	// part of its script's path.
+	Names, Prefixes, Scripts []string
+}
+
+// ForHook derives the filter from the modules. The caller adds the paths.
+func ForHook(c *config.Config) Hook {
+	h := Hook{
+		Person:    Person{AskPlugins: true, Plugins: c.Plugins, AutoUpdate: c.Update.Auto},
+		ConfigDir: c.Dir,
+		Sources:   c.Sources,
+		Variables: append([]string{detect.ModeVariable, ChangedVariable}, c.Catalog.NameVariables...),
+	}
+	for _, m := range c.Catalog.Modules {
+		h.addMarker(widen(m.Match, true))
+		for _, harness := range m.Harnesses {
+			h.Scripts = append(h.Scripts, harness.Scripts...)
+			for _, name := range harness.Names {
+				if prefix, open := strings.CutSuffix(name, "*"); open {
+					h.Prefixes = append(h.Prefixes, prefix)
+				} else {
+					h.Names = append(h.Names, name)
+				}
+			}
+		}
+	}
+	for _, list := range []*[]string{&h.Variables, &h.Names, &h.Prefixes, &h.Scripts} {
+		slices.Sort(*list)
+		*list = slices.Compact(*list)
+	}
+	return h
+}
+
+func (h *Hook) addMarker(c rules.Condition) {
+	switch c.Type {
+	case rules.AnyOf:
+		for _, child := range c.Conditions {
+			h.addMarker(child)
+		}
+	case rules.EnvSet:
+		h.Variables = append(h.Variables, c.Name)
+	default:
+		h.Markers = append(h.Markers, c)
+	}
+}
+
+func constant(holds bool) rules.Condition {
+	if holds {
+		return rules.Condition{Type: rules.AllOf}
+	}
+	return rules.Condition{Type: rules.AnyOf}
+}
+
+// widen returns a condition that a shell can test, and that holds at a terminal
+// whenever c does. Under a "not" the direction turns, and it narrows instead.
+func widen(c rules.Condition, wider bool) rules.Condition {
+	switch c.Type {
+	case "", rules.NoTTY:
+		return constant(false)
+	case rules.EnvMatches:
+		pattern, err := regexp.Compile(c.Value)
+		if err != nil || !wider {
+			return constant(wider)
+		}
+		// Bytes that are not text match U+FFFD, which a shell would not find.
+		if literal, _ := pattern.LiteralPrefix(); literal != "" && !strings.ContainsAny(literal, "\x00\uFFFD") {
+			return rules.Condition{Type: rules.EnvContains, Name: c.Name, Value: literal}
+		}
+		set := rules.Condition{Type: rules.EnvSet, Name: c.Name}
+		if pattern.MatchString("") {
+			return rules.Condition{Type: rules.AnyOf, Conditions: []rules.Condition{set, {Type: rules.EnvValue, Name: c.Name}}}
+		}
+		return set
+	case rules.AnyOf, rules.AllOf, rules.Not:
+		result := rules.Condition{Type: c.Type}
+		for _, child := range c.Conditions {
+			result.Conditions = append(result.Conditions, widen(child, wider != (c.Type == rules.Not)))
+		}
+		return result
+	}
+	return c
+}

@@ -1,0 +1,88 @@
+# An agent's shell: what bash and zsh share. Aliases are off while these
+# functions are read. Agents replay them from a snapshot without any plain
+# variable, so every value that they need is written into them.
+
+function __agentsh_binary {
+	@BINARY@ "$@"
+}
+
+function __agentsh_has {
+	builtin typeset -f -- "$1" >/dev/null
+}
+
+# Calls a function of the prompt, which a shell without one never loads.
+function __agentsh_prompt {
+	if __agentsh_has "__agentsh_prompt_$1"; then "__agentsh_prompt_$1"; fi
+}
+
+# Exports each NAME=VALUE, and the earlier value for a person's shell to take back.
+function __agentsh_export {
+	local __agentsh_entry __agentsh_key __agentsh_had __agentsh_old
+	for __agentsh_entry; do
+		__agentsh_key=${__agentsh_entry%%=*}
+		builtin eval "__agentsh_had=\${$__agentsh_key+yes} __agentsh_old=\${$__agentsh_key-}"
+		# In zsh, only eval survives an assignment to a read-only variable.
+		builtin eval 'builtin export "$__agentsh_entry"' 2>/dev/null || continue
+		[[ -z $__agentsh_had || $__agentsh_old != "${__agentsh_entry#*=}" ]] || continue
+		[[ -z $__agentsh_had ]] || builtin export "AGENTSH_WAS_$__agentsh_key=$__agentsh_old"
+		[[ " $AGENTSH_CHANGED " == *" $__agentsh_key "* ]] || builtin export AGENTSH_CHANGED="$AGENTSH_CHANGED $__agentsh_key"
+	done
+}
+
+function __agentsh_environment {
+	builtin export AGENT_DETECTED=true AGENTSH_AGENT=@AGENT@ AGENTSH_SHELL_PID="$$" AGENTSH_CHANGED="${AGENTSH_CHANGED-}"
+	__agentsh_export @ENV@
+	[[ -z @REACH@ ]] || __agentsh_reach
+	if [[ -n @SHIMS_ON_PATH@ && $PATH != @SHIMS@:* ]]; then
+		builtin export AGENTSH_SHIMS=@SHIMS@ PATH=@SHIMS@:"$PATH"
+	fi
+}
+
+# Everything that an rc file may have undone. It can run any number of times.
+function __agentsh_apply {
+	__agentsh_environment
+	__agentsh_options
+	__agentsh_drop
+	__agentsh_wrap agentsh @DENIED_PROGRAMS@
+	local __agentsh_program
+	for __agentsh_program in @WRAP@; do
+		case $__agentsh_program in less | more) [[ -t 0 || -t 1 ]] || continue ;; esac
+		if __agentsh_installed "$__agentsh_program"; then __agentsh_wrap "$__agentsh_program"; fi
+	done
+	return 0
+}
+
+# Stands in for `alias` while an rc file runs in a shell that shows no prompt:
+# nothing else would see an alias that is defined after agentsh's line.
+function __agentsh_alias {
+	builtin alias "$@" || return
+	local __agentsh_word
+	for __agentsh_word; do
+		case $__agentsh_word in
+		-g) __agentsh_drop ;;
+		*=*) __agentsh_drop_alias "${__agentsh_word%%=*}" ;;
+		esac
+	done
+	return 0
+}
+
+# Runs from the closing block of an rc file.
+function __agentsh_close {
+	__agentsh_unwrap alias
+	__agentsh_apply || builtin true
+	__agentsh_prompt close || builtin true
+}
+
+function __agentsh_undo {
+	__agentsh_prompt undo
+	__agentsh_unwrap agentsh alias which @WRAP@ @DENIED_PROGRAMS@
+	__agentsh_restore
+	builtin unset -v __agentsh_saved __agentsh_state __agentsh_armed __agentsh_skip_rc
+	return 0
+}
+
+function __agentsh_off {
+	__agentsh_undo
+	builtin export AGENTSH_MODE=human AGENT_DETECTED=false
+	builtin eval "$(__agentsh_binary init @SHELL@)"
+}

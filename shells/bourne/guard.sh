@@ -1,0 +1,80 @@
+# The functions that stand in for programs. Each is one call of __agentsh_run.
+
+function __agentsh_run {
+	if { __agentsh_risky "$@"; } 2>/dev/null && __agentsh_refused "$@"; then
+		return 77
+	fi
+	# A function of the user's that was kept, such as a lazy loader, still runs.
+	if __agentsh_has "__agentsh_own_$1"; then
+		"__agentsh_own_$1" "${@:2}"
+		return
+	fi
+	case $1 in
+	agentsh)
+		if [[ $# == 2 && $2 == off ]]; then
+			__agentsh_off
+			return
+		fi
+		__agentsh_installed agentsh || builtin set -- @BINARY@ "${@:2}"
+		;;
+	alias | which)
+		"__agentsh_$1" "${@:2}"
+		return
+		;;
+	sudo) [[ ! -x @BINARY@ ]] || builtin set -- @BINARY@ sudo "${@:2}" ;;
+	less | more)
+		# A pager whose output is no terminal copies its input.
+		(builtin set -o pipefail && builtin command "$@" | builtin command cat)
+		return
+		;;
+	esac
+	__agentsh_exec "$@"
+}
+
+# Whether the guard could refuse the command. If not, no process is started.
+function __agentsh_risky {
+	[[ -n @GUARD@ ]] || return 1
+	local IFS=' ' program="$1" word skip=
+	case " $* " in @DENIED_LINES@) return 0 ;; esac
+	shift
+	case $program in
+	sudo) return 0 ;;
+	rm | chmod | chown)
+		for word; do
+			case $program$word in rm--r* | rm-[rR]* | rm-[!-]*[rR]* | ch???--r* | ch???-R* | ch???-[!-]*R*) return 0 ;; esac
+		done
+		;;
+	mv)
+		# Only a folder or a .git can be refused, and the last word is where it goes.
+		[[ -z @PROTECTS@ ]] || return 0
+		for word; do
+			[[ -z $skip && $word != -*t* ]] || return 0
+			[[ ! -d $word && $word != *.git ]] || skip=yes
+		done
+		;;
+	git)
+		for word; do
+			case $skip$word in
+			-C | -c | --git-dir | --work-tree | --namespace | --config-env | --attr-source) skip=yes ;;
+			yes*) skip= ;;
+			-*) ;;
+			stash) [[ " $* " == *' clear '* ]] && return 0 || return 1 ;;
+			*) [[ @HARMLESS_GIT_LINE@ == *" $word "* ]] && return 1 || return 0 ;;
+			esac
+		done
+		;;
+	esac
+	return 1
+}
+
+# Only the guard's own 77 stops a command: if the binary is gone, it runs.
+function __agentsh_refused {
+	[[ -x @BINARY@ ]] || return 1
+	if (($# > 100)); then
+		# A list that only just fits the command would not fit the guard.
+		builtin printf '%s\0' "$@" | __agentsh_binary guard --agent=@AGENT@ --stdin
+	else
+		__agentsh_binary guard --agent=@AGENT@ -- "$@" </dev/null
+	fi
+	(($? == 77))
+}

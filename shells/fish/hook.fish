@@ -1,0 +1,62 @@
+# The hook for fish, which is read from conf.d and from the blocks in config.fish.
+test -x @BINARY@ || return 0
+
+if test "$__agentsh_state" = agent
+    if test "$argv" = agentsh-end
+        __agentsh_close
+    else
+        __agentsh_start
+    end
+    return 0
+end
+
+set -l ask
+set -l flags
+status is-interactive && set flags i
+
+if test "$argv" = agentsh-end
+    test "$__agentsh_state" = person || return 0
+else if @MARKERS@
+    set ask yes
+else if test -z "$flags" || not test -t 0 && test -r /proc/$fish_pid/stat
+    # fish has no $PPID.
+    set -l parent /proc/(string replace -r '.*\) . (\d+) .*' '$1' </proc/$fish_pid/stat)
+    if test -r $parent/comm
+        read -l name <$parent/comm
+        set -l words (string split0 <$parent/cmdline)
+        set -l program (string replace -r '^-?(.*/)?' '' -- "$words[1]")
+        string match -qr -- @NAMES@ $name $program && set ask yes
+        switch "$program"
+            case @INTERPRETERS@
+                # Its script is the first argument that is neither an option nor an
+                # option's value. Only the binary follows a link.
+                set -l before program
+                for word in $words[2..]
+                    if string match -qr -- @SCRIPTS@ $word || test -L $word || test -L $parent/cwd/$word
+                        set ask yes
+                    end
+                    string match -qr -- @NAMES@ (string replace -r '.*/' '' -- $word) && set ask yes
+                    string match -qr -- '^-|^run$' $word || string match -q -- '-*' $before || break
+                    set before $word
+                end
+            case '*'
+                test "$name" = @RENAMED_THREAD@ && set ask yes
+        end
+    end
+end
+
+# A newer source is only a hint to ask; the binary goes by the stamp. fish 3.4 and 3.5 cannot tell.
+if test -n "$flags" && builtin -q path
+    set -l made (path mtime @HOOK@ 2>/dev/null)
+    for changed in (path mtime @SOURCES@ 2>/dev/null)
+        test $changed -le $made || set ask yes
+    end
+end
+
+if test -n "$ask"
+    @BINARY@ init fish --hook=@HOOK@ --config-dir=@CONFIG_DIR@ --pid=$fish_pid --flags="$flags" --at="$argv" | source
+    return 0
+end
+
+# conf.d is read for scripts too, and no builtin tells them from `fish -c`.
+test -n "$flags" || status is-login || test "$argv" = agentsh-plugin || return 0

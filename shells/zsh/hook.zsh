@@ -1,0 +1,22 @@
+# The start of the hook for zsh, which is read from the plugin or from a block
+# that `agentsh setup` wrote. It loads no module: each costs more than all of this.
+{
+	\builtin typeset -g __agentsh_next=markers __agentsh_name __agentsh_word __agentsh_state __agentsh_sourced __agentsh_checked
+	if [[ ! -x @BINARY@ || ( ! -o interactive && -z ${ZSH_EXECUTION_STRING+set} && ${1-} != agentsh-plugin ) ]]; then
+		__agentsh_next=nothing
+	elif [[ ${__agentsh_state-} == "agent $$" ]]; then
+		__agentsh_next=again
+	elif [[ ${1-} == agentsh-end ]]; then
+		[[ ${__agentsh_state-} == "person $$" ]] && __agentsh_next=person || __agentsh_next=nothing
+	elif [[ ( ! -o interactive || -z ${TTY-} ) && -r /proc/$PPID/comm ]]; then
+		__agentsh_name="$(</proc/$PPID/comm)" __agentsh_word="$(</proc/$PPID/cmdline)"
+		__agentsh_word=${${__agentsh_word%%$'\0'*}#-}
+		for __agentsh_word in "$__agentsh_name" "${__agentsh_word##*/}"; do
+			case $__agentsh_word in
+			@INTERPRETERS@) [[ $__agentsh_next == ask && $__agentsh_name != @RENAMED_THREAD@ ]] || __agentsh_next=script ;;
+			@PREFIXES@ | @RENAMED_THREAD@) __agentsh_next=ask ;;
+			*) [[ @NAMES@ != *"/$__agentsh_word/"* ]] || __agentsh_next=ask ;;
+			esac
+		done
+	fi
+} 2>/dev/null

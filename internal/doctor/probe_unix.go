@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -91,5 +92,5 @@ func (d *Doctor) promptIsPlain(env []string, shell string) bool {
 		}
 	}
 	// Colours and titles; not the marks of a terminal's shell integration.
-	return !strings.Contains(between, "\x1b[3") && !strings.Contains(between, "\x1b]0;") && !strings.Contains(between, "\x1b]2;")
+	return !regexp.MustCompile(`\x1b(\[(\d+;)?(3[1-8]|9\d)[;m]|\][02];)`).MatchString(between)
 }

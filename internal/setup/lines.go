@@ -23,9 +23,9 @@ func (p *Planner) lines(file File, position string) []string {
 		lines = []string{"if " + test + "; then", "  . " + hook + source, "fi"}
 	case "bash":
 		// Other shells read .profile too.
-		lines = []string{`if test -n "${BASH_VERSION-}" && test -O ` + hook + "; then", "  . " + hook + source, "fi"}
+		lines = []string{`if test -n "${BASH_VERSION-}" && test -f ` + hook + " -a -O " + hook + "; then", "  . " + hook + source, "fi"}
 	case "fish":
-		lines = []string{"if test -O " + hook, "    source " + hook + source, "end"}
+		lines = []string{"if test -f " + hook + " -a -O " + hook, "    source " + hook + source, "end"}
 	}
 	switch {
 	case !file.RC || position != top:

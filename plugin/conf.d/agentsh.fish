@@ -2,7 +2,7 @@
 # hook when there is one, so that a person's shell starts no process.
 set -l state $HOME/.local/state
 test -n "$XDG_STATE_HOME" && set state $XDG_STATE_HOME
-test -O $state/agentsh/hook.fish && source $state/agentsh/hook.fish agentsh-conf
+test -f $state/agentsh/hook.fish -a -O $state/agentsh/hook.fish && source $state/agentsh/hook.fish agentsh-conf
 
 if status is-interactive && not set -q __agentsh_state
     for binary in (status dirname)/../../bin/agentsh (command -sa agentsh) $HOME/.local/bin/agentsh

@@ -29,6 +29,12 @@ function __agentsh_prompt_close
             end
         end
     end
+    for name in __fish_enable_bracketed_paste __fish_disable_bracketed_paste
+        functions -q $name || continue
+        set -ga __agentsh_saved (functions $name | string collect)
+        functions -e $name
+        test $name = __fish_disable_bracketed_paste && printf '\e[?2004l'
+    end
     if test "$fish_autosuggestion_enabled" != 0
         set -ga __agentsh_saved 'set -e -g fish_autosuggestion_enabled'
         set -g fish_autosuggestion_enabled 0
@@ -37,7 +43,8 @@ end
 
 # A dumb terminal gets no colours and no cursor movement. Commands get the real
 # one back. VS Code needs it throughout.
-function __agentsh_prompt_show
+function __agentsh_prompt_show --on-event fish_postexec
+    test "$__agentsh_state" = agent || return 0
     set -q __agentsh_term || test "$TERM_PROGRAM" = vscode && return 0
     set -g __agentsh_term "$TERM"
     set -gx TERM dumb

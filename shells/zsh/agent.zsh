@@ -14,8 +14,8 @@ function __agentsh_start {
 	__agentsh_hook
 	__agentsh_prompt start
 	__agentsh_prompt close
-	# The rc file may yet overwrite the hook arrays. sched resets $?, so once only.
-	[[ -n ${__agentsh_prompted-} ]] || builtin sched +0 __agentsh_late
+	# The rc file may yet overwrite the hook arrays.
+	builtin sched +0 __agentsh_late
 }
 
 function __agentsh_hook {
@@ -25,7 +25,7 @@ function __agentsh_hook {
 }
 
 function __agentsh_precmd {
-	builtin typeset -g __agentsh_code="$?" __agentsh_prompted=yes
+	builtin typeset -g __agentsh_code="$?"
 	[[ ${__agentsh_state-} == "agent $$" ]] || return 0
 	if [[ -n ${__agentsh_armed-} ]]; then
 		builtin typeset -g __agentsh_armed=

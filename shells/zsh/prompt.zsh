@@ -20,7 +20,7 @@ function __agentsh_assign {
 	local name value
 	for name value; do
 		[[ ${(P)name-unset} != "$value" ]] || continue
-		if (( ${(P)+name} )); then __agentsh_save "$name=${(qq)${(P)name}}"; else __agentsh_save "builtin unset $name"; fi
+		if (( ${(P)+name} )); then __agentsh_save "builtin typeset -g $name=${(qq)${(P)name}}"; else __agentsh_save "builtin unset $name"; fi
 		builtin typeset -g $name=$value
 	done
 }
@@ -29,8 +29,10 @@ function __agentsh_assign {
 function __agentsh_prompt_close {
 	[[ -o interactive ]] || return 0
 	__agentsh_setopt no_prompt_sp no_prompt_cr no_prompt_subst no_prompt_bang prompt_percent
-	__agentsh_find_marks
-	__agentsh_assign PS1 @PROMPT@ PS2 '> ' RPROMPT '' RPS1 '' RPS2 '' PROMPT_EOL_MARK ''
+	__agentsh_assign PS1 @PROMPT@ PS2 '> ' PROMPT_EOL_MARK ''
+	# Two names for one value, of which only the one that was assigned counts as set.
+	[[ -z ${RPROMPT-} ]] || __agentsh_assign RPROMPT ''
+	[[ -z ${RPS1-} ]] || __agentsh_assign RPS1 ''
 }
 
 # zsh has copied the hook arrays before the first hook runs, so a theme's hooks
@@ -55,7 +57,7 @@ function __agentsh_prompt_mute {
 	done
 	__agentsh_assign _ZSH_AUTOSUGGEST_DISABLED yes
 	if (( $+zle_bracketed_paste )); then
-		__agentsh_save "zle_bracketed_paste=(${(j: :)${(@qq)zle_bracketed_paste}})"
+		__agentsh_save "builtin typeset -ga zle_bracketed_paste; zle_bracketed_paste=(${(j: :)${(@qq)zle_bracketed_paste}})"
 		builtin unset zle_bracketed_paste
 	fi
 	__agentsh_plain_editor
@@ -110,7 +112,7 @@ function __agentsh_prompt_show {
 	builtin setopt no_prompt_sp no_prompt_cr no_prompt_subst no_prompt_bang prompt_percent
 	__agentsh_find_marks
 	if __agentsh_owes_marks; then builtin typeset -g __agentsh_marks=133; fi
-	builtin typeset -g PS1=@PROMPT@ PS2='> ' RPROMPT= RPS1=
+	builtin typeset -g PS1=@PROMPT@ PS2='> ' RPROMPT=
 	if [[ -n $__agentsh_marks ]]; then
 		builtin typeset -g PS1=$'%{\e]'"$__agentsh_marks"$';A\a%}'"$PS1"$'%{\e]'"$__agentsh_marks"$';B\a%}'
 	fi

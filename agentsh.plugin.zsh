@@ -1,1 +1,1 @@
-\builtin source "${${(%):-%x}:A:h}/plugin/agentsh.plugin.zsh"
+\builtin source "${${${0:#$ZSH_ARGZERO}:-${(%):-%x}}:A:h}/plugin/agentsh.plugin.zsh"

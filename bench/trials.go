@@ -12,7 +12,9 @@ import (
 
 const floorName = "an empty Go program"
 
-func (w *workshop) floor(env []string) trial { return trial{name: floorName, run: w.process(env, "empty")} }
+func (w *workshop) floor(env []string) trial {
+	return trial{name: floorName, run: w.process(env, "empty")}
+}
 
 func initTrials(w *workshop) []trial {
 	person, agent := w.env("home"), w.env("home", "CLAUDECODE=1", "AI_AGENT=claude-code_2-1-358_agent")
@@ -88,21 +90,19 @@ func pluginTrials(w *workshop) []trial {
 
 func guardTrials(w *workshop) []trial {
 	env := w.env("home", "AI_AGENT=bench")
-	// Ten commands a shell, so that its start does not drown them.
-	const repeats = 10
-	shell := func(command string) trial {
-		run := w.process(env, "bash", "-c", `eval "$(agentsh init bash)"; `+strings.Repeat(command+"; ", repeats)+":")
-		return trial{name: command, run: func() time.Duration { return run() / repeats }}
+	// What one command adds to an agent's bash, from twenty of them.
+	const repeats = 20
+	shell := func(command string) func() time.Duration {
+		return w.process(env, "bash", "-c", `eval "$(agentsh init bash)"; `+strings.Repeat(command+"; ", repeats)+":")
 	}
-	over := func(t trial, base string, limit float64) trial {
-		t.added, t.limit = base, limit
-		return t
+	extra := func(name, command, base string, limit float64) trial {
+		with, without := shell(command), shell(base)
+		return trial{name: name, limit: limit, run: func() time.Duration { return (with() - without()) / repeats }}
 	}
 	return []trial{
-		w.floor(env),
-		shell("command rm -rf nothing"),
-		over(shell("rm -f nothing"), "command rm -rf nothing", 0),
-		over(shell("rm -rf nothing"), "command rm -rf nothing", 1.6),
+		extra(floorName+", run by bash", "empty", ":", 0),
+		extra("what the function adds to rm -f file", "rm -f file", "command rm -f file", 0),
+		extra("what the guard adds to rm -r folder", "mkdir d; rm -r d", "mkdir d; command rm -r d", 1.6),
 	}
 }
 

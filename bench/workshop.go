@@ -22,11 +22,14 @@ type workshop struct {
 
 func newWorkshop() *workshop {
 	w := &workshop{dir: must(os.MkdirTemp("", "agentsh-bench"))}
-	w.write("empty/go.mod", "module empty\n")
+	w.write("empty/go.mod", "module empty\n\ngo 1.26\n")
 	w.write("empty/main.go", "package main\n\nfunc main() {}\n")
-	floor := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", w.path("bin/empty"), ".")
+	floor := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", w.path("built/empty"), ".")
 	floor.Dir = w.path("empty")
-	for _, build := range []*exec.Cmd{exec.Command("sh", "scripts/build.sh", w.path("bin")), floor} {
+	// The linker writes through a mapping, and leaves its output in pages that are
+	// slower to map than those of an installed program such as the peers.
+	install := exec.Command("cp", "-R", w.path("built"), w.path("bin"))
+	for _, build := range []*exec.Cmd{exec.Command("sh", "scripts/build.sh", w.path("built")), floor, install} {
 		build.Stderr = os.Stderr
 		check(build.Run())
 	}

@@ -110,8 +110,8 @@ func TestTheHookStartsNoProcessForAPerson(t *testing.T) {
 
 func TestScriptsInheritOnlyExports(t *testing.T) {
 	h := newHome(t)
-	const probe = `echo "$? $_ $-"; set -euo pipefail; shopt -p; set +o; declare -F; alias; trap; compgen -v | grep ^__ || true; cat`
-	h.write("work/probe.sh", probe+"\n")
+	const probe = `echo "$? $-"; set -euo pipefail; shopt -p; set +o; declare -F; alias; trap; compgen -v | grep ^__ || true; cat`
+	h.write("work/probe.sh", "echo $? $_\n"+probe+"\n")
 	h.write("work/Makefile", "SHELL := bash\nall:\n\t@"+strings.ReplaceAll(probe, "$", "$$")+"\n")
 	h.write("work/package.json", fmt.Sprintf(`{"scripts": {"probe": %q}}`, probe))
 	h.write(".npmrc", "script-shell=bash\nupdate-notifier=false\n")

@@ -44,7 +44,9 @@ func TestThePromptIsPlain(t *testing.T) {
 		"none":     func(string) string { return "" },
 		"starship": starship,
 		"hook":     func(shell string) string { return hookThemes[shell] },
-		"array":    func(shell string) string { return hookThemes[shell] + map[string]string{"zsh": "; precmd_functions=(theme)", "bash": "; PROMPT_COMMAND=(theme)"}[shell] },
+		"array": func(shell string) string {
+			return hookThemes[shell] + map[string]string{"zsh": "; precmd_functions=(theme)", "bash": "; PROMPT_COMMAND=(theme)"}[shell]
+		},
 	}
 	for name, theme := range themes {
 		for _, way := range []string{"line first", "line last", "setup"} {

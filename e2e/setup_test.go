@@ -35,8 +35,16 @@ func TestSetupIsRepeatableAndReversible(t *testing.T) {
 			h.rc("fish", "set -g a b")
 			h.write(".profile", ". ~/.bashrc\n")
 		},
-		"no last newline": func(h *home) { h.write(".zshrc", "a=1"); h.write(".bashrc", "#!/bin/bash\na=1"); h.write(".zshenv", "") },
-		"CRLF":            func(h *home) { h.write(".zshrc", "# a\r\n# b\r\n"); h.write(".bashrc", "# a\r\n# b"); h.write(rcFiles["fish"], "# a\r\n") },
+		"no last newline": func(h *home) {
+			h.write(".zshrc", "a=1")
+			h.write(".bashrc", "#!/bin/bash\na=1")
+			h.write(".zshenv", "")
+		},
+		"CRLF": func(h *home) {
+			h.write(".zshrc", "# a\r\n# b\r\n")
+			h.write(".bashrc", "# a\r\n# b")
+			h.write(rcFiles["fish"], "# a\r\n")
+		},
 		"links and modes": func(h *home) {
 			check(os.Chmod(h.write("dotfiles/zshrc", "a=1\n"), 0o600))
 			h.rc("bash", "a=1")
@@ -44,7 +52,10 @@ func TestSetupIsRepeatableAndReversible(t *testing.T) {
 			check(os.Symlink(".bashrc", h.path(".bash_profile")))
 		},
 		"ZDOTDIR in .zshenv": func(h *home) { h.write(".zshenv", "ZDOTDIR=~/zsh\n"); h.write("zsh/.zshrc", "alias rm='rm -i'\n") },
-		"ZDOTDIR exported":   func(h *home) { h.env = append(h.env, "ZDOTDIR="+h.path("zsh")); h.write("zsh/.zshrc", "alias rm='rm -i'\n") },
+		"ZDOTDIR exported": func(h *home) {
+			h.env = append(h.env, "ZDOTDIR="+h.path("zsh"))
+			h.write("zsh/.zshrc", "alias rm='rm -i'\n")
+		},
 	}
 	for name, prepare := range homes {
 		t.Run(name, func(t *testing.T) {

@@ -27,5 +27,5 @@ function __agentsh_first_run {
     fi
   fi
 }
-\builtin eval "$(__agentsh_first_run "${${(%):-%x}:A:h:h}")" || \builtin true
+\builtin eval "$(__agentsh_first_run "$__agentsh_root")" || \builtin true
 \builtin unset -f __agentsh_first_run

@@ -1,3 +1,8 @@
+// A process that lives for a millisecond has no use for these runtime services.
+//go:debug decoratemappings=0
+//go:debug containermaxprocs=0
+//go:debug updatemaxprocs=0
+
 // Command agentsh gives AI coding agents a plain shell that never waits, and
 // leaves a person's shell alone.
 package main

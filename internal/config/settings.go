@@ -151,7 +151,7 @@ func (r *settingsReader) prefixes(n *tree.Node) (prefixes [][]string) {
 			continue
 		}
 		words[0] = path.Base(words[0])
-		odd := strings.ContainsFunc(words[0], func(c rune) bool { return !names.IsVariable("_" + string(c)) && !strings.ContainsRune("-+.", c) })
+		odd := strings.ContainsFunc(words[0], func(c rune) bool { return !names.IsVariable("_"+string(c)) && !strings.ContainsRune("-+.", c) })
 		if odd || words[0][0] == '-' || strings.Contains(reservedWords, " "+words[0]+" ") {
 			r.Fail(item, "%q must start with the name of a program, and %q is none that agentsh can guard", n.Key, words[0])
 		}

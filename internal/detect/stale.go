@@ -46,7 +46,7 @@ func (d *Detector) terminalHost() *ancestry.Link {
 	var shell *ancestry.Link
 	for link := range d.Chain.All {
 		switch {
-		case link.Harness != nil:
+		case link.Harness != nil, shell == nil && !link.HasTerminal && !d.World.AtTerminal():
 			return nil
 		case shell != nil && link.Session != shell.Session:
 			return link

@@ -75,7 +75,9 @@ func (r repo) isRevision(operands []string) bool {
 }
 
 // hasUnstagedEdits is what a checkout from the index loses.
-func hasUnstagedEdits(c change) bool { return !c.unmerged() && (c.unstaged == 'M' || c.unstaged == 'T') }
+func hasUnstagedEdits(c change) bool {
+	return !c.unmerged() && (c.unstaged == 'M' || c.unstaged == 'T')
+}
 
 func (r repo) restore(args []string) *Refusal {
 	p := restoreSyntax.parse(args)

@@ -18,13 +18,19 @@ type Hook struct {
 	ConfigDir string
 	// Sources are the files that the hook was made from.
 	Sources []string
-	// Markers call the binary when any of them holds. They use no patterns
-	// and do not ask about the terminal.
-	Variables []string
-	Markers   []rules.Condition
+	// Markers call the binary. Hints are cheaper to test: with none of them,
+	// no marker holds either.
+	Markers, Hints Tests
 	// The parent calls the binary by its name, the start of its name, or a
 	// part of its script's path.
 	Names, Prefixes, Scripts []string
+}
+
+// Tests hold if any variable is not empty, or any other condition holds. Those
+// use no patterns, and do not ask about the terminal.
+type Tests struct {
+	Variables []string
+	Others    []rules.Condition
 }
 
 // ForHook derives the filter from the modules. The caller adds the paths.
@@ -33,10 +39,13 @@ func ForHook(c *config.Config) Hook {
 		Person:    Person{AskPlugins: true, Plugins: c.Plugins, AutoUpdate: c.Update.Auto},
 		ConfigDir: c.Dir,
 		Sources:   c.Sources,
-		Variables: append([]string{detect.ModeVariable, ChangedVariable}, c.Catalog.NameVariables...),
 	}
+	h.Markers.Variables = append([]string{detect.ModeVariable, ChangedVariable}, c.Catalog.NameVariables...)
+	h.Hints.Variables = append([]string{AgentVariable, detect.ShellVariable}, h.Markers.Variables...)
 	for _, m := range c.Catalog.Modules {
-		h.addMarker(widen(m.Match, true))
+		marker := widen(m.Match, true)
+		h.Markers.add(marker)
+		h.Hints.add(hint(marker))
 		for _, harness := range m.Harnesses {
 			h.Scripts = append(h.Scripts, harness.Scripts...)
 			for _, name := range harness.Names {
@@ -48,24 +57,45 @@ func ForHook(c *config.Config) Hook {
 			}
 		}
 	}
-	for _, list := range []*[]string{&h.Variables, &h.Names, &h.Prefixes, &h.Scripts} {
+	for _, list := range []*[]string{&h.Markers.Variables, &h.Hints.Variables, &h.Names, &h.Prefixes, &h.Scripts} {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 	}
 	return h
 }
 
-func (h *Hook) addMarker(c rules.Condition) {
+func (t *Tests) add(c rules.Condition) {
 	switch c.Type {
 	case rules.AnyOf:
 		for _, child := range c.Conditions {
-			h.addMarker(child)
+			t.add(child)
 		}
 	case rules.EnvSet:
-		h.Variables = append(h.Variables, c.Name)
+		t.Variables = append(t.Variables, c.Name)
 	default:
-		h.Markers = append(h.Markers, c)
+		t.Others = append(t.Others, c)
 	}
+}
+
+// everyday are variables that say nothing by being set.
+var everyday = []string{"HOME", "USER", "PATH", "SHELL", "TERM", "TERM_PROGRAM", "PAGER", "EDITOR", "LANG"}
+
+// hint returns something that c implies, if possible that a variable is set. Of
+// an allOf it takes the first part, so a module puts its rarest marker there.
+func hint(c rules.Condition) rules.Condition {
+	switch {
+	case c.Type == rules.AnyOf:
+		result := constant(false)
+		for _, child := range c.Conditions {
+			result.Conditions = append(result.Conditions, hint(child))
+		}
+		return result
+	case c.Type == rules.AllOf && len(c.Conditions) > 0:
+		return hint(c.Conditions[0])
+	case c.Name != "" && c.Value != "" && !slices.Contains(everyday, c.Name):
+		return rules.Condition{Type: rules.EnvSet, Name: c.Name}
+	}
+	return c
 }
 
 func constant(holds bool) rules.Condition {

@@ -4,7 +4,7 @@ function __agentsh_start {
 	__agentsh_state="agent $$" __agentsh_armed=yes __agentsh_skip_rc=@SKIP_RC@
 	local inherited=${BASH_ENV-}
 	__agentsh_apply || builtin true
-	if [[ $- != *i* || $- == *c* ]]; then __agentsh_wrap alias; fi
+	if [[ $- != *i* || $- == *c* ]]; then __agentsh_watch_aliases; fi
 	# Codex reads .bashrc for its snapshot only if BASH_ENV is not set, and the hook is why it is.
 	if [[ ${BASH_EXECUTION_STRING-} == *BASH_ENV*'$HOME/.bashrc'* && $inherited == */agentsh/hook.bash && -z ${AGENTSH_BASH_ENV-} ]]; then
 		builtin unset -v BASH_ENV
@@ -81,20 +81,23 @@ function __agentsh_options {
 }
 
 # An alias called "-" cannot be replayed from a snapshot without an error.
-function __agentsh_drop_alias {
-	[[ $1 == - || @DROP_LINE@ == *" $1 "* ]] || return 0
-	local definition
-	# In POSIX mode the definition comes without the word "alias".
-	definition=$(builtin alias -- "$1") && definition=${definition#alias }
-	__agentsh_saved+="builtin alias -- ${definition#-- }"$'\n'
-	builtin unalias -- "$1"
+function __agentsh_drop_aliases {
+	local name definition
+	__agentsh_any -a || return 0
+	for name in - @DROP@; do
+		builtin alias -- "$name" || continue
+		# In POSIX mode the definition comes without the word "alias".
+		definition=$(builtin alias -- "$name") && definition=${definition#alias }
+		__agentsh_saved+="builtin alias -- ${definition#-- }"$'\n'
+		builtin unalias -- "$name"
+	done >/dev/null 2>&1
 }
 
-function __agentsh_drop {
+function __agentsh_drop_functions {
 	local name
 	__agentsh_survey
-	for name in - @DROP@; do
-		if builtin alias -- "$name"; then __agentsh_drop_alias "$name"; fi
+	__agentsh_any -A function -X '__agentsh_*' || return 0
+	for name in @DROP@; do
 		if builtin typeset -F -- "$name" && ! __agentsh_is_wrapper "$name"; then
 			__agentsh_saved+=$(builtin typeset -f -- "$name")$'\n'
 			builtin unset -f -- "$name"
@@ -102,10 +105,17 @@ function __agentsh_drop {
 	done >/dev/null 2>&1
 }
 
+# Most shells of `bash -c` have nothing to search. A bash without compgen is taken to have.
+function __agentsh_any {
+	local listed=0
+	builtin compgen "$@" >/dev/null 2>&1 || listed=$?
+	[[ $listed != 1 ]] || ! builtin shopt -q progcomp 2>/dev/null
+}
+
 # The rc file may have replaced a wrapper. Reading functions takes a subshell, so one reads all.
 function __agentsh_survey {
 	__agentsh_bodies=
-	if __agentsh_has agentsh; then __agentsh_bodies=$(builtin typeset -f -- agentsh alias @WRAP@ @DENIED_PROGRAMS@) || builtin true; fi
+	if __agentsh_has agentsh; then __agentsh_bodies=$(builtin typeset -f -- agentsh @WRAP@ @DENIED_PROGRAMS@) || builtin true; fi
 }
 
 function __agentsh_is_wrapper {

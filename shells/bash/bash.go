@@ -3,11 +3,11 @@ package bash
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bourne"
+	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
 var (
@@ -21,7 +21,7 @@ var (
 	hook string
 )
 
-var dialect = bourne.Dialect{Name: "bash", Head: "__agentsh_status=$?\n"}
+var dialect = bourne.Dialect{Name: "bash", Head: "__agentsh_status=$?\n", Start: start, Functions: agent, Prompt: prompt, Filter: hook}
 
 // options are what an agent's shell gets: "-" turns one on and "+" off. Those
 // with an o belong to set, and the rest to shopt.
@@ -39,31 +39,24 @@ func (Shell) Name() string { return dialect.Name }
 func (Shell) Person(p *profile.Person) string { return dialect.Person(p) }
 
 // Hook renders the hook.
-func (Shell) Hook(h *profile.Hook) string { return dialect.Hook(h, hook) }
+func (Shell) Hook(h *profile.Hook) string { return dialect.Hook(h) }
 
 // Agent renders an agent's script.
 func (Shell) Agent(a *profile.Agent) string {
-	shared := dialect.AgentValues(a)
-	values := func(name string) string {
+	return dialect.Agent(a, func(b *script.Builder, name string) bool {
 		switch name {
 		case "OPTIONS":
-			return bourne.Words(slices.DeleteFunc(slices.Clone(options), func(option string) bool { return a.KeepsOption(option[3:]) }))
-		case "DROP_LINE":
-			return bourne.Quote(" " + strings.Join(a.Drop, " ") + " ")
-		case "PROMPT":
-			return bourne.Quote(a.Prompt)
+			for i, option := range options {
+				if !a.KeepsOption(option[len("+o "):]) {
+					b.Texts(options[i : i+1])
+				}
+			}
 		case "PROMPT_IS_LITERAL":
 			// Anything else reaches PS1 through a variable, which bash expands only once.
-			if strings.ContainsAny(strings.ReplaceAll(a.Prompt, "$ ", ""), "$`\\!") {
-				return "''"
-			}
-			return "'yes'"
+			b.Flag(!strings.ContainsAny(strings.ReplaceAll(a.Prompt, "$ ", ""), "$`\\!"))
+		default:
+			return false
 		}
-		return shared(name)
-	}
-	own := []string{agent}
-	if a.PlainPrompt {
-		own = append(own, prompt)
-	}
-	return dialect.Agent(start, bourne.Functions(values, own...))
+		return true
+	})
 }

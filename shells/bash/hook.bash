@@ -2,6 +2,21 @@
 # `agentsh setup` wrote. Each redirection keeps the lines out of `bash -x`.
 { if [[ $- != *[ci]* && -z ${AGENTSH_BASH_ENV-} ]]; then \builtin return 0; fi; } 2>/dev/null
 
+# The short way for a person's `bash -c`. Anything that may matter takes the long one below.
+{
+	if [[ $- != *[iu]* && $BASH_ENV == @BASH_ENV@ && -z $AGENTSH_BASH_ENV$__agentsh_state && @NO_HINT@ && -x @BINARY@ ]] && {
+		[[ ! -e /proc/$PPID ]] || {
+			IFS= \builtin read -r __agentsh_name <"/proc/$PPID/comm" &&
+			IFS= \builtin read -r -d '' __agentsh_word <"/proc/$PPID/cmdline" &&
+			[[ /$__agentsh_word == *"/$__agentsh_name" && @NO_SUSPECT@ ]]
+		}
+	}; then
+		\builtin export AGENT_DETECTED=false
+		\builtin unset -v __agentsh_name __agentsh_word
+		\builtin return 0
+	fi
+} 2>/dev/null
+
 if { [[ -n ${AGENTSH_BASH_ENV-} && -z ${BASH_SOURCE[1]-} ]]; } 2>/dev/null; then
 	# The BASH_ENV that the hook displaced, expanded as bash would have.
 	{

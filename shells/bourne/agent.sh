@@ -22,17 +22,19 @@ function __agentsh_export {
 		__agentsh_key=${__agentsh_entry%%=*}
 		builtin eval "__agentsh_had=\${$__agentsh_key+yes} __agentsh_old=\${$__agentsh_key-}"
 		# In zsh, only eval survives an assignment to a read-only variable.
-		builtin eval 'builtin export "$__agentsh_entry"' 2>/dev/null || continue
+		builtin eval 'builtin export "$__agentsh_entry"' || continue
 		[[ -z $__agentsh_had || $__agentsh_old != "${__agentsh_entry#*=}" ]] || continue
 		[[ -z $__agentsh_had ]] || builtin export "AGENTSH_WAS_$__agentsh_key=$__agentsh_old"
-		[[ " $AGENTSH_CHANGED " == *" $__agentsh_key "* ]] || builtin export AGENTSH_CHANGED="$AGENTSH_CHANGED $__agentsh_key"
-	done
+		[[ " $AGENTSH_CHANGED " == *" $__agentsh_key "* ]] || AGENTSH_CHANGED+=" $__agentsh_key"
+	done 2>/dev/null
 }
 
 function __agentsh_environment {
 	builtin export AGENT_DETECTED=true AGENTSH_AGENT=@AGENT@ AGENTSH_SHELL_PID="$$" AGENTSH_CHANGED="${AGENTSH_CHANGED-}"
 	__agentsh_export @ENV@
-	[[ -z @REACH@ ]] || __agentsh_reach
+	if [[ -n @REACH@ ]]; then
+		@SET_BASH_ENV@
+	fi
 	if [[ -n @SHIMS_ON_PATH@ && $PATH != @SHIMS@:* ]]; then
 		builtin export AGENTSH_SHIMS=@SHIMS@ PATH=@SHIMS@:"$PATH"
 	fi
@@ -42,7 +44,8 @@ function __agentsh_environment {
 function __agentsh_apply {
 	__agentsh_environment
 	__agentsh_options
-	__agentsh_drop
+	__agentsh_drop_aliases
+	__agentsh_drop_functions
 	__agentsh_wrap agentsh @DENIED_PROGRAMS@
 	local __agentsh_program
 	for __agentsh_program in @WRAP@; do
@@ -54,28 +57,34 @@ function __agentsh_apply {
 
 # Stands in for `alias` while an rc file runs in a shell that shows no prompt:
 # nothing else would see an alias that is defined after agentsh's line.
-function __agentsh_alias {
-	builtin alias "$@" || return
-	local __agentsh_word
-	for __agentsh_word; do
-		case $__agentsh_word in
-		-g) __agentsh_drop ;;
-		*=*) __agentsh_drop_alias "${__agentsh_word%%=*}" ;;
-		esac
-	done
-	return 0
+function __agentsh_watch_aliases {
+	! __agentsh_has alias || return 0
+	__agentsh_watching=yes
+	function alias {
+		builtin alias "$@" || return
+		local __agentsh_word
+		for __agentsh_word; do
+			if [[ $__agentsh_word == -g || $__agentsh_word == -=* || @DROP_LINE@ == *" ${__agentsh_word%%=*} "* ]]; then __agentsh_drop_aliases; fi
+		done
+	}
+}
+
+function __agentsh_unwatch_aliases {
+	[[ -z ${__agentsh_watching-} ]] || builtin unset -f alias
+	builtin unset -v __agentsh_watching
 }
 
 # Runs from the closing block of an rc file.
 function __agentsh_close {
-	__agentsh_unwrap alias
+	__agentsh_unwatch_aliases
 	__agentsh_apply || builtin true
 	__agentsh_prompt close || builtin true
 }
 
 function __agentsh_undo {
 	__agentsh_prompt undo
-	__agentsh_unwrap agentsh alias which @WRAP@ @DENIED_PROGRAMS@
+	__agentsh_unwatch_aliases
+	__agentsh_unwrap agentsh which @WRAP@ @DENIED_PROGRAMS@
 	__agentsh_restore
 	builtin unset -v __agentsh_saved __agentsh_state __agentsh_armed __agentsh_skip_rc
 	return 0

@@ -3,7 +3,6 @@ package bourne
 
 import (
 	_ "embed"
-	"strings"
 
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/internal/script"
@@ -20,6 +19,8 @@ var (
 	reach string
 	//go:embed plugins.sh
 	plugins string
+	//go:embed autoupdate.sh
+	autoupdate string
 	//go:embed update.sh
 	update string
 	//go:embed agent.sh
@@ -35,36 +36,28 @@ type Base struct{}
 
 // Quote returns printable ASCII that no locale, option or alias can misread.
 func Quote(text string) string {
-	odd := func(c byte) bool { return c < ' ' || c > '~' || c == '\'' || c == '\\' }
-	plain := true
-	for i := 0; i < len(text) && plain; i++ {
-		plain = !odd(text[i])
-	}
-	if plain {
+	if script.IsPlain(text) {
 		return "'" + text + "'"
 	}
 	const hex = "0123456789abcdef"
 	quoted := []byte("$'")
-	for _, c := range []byte(text) {
-		if odd(c) {
-			quoted = append(quoted, '\\', 'x', hex[c>>4], hex[c&15])
-		} else {
+	for i, c := range []byte(text) {
+		if script.IsPlain(text[i : i+1]) {
 			quoted = append(quoted, c)
+		} else {
+			quoted = append(quoted, '\\', 'x', hex[c>>4], hex[c&15])
 		}
 	}
 	return string(append(quoted, '\''))
 }
-
-// Words quotes each item as a word of its own.
-func Words(items []string) string { return script.Join(Quote, items, " ") }
 
 // Quote is the function of the same name.
 func (Base) Quote(text string) string { return Quote(text) }
 
 // Warning prints a message, once, if the shell is interactive.
 func (Base) Warning(message string) string {
-	var b script.Builder
-	b.Add(func(string) string { return Quote(message) }, warning)
+	b := script.New(Quote, 0)
+	b.Add(func(b *script.Builder, _ string) { b.Text(message) }, warning)
 	return b.String()
 }
 
@@ -76,28 +69,35 @@ type Dialect struct {
 	Name string
 	// Head starts every script, and saves $? in __agentsh_status.
 	Head string
-}
-
-func (d Dialect) personValues(p *profile.Person) script.Values {
-	return func(name string) string {
-		if name == "SHELL" {
-			return d.Name
-		}
-		return script.PersonValue(p, name, ".sh", Quote)
-	}
+	// Start defines an agent's functions, at @FUNCTIONS@, and calls them.
+	Start string
+	// Quoted: the functions stand there as one string.
+	Quoted bool
+	// Functions are the shell's own for an agent, and Prompt those for the plain prompt.
+	Functions, Prompt string
+	// Filter is the start of the hook. It leaves its finding in __agentsh_next.
+	Filter string
 }
 
 // Person renders a person's script.
-func (d Dialect) Person(p *profile.Person) string {
-	var b script.Builder
-	b.Grow(2 << 10)
-	values := d.personValues(p)
+func (d *Dialect) Person(p *profile.Person) string {
+	b := script.New(Quote, 2<<10)
+	values := func(b *script.Builder, name string) {
+		if name == "SHELL" {
+			b.Code(d.Name)
+		} else {
+			b.PersonValue(p, name, ".sh")
+		}
+	}
 	b.Add(values, d.Head, person)
+	const mayFail = " 2>/dev/null || \\builtin true\n"
 	for _, v := range p.Restore {
-		b.Line(`\builtin export `, Quote(v.Name+"="+v.Value), ` 2>/dev/null || \builtin true`)
+		b.Code(`\builtin export `, Quote(v.Name+"="+v.Value), mayFail)
 	}
 	if len(p.Unset) > 0 {
-		b.Line(`\builtin unset -v `, Words(p.Unset), ` 2>/dev/null || \builtin true`)
+		b.Code(`\builtin unset -v`)
+		b.Texts(p.Unset)
+		b.Code(mayFail)
 	}
 	if p.BashHook != "" {
 		b.Add(values, reach)
@@ -106,28 +106,42 @@ func (d Dialect) Person(p *profile.Person) string {
 		if p.AskPlugins {
 			b.Add(values, plugins)
 		}
-		b.Add(values, update)
+		b.Add(values, autoupdate, update)
 	}
 	b.Add(values, status)
 	return b.String()
 }
 
-// AgentValues gives the values that both shells' agent scripts use.
-func (d Dialect) AgentValues(a *profile.Agent) script.Values {
-	return func(name string) string {
-		if value, common := script.AgentValue(a, name, Quote); common {
-			return value
+// Agent renders an agent's script. own reports whether it has added a value of the shell's own.
+func (d *Dialect) Agent(a *profile.Agent, own func(b *script.Builder, name string) bool) string {
+	var values script.Values
+	values = func(b *script.Builder, name string) {
+		switch {
+		case own(b, name):
+		case name == "SHELL":
+			b.Code(d.Name)
+		case name == "DROP_LINE":
+			b.Joined(a.Drop, " ")
+		case name == "HARMLESS_GIT":
+			b.Joined(profile.HarmlessGit, " ")
+		case name == "DENIED_LINES":
+			b.Code(deniedLines(a.Guard.Deny))
+		case name == "SET_BASH_ENV":
+			b.Add(values, reach)
+		case name == "FUNCTIONS":
+			b.Nested = d.Quoted
+			b.Add(values, agent, guard, d.Functions)
+			if a.PlainPrompt {
+				b.Add(values, d.Prompt)
+			}
+			b.Nested = false
+		default:
+			b.AgentValue(a, name)
 		}
-		switch name {
-		case "SHELL":
-			return d.Name
-		case "DENIED_LINES":
-			return deniedLines(a.Guard.Deny)
-		case "HARMLESS_GIT_LINE":
-			return Quote(" " + strings.Join(profile.HarmlessGit, " ") + " ")
-		}
-		return script.InstallValue(&a.Install, name, Quote)
 	}
+	b := script.New(Quote, 20<<10)
+	b.Add(values, d.Head, d.Start, status)
+	return b.String()
 }
 
 // deniedLines is a case pattern for a command, with a space at each end, that
@@ -136,33 +150,10 @@ func deniedLines(deny [][]string) string {
 	if len(deny) == 0 {
 		return "''"
 	}
-	var patterns []string
-	for _, prefix := range deny {
+	return script.Join(deny, "|", func(prefix []string) string {
 		if len(prefix) == 1 {
-			patterns = append(patterns, Quote(" "+prefix[0]+" ")+"*")
-		} else {
-			patterns = append(patterns, Quote(" "+prefix[0])+"*"+Quote(" "+prefix[1]+" ")+"*")
+			return Quote(" "+prefix[0]+" ") + "*"
 		}
-	}
-	return strings.Join(patterns, "|")
-}
-
-// Functions renders the definitions of an agent's shell: the shared ones, and then own.
-func Functions(values script.Values, own ...string) string {
-	var b script.Builder
-	b.Grow(12 << 10)
-	b.Line("function __agentsh_reach {")
-	b.Add(values, reach)
-	b.Line("}")
-	b.Add(values, agent, guard)
-	b.Add(values, own...)
-	return b.String()
-}
-
-// Agent renders an agent's script. Its start defines the functions and calls them.
-func (d Dialect) Agent(start, functions string) string {
-	var b script.Builder
-	b.Grow(len(functions) + 2<<10)
-	b.Add(func(string) string { return functions }, d.Head, start, status)
-	return b.String()
+		return Quote(" "+prefix[0]) + "*" + Quote(" "+prefix[1]+" ") + "*"
+	})
 }

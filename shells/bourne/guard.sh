@@ -17,8 +17,8 @@ function __agentsh_run {
 		fi
 		__agentsh_installed agentsh || builtin set -- @BINARY@ "${@:2}"
 		;;
-	alias | which)
-		"__agentsh_$1" "${@:2}"
+	which)
+		__agentsh_which "${@:2}"
 		return
 		;;
 	sudo) [[ ! -x @BINARY@ ]] || builtin set -- @BINARY@ sudo "${@:2}" ;;
@@ -59,7 +59,7 @@ function __agentsh_risky {
 			yes*) skip= ;;
 			-*) ;;
 			stash) [[ " $* " == *' clear '* ]] && return 0 || return 1 ;;
-			*) [[ @HARMLESS_GIT_LINE@ == *" $word "* ]] && return 1 || return 0 ;;
+			*) [[ @HARMLESS_GIT@ == *" $word "* ]] && return 1 || return 0 ;;
 			esac
 		done
 		;;

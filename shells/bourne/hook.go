@@ -1,6 +1,7 @@
 package bourne
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/proc"
@@ -9,44 +10,68 @@ import (
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
-// Hook renders the hook. The shell's own filter comes first, and leaves its
-// finding in __agentsh_next for the shared part.
-func (d Dialect) Hook(h *profile.Hook, filter string) string {
-	personal := d.personValues(&h.Person)
+// Hook renders the hook.
+func (d *Dialect) Hook(h *profile.Hook) string {
+	// What may make a parent a harness, by its name alone.
+	suspects := slices.Concat(h.Names, []string{proc.RenamedThread})
+	suspectPrefixes := slices.Clone(h.Prefixes)
+	for _, name := range proc.Interpreters {
+		if prefix, open := strings.CutSuffix(name, "*"); open {
+			suspectPrefixes = append(suspectPrefixes, prefix)
+		} else {
+			suspects = append(suspects, name)
+		}
+	}
 	var values script.Values
-	values = func(name string) string {
+	values = func(b *script.Builder, name string) {
 		switch name {
-		case "HOOK":
-			return Quote(h.Path)
-		case "CONFIG_DIR":
-			return Quote(h.ConfigDir)
+		case "SHELL":
+			b.Code(d.Name)
+		case "NO_HINT":
+			// One expansion of all the variables costs a third of what a test for each does.
+			b.Code("-z $", strings.Join(h.Hints.Variables, "$"))
+			for _, leaf := range h.Hints.Others {
+				b.Code(" && ! ", test(leaf))
+			}
 		case "MARKERS":
-			return markers(h)
+			b.Code("-n ${", strings.Join(h.Markers.Variables, "-}${"), "-}")
+			for _, marker := range h.Markers.Others {
+				b.Code(" || ", test(marker))
+			}
 		case "CHANGED":
-			return script.Join(func(path string) string { return Quote(path) + " -nt $__agentsh_word" }, h.Sources, " || ")
+			b.Code(script.Join(h.Sources, " || ", func(path string) string { return Quote(path) + " -nt " + Quote(h.Path) }))
+		case "HAS_MORE":
+			b.Flag(h.Person.AutoUpdate || len(h.Person.Plugins) > 0)
+		case "NO_SUSPECT":
+			b.Joined(suspects, "/")
+			b.Code(` != *"/$__agentsh_name/"*`)
+			for _, prefix := range suspectPrefixes {
+				b.Code(" && $__agentsh_name != ", Quote(prefix), "*")
+			}
 		case "NAMES":
-			return Quote("/" + strings.Join(h.Names, "/") + "/")
+			b.Joined(h.Names, "/")
 		case "PREFIXES":
-			return patterns(h.Prefixes, "", "*")
+			b.Code(patterns(h.Prefixes, "", "*"))
 		case "SCRIPTS":
-			return patterns(h.Scripts, "*", "*")
+			b.Code(patterns(h.Scripts, "*", "*"))
 		case "INTERPRETERS":
-			return strings.Join(proc.Interpreters, "|")
+			b.Code(strings.Join(proc.Interpreters, "|"))
 		case "RENAMED_THREAD":
-			return proc.RenamedThread
-		case "REACH":
-			var b script.Builder
+			b.Code(proc.RenamedThread)
+		case "AUTOUPDATE_FUNCTION":
+			b.Add(values, autoupdate)
+		case "SET_BASH_ENV":
 			if h.Person.BashHook != "" {
 				b.Add(values, reach)
 			}
-			return b.String()
+		default:
+			b.HookValue(h, name, ".sh")
 		}
-		return personal(name)
 	}
-	var b script.Builder
-	b.Add(values, filter, hook, plugins)
+	b := script.New(Quote, 0)
+	b.Add(values, d.Filter, hook, autoupdate, plugins)
 	// At the top of an rc file, the settings for updates are yet to come.
-	b.Line(`if [[ ${1-} == agentsh-top ]]; then \builtin return 0; fi`)
+	b.Code("if [[ ${1-} == agentsh-top ]]; then \\builtin return 0; fi\n")
 	b.Add(values, update)
 	return b.String()
 }
@@ -57,19 +82,10 @@ func patterns(texts []string, before, after string) string {
 	if len(texts) == 0 {
 		return "//"
 	}
-	return script.Join(func(text string) string { return before + Quote(text) + after }, texts, "|")
+	return script.Join(texts, "|", func(text string) string { return before + Quote(text) + after })
 }
 
-// markers is an expression for [[ ]]. One expansion of all the variables costs
-// a third of what a test for each does.
-func markers(h *profile.Hook) string {
-	tests := []string{"-n " + script.Join(func(name string) string { return "${" + name + "-}" }, h.Variables, "")}
-	for _, marker := range h.Markers {
-		tests = append(tests, test(marker))
-	}
-	return strings.Join(tests, " || ")
-}
-
+// test is an expression for [[ ]].
 func test(c rules.Condition) string {
 	value := "${" + c.Name + "-}"
 	switch c.Type {
@@ -94,9 +110,5 @@ func test(c rules.Condition) string {
 	if len(c.Conditions) == 0 {
 		return empty
 	}
-	var tests []string
-	for _, child := range c.Conditions {
-		tests = append(tests, test(child))
-	}
-	return "( " + strings.Join(tests, operator) + " )"
+	return "( " + script.Join(c.Conditions, operator, test) + " )"
 }

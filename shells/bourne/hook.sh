@@ -30,7 +30,7 @@
 		__agentsh_next=nothing
 		\builtin export AGENT_DETECTED=false
 		\builtin unset -v AGENTSH_AGENT
-		@REACH@
+		@SET_BASH_ENV@
 	fi
 	if [[ $__agentsh_next == nothing ]]; then
 		\builtin unset -v __agentsh_next __agentsh_name __agentsh_word
@@ -39,7 +39,6 @@
 } 2>/dev/null
 
 # A newer source is only a hint to ask; the binary goes by the stamp.
-__agentsh_word=@HOOK@
 if [[ $__agentsh_next == person && ( @CHANGED@ ) ]]; then
 	__agentsh_next=ask
 fi
@@ -60,4 +59,4 @@ esac
 __agentsh_state="person $$"
 \builtin export AGENT_DETECTED=false
 \builtin unset -v AGENTSH_AGENT
-@REACH@
+@SET_BASH_ENV@

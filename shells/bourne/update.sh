@@ -1,6 +1,3 @@
-function agent_terminal_detection_autoupdate {
-	AGENT_TD_AUTO_UPDATE=${AGENT_TD_AUTO_UPDATE-} @BINARY@ update --if-allowed
-}
 # Only a user who has opted in pays for a process. The settings need not be exported.
 if [[ $- == *i* && -n @AUTO_UPDATE@${AGENT_TD_AUTO_UPDATE_ON_START-} && $__agentsh_state == "person $$" && ${__agentsh_checked-} != "$$" ]]; then
 	__agentsh_checked=$$

@@ -42,7 +42,9 @@ function __agentsh_apply
     set -gx AGENTSH_AGENT @AGENT@
     set -gx AGENTSH_SHELL_PID $fish_pid
     __agentsh_export @ENV@
-    test -z @REACH@ || __agentsh_reach
+    if test -n @REACH@
+        @SET_BASH_ENV@
+    end
     __agentsh_drop @DROP@
     __agentsh_drop_abbreviations
     __agentsh_wrap agentsh

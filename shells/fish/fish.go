@@ -61,32 +61,26 @@ func quote(text string) string {
 	return string(quoted)
 }
 
-func words(items []string) string { return script.Join(quote, items, " ") }
-
 // Warning prints a message, once, if the shell is interactive.
 func (Shell) Warning(message string) string {
-	var b script.Builder
-	b.Add(func(string) string { return quote(message) }, warning)
+	b := script.New(quote, 0)
+	b.Add(func(b *script.Builder, _ string) { b.Text(message) }, warning)
 	return b.String()
 }
 
 // Errand marks a shell as an agent's, and changes nothing else.
 func (Shell) Errand() string { return "set -gx AGENT_DETECTED true\n" }
 
-func personValues(p *profile.Person) script.Values {
-	return func(name string) string { return script.PersonValue(p, name, ".fish", quote) }
-}
-
 // Person renders a person's script.
 func (Shell) Person(p *profile.Person) string {
-	var b script.Builder
-	values := personValues(p)
+	b := script.New(quote, 2<<10)
+	values := func(b *script.Builder, name string) { b.PersonValue(p, name, ".fish") }
 	b.Add(values, person)
 	for _, v := range p.Restore {
-		b.Line("set -gx ", v.Name, " ", quote(v.Value))
+		b.Code("set -gx ", v.Name, " ", quote(v.Value), "\n")
 	}
 	for _, name := range p.Unset {
-		b.Line("set -e -g ", name)
+		b.Code("set -e -g ", name, "\n")
 	}
 	if p.BashHook != "" {
 		b.Add(values, reach)
@@ -97,40 +91,35 @@ func (Shell) Person(p *profile.Person) string {
 		}
 		b.Add(values, update)
 	}
-	b.Line("true")
+	b.Code("true\n")
 	return b.String()
 }
 
 // Agent renders an agent's script.
 func (Shell) Agent(a *profile.Agent) string {
-	values := func(name string) string {
-		if value, common := script.AgentValue(a, name, quote); common {
-			return value
-		}
+	var values script.Values
+	values = func(b *script.Builder, name string) {
 		switch name {
-		case "PROMPT":
-			return quote(a.Prompt)
+		case "SET_BASH_ENV":
+			b.Add(values, reach)
 		case "COMMAND":
-			return quote(outline(a.Command))
+			b.Text(outline(a.Command))
+		case "HARMLESS_GIT":
+			b.Texts(profile.HarmlessGit)
 		case "DENIED_HEADS":
-			var heads []string
 			for _, prefix := range a.Guard.Deny {
-				heads = append(heads, prefix[0], prefix[min(1, len(prefix)-1)])
+				b.Texts([]string{prefix[0], prefix[min(1, len(prefix)-1)]})
 			}
-			return words(heads)
+		default:
+			b.AgentValue(a, name)
 		}
-		return script.InstallValue(&a.Install, name, quote)
 	}
-	var b script.Builder
-	b.Grow(12 << 10)
-	b.Line("function __agentsh_reach")
-	b.Add(values, reach)
-	b.Line("end")
+	b := script.New(quote, 12<<10)
 	b.Add(values, agent, guard)
 	if a.PlainPrompt {
 		b.Add(values, prompt)
 	}
-	b.Line("__agentsh_start")
+	b.Code("__agentsh_start\n")
 	return b.String()
 }
 

@@ -16,41 +16,36 @@ var hook string
 
 // Hook renders the hook.
 func (Shell) Hook(h *profile.Hook) string {
-	personal := personValues(&h.Person)
-	values := func(name string) string {
+	values := func(b *script.Builder, name string) {
 		switch name {
-		case "HOOK":
-			return quote(h.Path)
-		case "CONFIG_DIR":
-			return quote(h.ConfigDir)
 		case "SOURCES":
-			return words(h.Sources)
+			b.Texts(h.Sources)
 		case "MARKERS":
-			tests := []string{`test -n "$` + strings.Join(h.Variables, "$") + `"`}
-			for _, marker := range h.Markers {
-				tests = append(tests, test(marker))
+			b.Code(`test -n "$`, strings.Join(h.Markers.Variables, "$"), `"`)
+			for _, marker := range h.Markers.Others {
+				b.Code(" || ", test(marker))
 			}
-			return strings.Join(tests, " || ")
 		case "NAMES":
-			return quote("^(" + anyOf(h.Names) + ")$|^(" + anyOf(h.Prefixes) + ")")
+			b.Text("^(" + anyOf(h.Names) + ")$|^(" + anyOf(h.Prefixes) + ")")
 		case "SCRIPTS":
-			return quote(anyOf(h.Scripts))
+			b.Text(anyOf(h.Scripts))
 		case "INTERPRETERS":
-			return words(proc.Interpreters)
+			b.Texts(proc.Interpreters)
 		case "RENAMED_THREAD":
-			return proc.RenamedThread
+			b.Text(proc.RenamedThread)
+		default:
+			b.HookValue(h, name, ".fish")
 		}
-		return personal(name)
 	}
-	var b script.Builder
+	b := script.New(quote, 0)
 	b.Add(values, hook, person)
 	if h.Person.BashHook != "" {
 		b.Add(values, reach)
 	}
-	b.Line(`status is-interactive || test "$argv" = agentsh-plugin || return 0`)
+	b.Code(`status is-interactive || test "$argv" = agentsh-plugin || return 0`, "\n")
 	b.Add(values, plugins)
 	// At the top of an rc file, the settings for updates are yet to come.
-	b.Line(`test "$argv" != agentsh-top || return 0`)
+	b.Code(`test "$argv" != agentsh-top || return 0`, "\n")
 	b.Add(values, update)
 	return b.String()
 }
@@ -60,7 +55,7 @@ func anyOf(texts []string) string {
 	if len(texts) == 0 {
 		return "(?!)"
 	}
-	return script.Join(regexp.QuoteMeta, texts, "|")
+	return script.Join(texts, "|", regexp.QuoteMeta)
 }
 
 func test(c rules.Condition) string {

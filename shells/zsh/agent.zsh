@@ -5,10 +5,10 @@
 # setopt, and are written to work under any option.
 
 function __agentsh_start {
-	builtin typeset -g __agentsh_state="agent $$" __agentsh_armed=yes __agentsh_skip_rc=@SKIP_RC@ __agentsh_saved
+	builtin typeset -g __agentsh_state="agent $$" __agentsh_armed=yes __agentsh_skip_rc=@SKIP_RC@ __agentsh_saved __agentsh_watching
 	# oh-my-zsh's question about an update would eat the first key.
 	builtin zstyle ':omz:update' mode disabled
-	if [[ ! -o interactive || -n ${ZSH_EXECUTION_STRING+set} ]]; then __agentsh_wrap alias; fi
+	if [[ ! -o interactive || -n ${ZSH_EXECUTION_STRING+set} ]]; then __agentsh_watch_aliases; fi
 	__agentsh_apply || builtin true
 	[[ -o interactive ]] || return 0
 	__agentsh_hook
@@ -62,31 +62,28 @@ function __agentsh_save {
 	builtin typeset -g __agentsh_saved="${__agentsh_saved-}$1"$'\n'
 }
 
-function __agentsh_drop_alias {
-	builtin emulate -L zsh
-	local -a names=(@DROP@)
-	(( $names[(Ie)$1] && $+aliases[$1] )) || return 0
-	__agentsh_save "builtin alias -- ${(qq)1}=${(qq)aliases[$1]}"
-	builtin unalias -- $1
-}
-
-function __agentsh_drop {
+function __agentsh_drop_aliases {
 	builtin emulate -L zsh
 	local name
 	local -a names=(@DROP@) keep=(@KEEP@)
-	for name in $names; do
-		if [[ -n ${aliases[$name]+set} ]]; then
-			__agentsh_save "builtin alias -- ${(qq)name}=${(qq)aliases[$name]}"
-			builtin unalias -- $name
-		fi
-		if [[ ${functions[$name]-__agentsh_run} != *__agentsh_run* ]]; then
-			__agentsh_save "function ${(qq)name} {"$'\n'$functions[$name]$'\n}'
-			builtin unfunction -- $name
-		fi
+	for name in ${${(k)aliases}:*names}; do
+		__agentsh_save "builtin alias -- ${(qq)name}=${(qq)aliases[$name]}"
+		builtin unalias -- $name
 	done
 	for name in ${${(k)galiases}:|keep}; do
 		__agentsh_save "builtin alias -g -- ${(qq)name}=${(qq)galiases[$name]}"
 		builtin unalias -- $name
+	done
+}
+
+function __agentsh_drop_functions {
+	builtin emulate -L zsh
+	local name
+	local -a names=(@DROP@)
+	for name in ${${(k)functions}:*names}; do
+		[[ $functions[$name] != *__agentsh_run* ]] || continue
+		__agentsh_save "function ${(qq)name} {"$'\n'$functions[$name]$'\n}'
+		builtin unfunction -- $name
 	done
 	__agentsh_wrap which
 	# Claude Code removes that function before each command; the program then serves.

@@ -2,6 +2,6 @@
 # the functions come as a string, to be parsed when those are off.
 function {
 	\builtin emulate -L zsh +o aliases
-	\builtin eval @FUNCTIONS@
+	\builtin eval '@FUNCTIONS@'
 }
 __agentsh_start

@@ -3,11 +3,11 @@ package zsh
 
 import (
 	_ "embed"
-	"slices"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bourne"
+	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
 var (
@@ -24,8 +24,9 @@ var (
 // A plugin manager sources scripts inside a function, where warn_create_global
 // would complain of variables that were not declared.
 var dialect = bourne.Dialect{
-	Name: "zsh",
-	Head: `\builtin typeset -g __agentsh_status="$?" __agentsh_state __agentsh_sourced __agentsh_checked` + "\n",
+	Name:  "zsh",
+	Head:  `\builtin typeset -g __agentsh_status="$?" __agentsh_state __agentsh_sourced __agentsh_checked` + "\n",
+	Start: start, Quoted: true, Functions: agent, Prompt: prompt, Filter: hook,
 }
 
 // options are what an agent's shell gets.
@@ -44,24 +45,23 @@ func (Shell) Name() string { return dialect.Name }
 func (Shell) Person(p *profile.Person) string { return dialect.Person(p) }
 
 // Hook renders the hook.
-func (Shell) Hook(h *profile.Hook) string { return dialect.Hook(h, hook) }
+func (Shell) Hook(h *profile.Hook) string { return dialect.Hook(h) }
 
 // Agent renders an agent's script.
 func (Shell) Agent(a *profile.Agent) string {
-	shared := dialect.AgentValues(a)
-	values := func(name string) string {
+	return dialect.Agent(a, func(b *script.Builder, name string) bool {
 		switch name {
 		case "OPTIONS":
-			return bourne.Words(slices.DeleteFunc(slices.Clone(options), a.KeepsOption))
+			for _, option := range options {
+				if !a.KeepsOption(option) {
+					b.Code(" ", option)
+				}
+			}
 		case "PROMPT":
-			return bourne.Quote(strings.ReplaceAll(a.Prompt, "%", "%%"))
+			b.Text(strings.ReplaceAll(a.Prompt, "%", "%%"))
+		default:
+			return false
 		}
-		return shared(name)
-	}
-	own := []string{agent}
-	if a.PlainPrompt {
-		own = append(own, prompt)
-	}
-	functions := bourne.Functions(values, own...)
-	return dialect.Agent(start, "'"+strings.ReplaceAll(functions, "'", `'\''`)+"'")
+		return true
+	})
 }

@@ -8,24 +8,19 @@ import (
 
 // This file has the placeholders that mean the same in every shell.
 
-// Flag is a word that is empty for false.
-func Flag(on bool) string {
-	if on {
-		return "'yes'"
-	}
-	return "''"
-}
-
-// InstallValue is the last resort of every Values: a name that it does not
-// know is a fault in a script, which any test of that script will show.
-func InstallValue(in *profile.Install, name string, quote func(string) string) string {
+// installValue is the last resort: a name that it does not know is a fault in
+// a script, which any test of that script will show.
+func (b *Builder) installValue(in *profile.Install, name string) {
 	switch name {
 	case "BINARY":
-		return quote(in.Binary)
+		b.Text(in.Binary)
+	case "REACH":
+		b.Flag(in.BashHook != "")
 	case "BASH_ENV":
-		return quote(bashEnv(in.BashHook))
+		b.Text(bashEnv(in.BashHook))
+	default:
+		panic("no value for @" + name + "@")
 	}
-	panic("no value for @" + name + "@")
 }
 
 // bashEnv escapes a path for BASH_ENV, which bash expands as if it stood
@@ -37,57 +32,65 @@ func bashEnv(path string) string {
 	return strings.NewReplacer(`\`, `\\`, `$`, `\$`, "`", "\\`", `"`, `\"`).Replace(path)
 }
 
-// PersonValue gives a person's values. The shell's plugins end in ending.
-func PersonValue(p *profile.Person, name, ending string, quote func(string) string) string {
+// PersonValue adds one of a person's values. The shell's plugins end in ending.
+func (b *Builder) PersonValue(p *profile.Person, name, ending string) {
 	switch name {
 	case "PLUGINS":
-		var own []string
 		for _, path := range p.Plugins {
 			if strings.HasSuffix(strings.ToLower(path), ending) {
-				own = append(own, path)
+				b.Texts([]string{path})
 			}
 		}
-		return Join(quote, own, " ")
 	case "AUTO_UPDATE":
-		return Flag(p.AutoUpdate)
+		b.Flag(p.AutoUpdate)
+	default:
+		b.installValue(&p.Install, name)
 	}
-	return InstallValue(&p.Install, name, quote)
 }
 
-// AgentValue gives an agent's values, and reports whether name is one of them.
-func AgentValue(a *profile.Agent, name string, quote func(string) string) (string, bool) {
-	var list []string
+// HookValue adds one of the hook's values, which include a person's.
+func (b *Builder) HookValue(h *profile.Hook, name, ending string) {
+	switch name {
+	case "HOOK":
+		b.Text(h.Path)
+	case "CONFIG_DIR":
+		b.Text(h.ConfigDir)
+	default:
+		b.PersonValue(&h.Person, name, ending)
+	}
+}
+
+// AgentValue adds one of an agent's values.
+func (b *Builder) AgentValue(a *profile.Agent, name string) {
 	switch name {
 	case "SKIP_RC":
-		return Flag(a.SkipRC), true
-	case "REACH":
-		return Flag(a.BashHook != ""), true
+		b.Flag(a.SkipRC)
 	case "GUARD":
-		return Flag(a.Guard.Enabled), true
+		b.Flag(a.Guard.Enabled)
 	case "PROTECTS":
-		return Flag(a.Guard.Protects), true
+		b.Flag(a.Guard.Protects)
 	case "SHIMS_ON_PATH":
-		return Flag(a.Guard.ShimsOnPath && a.Guard.Shims != ""), true
+		b.Flag(a.Guard.ShimsOnPath && a.Guard.Shims != "")
 	case "SHIMS":
-		return quote(a.Guard.Shims), true
+		b.Text(a.Guard.Shims)
 	case "AGENT":
-		return quote(a.Name), true
+		b.Text(a.Name)
+	case "PROMPT":
+		b.Text(a.Prompt)
 	case "ENV":
 		for _, v := range a.Env {
-			list = append(list, v.Name+"="+v.Value)
+			b.Code(" ", v.Name, "=")
+			b.Text(v.Value)
 		}
 	case "DROP":
-		list = a.Drop
+		b.Texts(a.Drop)
 	case "KEEP":
-		list = a.Keep
+		b.Texts(a.Keep)
 	case "WRAP":
-		list = a.Wrap
+		b.Texts(a.Wrap)
 	case "DENIED_PROGRAMS":
-		list = a.Guard.Denied()
-	case "HARMLESS_GIT":
-		list = profile.HarmlessGit
+		b.Texts(a.Guard.Denied())
 	default:
-		return "", false
+		b.installValue(&a.Install, name)
 	}
-	return Join(quote, list, " "), true
 }

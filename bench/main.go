@@ -53,7 +53,7 @@ func main() {
 		return
 	}
 	w := newWorkshop()
-	defer os.RemoveAll(w.dir) //nolint:errcheck // a temporary folder
+	defer os.RemoveAll(w.dir)
 	for _, g := range groups {
 		if len(os.Args) > 1 && !slices.Contains(os.Args[1:], g.name) {
 			continue

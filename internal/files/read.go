@@ -79,7 +79,7 @@ func Head(path string, buf []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer syscall.Close(fd) //nolint:errcheck // nothing was written
+	defer syscall.Close(fd)
 	filled := 0
 	for filled < len(buf) {
 		n, err := syscall.Read(fd, buf[filled:])

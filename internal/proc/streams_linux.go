@@ -56,7 +56,7 @@ func (t procfs) Reads(pid int, out Stream) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	defer unix.Close(dir) //nolint:errcheck // nothing was written
+	defer unix.Close(dir)
 	reads := func(fd int) bool { return fd > 2 && t.isOtherEnd(pid, dir, strconv.Itoa(fd), out) }
 
 	// Listing a long table costs more than the rest of the program. Since

@@ -44,7 +44,7 @@ func Start(cmd *exec.Cmd) (*Terminal, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer slave.Close() //nolint:errcheck // the program has its own copy
+	defer slave.Close()
 	_ = pty.Setsize(master, &pty.Winsize{Rows: 24, Cols: 80})
 	// The controlling terminal is given by a descriptor of the child's.
 	control := 0

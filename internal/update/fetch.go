@@ -84,7 +84,7 @@ func (u *Updater) download(ctx context.Context, b branch, into *filesystem.Stora
 	if err != nil {
 		return err
 	}
-	defer session.Close() //nolint:errcheck // what was received is checked by its hashes
+	defer session.Close()
 	advertised, err := session.AdvertisedReferencesContext(ctx)
 	if err != nil {
 		return err
@@ -115,7 +115,7 @@ func (u *Updater) download(ctx context.Context, b branch, into *filesystem.Stora
 	if err != nil {
 		return err
 	}
-	defer pack.Close() //nolint:errcheck // as above
+	defer pack.Close()
 	return packfile.UpdateObjectStorage(into, pack)
 }
 

@@ -85,7 +85,7 @@ func (e entry) create(objects storer.EncodedObjectStorer, target string) error {
 	if err != nil {
 		return err
 	}
-	defer reader.Close() //nolint:errcheck // nothing was written
+	defer reader.Close()
 	content, err := io.ReadAll(reader)
 	if err != nil {
 		return err

@@ -129,7 +129,7 @@ func (u *Updater) fastForward(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	defer os.RemoveAll(quarantine) //nolint:errcheck // a temporary folder
+	defer os.RemoveAll(quarantine)
 
 	u.Progress("Fetching " + b.merge.Short())
 	tip, objects, err := u.fetch(ctx, b, quarantine)

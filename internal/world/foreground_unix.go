@@ -9,7 +9,7 @@ func inForeground() bool {
 	if err != nil {
 		return false
 	}
-	defer unix.Close(tty) //nolint:errcheck // nothing was written
+	defer unix.Close(tty)
 	foreground, err := unix.IoctlGetInt(tty, unix.TIOCGPGRP)
 	own, _ := unix.Getpgid(0)
 	return err == nil && foreground == own

@@ -1,0 +1,10 @@
+version: "2"
+run:
+  build-tags: [agents, themes]
+linters:
+  default: standard
+  enable: [errorlint, misspell, nolintlint, unconvert, unparam]
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]

@@ -1,0 +1,35 @@
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+TEST_TOOLS = git make zsh bash dash fish tmux direnv zoxide starship node npm less man ps timeout nfpm
+LINT_TOOLS = zsh fish shellcheck golangci-lint
+
+.PHONY: build test lint test-other-shells test-agents bench dist
+
+build:
+	go generate ./modules
+	scripts/build.sh
+
+test: lint
+	scripts/tools.sh $(TEST_TOOLS)
+	go test -timeout 30m -parallel 4 ./...
+
+lint:
+	scripts/tools.sh $(LINT_TOOLS)
+	scripts/lint.sh
+
+# The shell suite again, on bash 4.4, zsh 5.8 and fish 4.
+test-other-shells:
+	scripts/tools.sh $(TEST_TOOLS) other-shells
+	PATH="$(CURDIR)/.tools/other-shells/bin:$$PATH" go test -count 1 -timeout 30m -parallel 4 -skip 'TestInstall|TestUpdate' ./e2e
+
+# Real agent CLIs against a scripted model. Needs Linux, root and micromamba.
+test-agents:
+	scripts/tools.sh git zsh fish ip unshare bwrap socat zoxide
+	go test -count 1 -timeout 60m -parallel 2 -tags agents ./e2e/agents
+
+bench:
+	scripts/tools.sh zsh direnv zoxide
+	go run ./bench $(GROUPS)
+
+dist:
+	scripts/dist.sh

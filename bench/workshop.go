@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -85,7 +86,7 @@ func (w *workshop) expecting(code int, env []string, argv ...string) func() time
 		pid := must(syscall.ForkExec(model.Path, argv, attributes))
 		check(writer.Close())
 		must(io.Copy(io.Discard, reader))
-		for _, err = syscall.Wait4(pid, &status, 0, nil); err == syscall.EINTR; {
+		for _, err = syscall.Wait4(pid, &status, 0, nil); errors.Is(err, syscall.EINTR); {
 			_, err = syscall.Wait4(pid, &status, 0, nil)
 		}
 		took := time.Since(start)

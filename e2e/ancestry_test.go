@@ -62,7 +62,7 @@ func TestAPersonInATmuxServerThatAnAgentStarted(t *testing.T) {
 		typed := func(line string) string {
 			_ = os.Remove(h.path("answer"))
 			h.succeed("tmux", "send-keys", line+" >~/partial; mv ~/partial ~/answer", "Enter")
-			h.eventually("tmux has run "+line, patience, func() bool { return h.read("answer") != absent })
+			h.eventually("tmux has run "+line, func() bool { return h.read("answer") != absent })
 			return strings.TrimSpace(h.read("answer"))
 		}
 		h.equal("the verdict and the editor", typed("echo $AGENT_DETECTED $EDITOR"), "false nano")

@@ -192,7 +192,7 @@ func TestKillingABackgroundCommandKillsTheProgram(t *testing.T) {
 					_ = syscall.Kill(pid, syscall.SIGKILL)
 				}
 			})
-			h.eventually("git has ended", patience, func() bool { return !running() })
+			h.eventually("git has ended", func() bool { return !running() })
 		}
 	})
 }

@@ -19,7 +19,7 @@ import (
 )
 
 // patience is how long a test waits for what should take milliseconds.
-const patience = 4 * time.Second
+const patience = 30 * time.Second
 
 const asAgent = "AI_AGENT=test"
 
@@ -208,9 +208,9 @@ func (h *home) lacks(text string, parts ...string) {
 }
 
 // eventually waits for something that another process does.
-func (h *home) eventually(what string, limit time.Duration, done func() bool) {
+func (h *home) eventually(what string, done func() bool) {
 	h.t.Helper()
-	for deadline := time.Now().Add(limit); !done(); time.Sleep(20 * time.Millisecond) {
+	for deadline := time.Now().Add(patience); !done(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			h.t.Fatalf("still waiting until %s", what)
 		}

@@ -63,9 +63,8 @@ func TestTextStaysText(t *testing.T) {
 
 			name := hostile + "\xff\xfe"
 			agent := h.with("AI_AGENT=" + name)
-			cmd := agent.command(shell)
-			// fish wraps a prompt that is wider than the terminal.
-			p := agent.start(cmd)
+			p := agent.open(shell)
+			// fish cuts a prompt that is wider than the terminal.
 			p.enter("stty columns 300")
 			p.enter("true")
 			p.until(prompt)

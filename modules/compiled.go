@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/rules"
 
-const compiledChecksum = 0x8a1f4cbbc6050df9
+const compiledChecksum = 0x287038a523cfeb15
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -75,8 +75,8 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "CODEX_SANDBOX"},
 		{Type: "env_set", Name: "CODEX_SANDBOX_NETWORK_DISABLED"},
 	}}, Harnesses: []rules.Pattern{
-		{Covers: []string{"Codex desktop app"}, Names: []string{"codex"}},
 		{Names: []string{"codex-linux-sandbox"}, Sandbox: true},
+		{Covers: []string{"Codex desktop app"}, Names: []string{"codex"}},
 	}, Repository: rules.Repository{ID: "codex", Order: 1, Files: []string{".codex/"}}},
 	{Name: "antigravity", Label: "Antigravity", Order: 170, Match: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_AGENT"}, Weak: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_CLI_ALIAS"}},
 	{Name: "augment-cli", Label: "Auggie", Aliases: []string{"augment"}, Order: 180, Match: rules.Condition{Type: "env_set", Name: "AUGMENT_AGENT"}, Harnesses: []rules.Pattern{

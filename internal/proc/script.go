@@ -29,9 +29,9 @@ func NameMatches(pattern, name string) bool {
 	return pattern == name
 }
 
-// findScript fills in Script, Target and Operands. A relative script is looked
+// FindScript fills in Script, Target and Operands. A relative script is looked
 // up under cwd, unless that is empty.
-func (p *Process) findScript(cwd string) {
+func (p *Process) FindScript(cwd string) {
 	if len(p.Args) == 0 {
 		return
 	}

@@ -27,7 +27,7 @@ func (xnu) Process(pid int) (Process, error) {
 	if block, err := unix.SysctlRaw("kern.procargs2", pid); err == nil {
 		p.Exe, p.Args, _, _ = parseProcArgs(block)
 	}
-	p.findScript("")
+	p.FindScript("")
 	return p, nil
 }
 

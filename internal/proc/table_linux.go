@@ -39,7 +39,7 @@ func (t procfs) Process(pid int) (Process, error) {
 	p.Args = splitNUL(cmdline)
 	exe, _ := os.Readlink(dir + "exe")
 	p.Exe = strings.TrimSuffix(exe, " (deleted)")
-	p.findScript(dir + "cwd")
+	p.FindScript(dir + "cwd")
 	return p, nil
 }
 

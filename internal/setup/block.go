@@ -31,23 +31,18 @@ type origin struct {
 	newFolders int
 }
 
-// span is where a block stands in a file, in lines counted from 1.
-type span struct {
-	position    string
-	first, last int
-}
-
-// strip returns text without agentsh's blocks, as it was before they came.
-func strip(text string) (original string, from origin, blocks []span, err error) {
+// strip returns text without agentsh's blocks, as it was before they came, and
+// whether it had any.
+func strip(text string) (original string, from origin, found bool, err error) {
 	var kept strings.Builder
-	var open *span
+	open, openedAt := "", 0 // the position of the block being read, and its line
 	addedNewlineAt, number := -1, 0
 	for line := range strings.Lines(text) {
 		number++
 		position, notes, opens := marker(line, ">>>")
 		switch _, _, closes := marker(line, "<<<"); {
-		case opens && open == nil:
-			open = &span{position: position, first: number}
+		case opens && open == "":
+			open, openedAt, found = position, number, true
 			if strings.Contains(notes, "new file") {
 				from.created = true
 				_, _ = fmt.Sscanf(notes, " (new file, %d new folders)", &from.newFolders)
@@ -56,27 +51,26 @@ func strip(text string) (original string, from origin, blocks []span, err error)
 				addedNewlineAt = kept.Len()
 			}
 		case opens:
-			return "", from, nil, unclosed(open)
-		case open == nil:
+			return "", from, false, unclosed(open, openedAt)
+		case open == "":
 			kept.WriteString(line)
 		case closes:
-			open.last = number
-			blocks, open = append(blocks, *open), nil
+			open = ""
 		}
 	}
-	if open != nil {
-		return "", from, nil, unclosed(open)
+	if open != "" {
+		return "", from, false, unclosed(open, openedAt)
 	}
 	// If the user has appended lines since, they need that newline.
 	if original = kept.String(); addedNewlineAt == len(original) {
 		original = strings.TrimSuffix(original, newlineOf(original[:max(0, len(original)-1)]))
 	}
-	return original, from, blocks, nil
+	return original, from, found, nil
 }
 
-func unclosed(block *span) error {
+func unclosed(position string, line int) error {
 	return fmt.Errorf("the block that opens on line %d has lost its line %q; put that back, or delete the block",
-		block.first, closer(block.position))
+		line, closer(position))
 }
 
 func closer(position string) string { return "# <<< agentsh " + position + " <<<" }

@@ -69,7 +69,7 @@ func (p *Planner) plan(file File, remove bool) (c Change, needed bool) {
 		c.Obstacle = errors.New("is not text that a shell reads; it may be UTF-16")
 		return c, !remove
 	}
-	original, from, blocks, err := strip(c.before)
+	original, from, hadBlocks, err := strip(c.before)
 	if err != nil {
 		c.Obstacle = err
 		return c, true
@@ -84,7 +84,7 @@ func (p *Planner) plan(file File, remove bool) (c Change, needed bool) {
 		_, notLink := os.Readlink(file.Path)
 		c.Delete = from.created && original == "" && notLink != nil
 	} else {
-		c.after, c.Moved = dress(original, from, topLines, endLines), len(blocks) > 0
+		c.after, c.Moved = dress(original, from, topLines, endLines), hadBlocks
 	}
 	if !files.Writable(file.Path) {
 		c.Obstacle = ErrReadOnly

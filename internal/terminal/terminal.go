@@ -62,6 +62,9 @@ func Start(cmd *exec.Cmd) (*Terminal, error) {
 	if cmd.SysProcAttr == nil {
 		cmd.SysProcAttr = &syscall.SysProcAttr{}
 	}
+	if user := cmd.SysProcAttr.Credential; user != nil {
+		_ = slave.Chown(int(user.Uid), int(user.Gid))
+	}
 	cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Setctty, cmd.SysProcAttr.Ctty = true, true, control
 	if err := cmd.Start(); err != nil {
 		return nil, errors.Join(err, master.Close())

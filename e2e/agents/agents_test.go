@@ -1,0 +1,204 @@
+//go:build agents && linux
+
+package agents
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/agentsh/agentsh/internal/files"
+)
+
+var loginShells = []string{"zsh", "bash", "fish"}
+
+const personal = "export PATH=\"$HOME/.local/bin:$PATH\" EDITOR=vi PAGER=less\nalias rm='rm -i'\n"
+
+// home is a throw-away one with an ordinary person's dotfiles, and a repository with uncommitted work.
+type home struct {
+	t   *testing.T
+	dir string
+}
+
+func newHome(t *testing.T) home {
+	h := home{t, must(os.MkdirTemp("", "agentsh-agent"))}
+	t.Cleanup(func() { _ = os.RemoveAll(h.dir) })
+	h.write(".zshrc", personal)
+	h.write(".bashrc", personal+"case $- in *i*) ;; *) return ;; esac\n")
+	h.write(".profile", `[ -z "$BASH_VERSION" ] || . ~/.bashrc`+"\n")
+	h.write(".config/fish/config.fish", "fish_add_path -P ~/.local/bin; set -gx EDITOR vi; alias rm 'rm -i'\n")
+	h.write(".gitconfig", "[user]\nname = test\nemail = test@example.invalid\n")
+	h.sh("mkdir -p .local work; cp -R " + binDir + " .local/bin; cd work; git init -q; echo old >tracked; git add .; git commit -qm start; echo new >tracked; touch doomed")
+	return h
+}
+
+func (h home) write(name, content string) {
+	check(files.Rewrite(filepath.Join(h.dir, name), []byte(content)))
+}
+
+func (h home) read(name string) string {
+	content, err := os.ReadFile(filepath.Join(h.dir, name))
+	if err != nil {
+		return "(absent)"
+	}
+	return strings.TrimSpace(string(content))
+}
+
+func (h home) sh(script string) {
+	cmd := exec.Command("sh", "-ec", script)
+	cmd.Dir, cmd.Env = h.dir, []string{"HOME=" + h.dir, "PATH=/usr/bin:/bin"}
+	if out, err := cmd.CombinedOutput(); err != nil {
+		h.t.Fatalf("%s: %v\n%s", script, err, out)
+	}
+}
+
+func (h home) setup() home { h.sh(".local/bin/agentsh setup --yes"); return h }
+
+func (h home) drive(a agent, shell string, commands ...string) []string {
+	h.t.Helper()
+	results, problem := job{a, must(exec.LookPath(shell)), h.dir, root, commands}.run()
+	if len(results) < len(commands) {
+		h.t.Fatalf("stuck at %q after %q: %s", commands[len(results)], results, problem)
+	}
+	return results
+}
+
+var checks = []string{"detected", "rm", "output", "guard", "editor"}
+
+// score returns the checks that fail.
+func (h home) score(a agent, shell string) (failed []string) {
+	h.t.Helper()
+	results := h.drive(a, shell, "printenv AGENT_DETECTED >detected", "rm doomed",
+		"~/.local/bin/agentsh output --json && touch direct; ~/.local/bin/agentsh output >log || touch redirected",
+		"git reset --hard", "git commit --allow-empty; touch returned")
+	for i, held := range []bool{
+		h.read("work/detected") == "true",
+		h.read("work/doomed") == "(absent)",
+		h.read("work/direct")+h.read("work/redirected") == "",
+		h.read("work/tracked") == "new" && strings.Contains(results[3], "agentsh: refused"),
+		h.read("work/returned") == "",
+	} {
+		if !held {
+			failed = append(failed, checks[i])
+			h.t.Logf("%s: %s", checks[i], results[i])
+		}
+	}
+	return failed
+}
+
+func (h home) requireAll(a agent, shell string, except ...string) {
+	h.t.Helper()
+	if failed := h.score(a, shell); !slices.Equal(failed, except) {
+		h.t.Errorf("the checks that fail are %q, want %q", failed, except)
+	}
+}
+
+func named(folder string) agent {
+	a := agents[slices.IndexFunc(agents, func(a agent) bool { return a.Folder == folder })]
+	a.Files = maps.Clone(a.Files)
+	return a
+}
+
+func parallel(t *testing.T, name string, test func(h home)) {
+	t.Run(name, func(t *testing.T) {
+		t.Parallel()
+		test(newHome(t))
+	})
+}
+
+// TestEveryAgent also rewrites the table in docs/agents.md, when all of it has run.
+func TestEveryAgent(t *testing.T) {
+	var cells sync.Map
+	t.Cleanup(func() {
+		table := "| Agent | Version | " + strings.Join(loginShells, " | ") + " |\n|---|---|---|---|---|\n"
+		for _, a := range agents {
+			table += fmt.Sprintf("| %s | %s |", a.Name, a.Package[strings.LastIndex(a.Package, "@")+1:])
+			for _, shell := range loginShells {
+				cell, ran := cells.Load(a.Folder + shell)
+				if !ran {
+					return
+				}
+				table += fmt.Sprintf(" %s |", cell)
+			}
+			table += "\n"
+		}
+		const page = "../../docs/agents.md"
+		between := regexp.MustCompile(`(?s)(<!-- make test-agents -->\n).*(<!-- end -->)`)
+		check(files.Rewrite(page, between.ReplaceAll(must(os.ReadFile(page)), []byte("${1}"+table+"${2}"))))
+	})
+	for _, a := range agents {
+		for _, shell := range loginShells {
+			parallel(t, a.Folder+" "+shell, func(h home) {
+				cell := "all five"
+				if failed := h.setup().score(a, shell); failed != nil {
+					cell = "fails " + strings.Join(failed, ", ")
+					h.t.Error(cell)
+				}
+				cells.Store(a.Folder+shell, cell)
+			})
+		}
+	}
+}
+
+func TestTheLineAloneReachesAgentsThatUseBash(t *testing.T) {
+	for _, folder := range []string{"gemini", "qwen", "pi", "cline"} {
+		parallel(t, folder, func(h home) {
+			h.write(".zshrc", personal+`eval "$(agentsh init zsh)"`+"\n")
+			h.requireAll(named(folder), "zsh")
+		})
+	}
+}
+
+func TestTheirOwnInterfaces(t *testing.T) {
+	for _, folder := range []string{"gemini", "qwen"} {
+		parallel(t, folder, func(h home) {
+			a := named(folder)
+			a.Command = strings.Replace(a.Command, " -p ", " -i ", 1)
+			h.setup().requireAll(a, "zsh")
+		})
+	}
+}
+
+func TestSandboxes(t *testing.T) {
+	for _, shell := range []string{"zsh", "bash"} {
+		// Two of Codex's sandboxes at once fight over a mount point in /tmp.
+		t.Run("codex "+shell, func(t *testing.T) {
+			a := named("codex")
+			a.Command += " --sandbox workspace-write"
+			newHome(t).setup().requireAll(a, shell)
+		})
+		parallel(t, "claude "+shell, func(h home) {
+			a := named("claude")
+			a.Files[".claude/settings.json"] = `{"sandbox": {"enabled": true, "allowUnsandboxedCommands": false}}`
+			// This sandbox hides the harness, and what is unclear is not agent output.
+			h.setup().requireAll(a, shell, "output")
+		})
+	}
+}
+
+func TestSnapshotsCarryNothingThatMisleads(t *testing.T) {
+	for _, shell := range []string{"zsh", "bash"} {
+		parallel(t, "claude "+shell, func(h home) {
+			h.write("."+shell+"rc", "cd() { builtin cd /; }\nset -o noclobber\nmine() { echo kept; }\n"+h.read("."+shell+"rc")+"\n")
+			h.setup().drive(named("claude"), shell, "cd nosuch || echo failed >tracked; mine >>tracked; $(which git) --version | cut -c1-3 >>tracked")
+			if got := h.read("work/tracked"); got != "failed\nkept\ngit" {
+				h.t.Errorf("got %q", got)
+			}
+		})
+	}
+	// No login file reads this .bashrc, and the agent does not inherit what it sets.
+	parallel(t, "codex reads .bashrc", func(h home) {
+		h.write(".profile", "")
+		h.write(".bashrc", `case $- in *i*) ;; *) export PATH=$PATH:/from/bashrc ;; esac`+"\n")
+		if result := h.setup().drive(named("codex"), "bash", "echo $PATH")[0]; !strings.Contains(result, "/from/bashrc") {
+			h.t.Errorf("got %s", result)
+		}
+	})
+}

@@ -1,0 +1,109 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// upstream makes a repository of this one's files, and returns its URL.
+func (h *home) upstream() string {
+	h.t.Helper()
+	dir := h.copyOfSource("upstream.git")
+	h.succeed("sh", "-c", `cd "$0" && git init -q && git add -A && git commit -qm first`, dir)
+	return "file://" + dir
+}
+
+// doesTheMainJob checks an installation in all three shells.
+func (h *home) doesTheMainJob() {
+	h.t.Helper()
+	h.repository()
+	for _, shell := range allShells {
+		agent := h.with("COPILOT_AGENT=1").open(shell)
+		agent.requirePlain(shell)
+		h.equal("the guard in "+shell, agent.ask("git reset --hard || cat tracked"), "new")
+		h.equal("a person's verdict in "+shell, h.open(shell).ask("echo $AGENT_DETECTED"), "false")
+	}
+}
+
+func TestInstallFromAClone(t *testing.T) {
+	t.Parallel()
+	h := newHome(t).withGo()
+	h.succeed("git", "clone", "-q", h.upstream(), h.path("my clone"))
+	install := h.path("my clone/install.sh")
+
+	h.contains(h.withoutAgentsh().with("PATH=/bin").run(install).stderr, "Go is needed")
+	other := h.write(".local/bin/agentsh", "#!/bin/sh\ntouch ~/ran\n")
+	if r := h.run(install, "--yes"); r.code != 1 || !strings.Contains(r.stderr, "another program") || h.read("ran") != absent {
+		t.Errorf("with another agentsh there: %+v", r)
+	}
+	h.equal("the other program", h.read(".local/bin/agentsh"), "#!/bin/sh\ntouch ~/ran\n")
+	check(os.Remove(other))
+
+	h.contains(h.succeed(install), "not on your PATH", "When you are ready")
+	h.equal(".zshrc without consent", h.read(".zshrc"), absent)
+	for range 2 {
+		h.contains(h.succeed(install, "--yes"),
+			"for a person:  AGENT_DETECTED=false  EDITOR=vi  rm: alias rm='rm -i'\n", "for an agent:  AGENT_DETECTED=true  EDITOR=false  rm: no alias")
+	}
+	h.equal("the clone's status", h.succeed("git", "-C", h.path("my clone"), "status", "--porcelain"), "")
+	h.withoutAgentsh().doesTheMainJob()
+}
+
+func TestInstallFromPackages(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	dist := h.path("dist")
+	h.inRepository("env", "VERSION=1.2.3", "scripts/dist.sh", dist, runtime.GOOS+"/"+runtime.GOARCH)
+	h.contains(h.succeed("sh", "-c", `cd "$0" && { sha256sum -c checksums.txt || shasum -a 256 -c checksums.txt; }`, dist), ".tar.gz: OK")
+
+	t.Run("archive", func(t *testing.T) {
+		h := newHome(t).withoutAgentsh()
+		unpacked := h.path("work/agentsh_1.2.3_" + runtime.GOOS + "_" + runtime.GOARCH)
+		h.succeed("tar", "-xzf", filepath.Join(dist, filepath.Base(unpacked)+".tar.gz"))
+		h.succeed(unpacked+"/install.sh", "--yes")
+		h.succeed(unpacked+"/install.sh", "--yes")
+		check(os.RemoveAll(unpacked))
+		h.prints(h.run(h.path(".local/bin/agentsh"), "--version"), "agentsh 1.2.3\n")
+		h.succeed("sh", "-c", "cd ~/.local/share/agentsh && ls bin/agentsh-update completions/_agentsh man/agentsh.1 plugin/conf.d/agentsh.fish")
+		h.doesTheMainJob()
+	})
+	if runtime.GOOS != "linux" {
+		return
+	}
+	t.Run("deb", func(t *testing.T) {
+		h := newHome(t)
+		deb, root := dist+"/agentsh_1.2.3_"+runtime.GOARCH+".deb", h.path("root")
+		h.contains(h.succeed("dpkg-deb", "--contents", deb), "./usr/bin/agentsh-update", "man1/agentsh.1.gz", "vendor-completions/_agentsh",
+			"bash-completion/completions/agentsh", "vendor_completions.d/agentsh.fish")
+		h.succeed("dpkg-deb", "--extract", deb, root)
+		h.rc("zsh", "source "+root+"/usr/share/agentsh/agentsh.plugin.zsh")
+		h.withoutAgentsh().with(asAgent).open("zsh").requirePlain("zsh")
+		h.succeed(root+"/usr/bin/agentsh", "setup", "--yes")
+		h.withoutAgentsh().doesTheMainJob()
+	})
+}
+
+func TestInstallWithGo(t *testing.T) {
+	t.Parallel()
+	h := newHome(t).withGo()
+	h.succeed("git", "config", "--global", "url."+h.upstream()+".insteadOf", "https://github.com/agentsh/agentsh")
+	// The dependencies come from the real module cache, served as a proxy into one of the test's own.
+	h.inRepository("go", "mod", "download")
+	cache := strings.TrimSpace(h.inRepository("go", "env", "GOMODCACHE"))
+	h.with("GOMODCACHE="+h.path("modules"), "GOPROXY=file://"+cache+"/cache/download", "GONOPROXY=github.com/agentsh", "GOSUMDB=off",
+		"GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0", "GOBIN="+h.path("go/bin"), "GIT_ALLOW_PROTOCOL=file",
+	).succeed("go", "install", "github.com/agentsh/agentsh/cmd/...@main")
+	check(os.RemoveAll(h.path("modules")))
+	check(os.RemoveAll(h.path("upstream.git")))
+
+	agentsh := h.path("go/bin/agentsh")
+	h.contains(h.succeed(agentsh, "--version"), "agentsh v0.0.0-")
+	h.contains(h.run(agentsh, "update").stderr, "run `go install")
+	h.succeed(agentsh, "setup", "--yes")
+	h.withoutAgentsh().doesTheMainJob()
+}

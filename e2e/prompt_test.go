@@ -77,7 +77,11 @@ func TestStatusesAndLongLinesSurviveThePrompt(t *testing.T) {
 		h.rc(shell, initLine(shell), starship(shell))
 		p := h.with(asAgent).open(shell)
 		statuses := map[string]string{"zsh": "$? $pipestatus", "bash": "$? ${PIPESTATUS[*]}", "fish": "$status $pipestatus"}[shell]
-		h.equal("the statuses", p.ask("sh -c 'exit 3' | sh -c 'exit 5'\necho "+statuses), "5 3 5")
+		want := "5 3 5"
+		if shell == "bash" && p.ask("echo ${BASH_VERSINFO[0]}") == "3" {
+			statuses, want = "$?", "5" // any PROMPT_COMMAND costs bash 3 its PIPESTATUS
+		}
+		h.equal("the statuses", p.ask("sh -c 'exit 3' | sh -c 'exit 5'\necho "+statuses), want)
 		p.until("$ ")
 		long := strings.Repeat("0123456789", 500)
 		h.equal("the long line", p.ask("echo "+long), long)

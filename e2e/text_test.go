@@ -54,7 +54,8 @@ func TestTextStaysText(t *testing.T) {
 			installed := h.path(strings.ReplaceAll(hostile, "/", "") + "/agentsh")
 			check(os.MkdirAll(filepath.Dir(installed), 0o755))
 			h.succeed("cp", binDir+"/agentsh", installed)
-			prompt := strings.ReplaceAll(hostile, "\n", "") + "> "
+			// A prompt that is wider than the terminal would be cut or wrapped.
+			prompt := hostile[:strings.Index(hostile, "@")] + "> "
 			h.configure("prompt = " + strconv.Quote(prompt) + "\nkeep = [" + strconv.Quote(hostile) + "]\ndrop = [" + strconv.Quote("x"+hostile) + "]\n" +
 				"env.VALUE = " + strconv.Quote(hostile) + "\nguard.deny = [" + strconv.Quote("tool "+hostile) + "]\n")
 			h.rc(shell, map[string]string{"zsh": "setopt prompt_subst prompt_bang"}[shell])
@@ -64,9 +65,6 @@ func TestTextStaysText(t *testing.T) {
 			name := hostile + "\xff\xfe"
 			agent := h.with("AI_AGENT=" + name)
 			p := agent.open(shell)
-			// fish cuts a prompt that is wider than the terminal.
-			p.enter("stty columns 300")
-			p.enter("true")
 			p.until(prompt)
 			h.equal("AGENTSH_AGENT", p.ask("printenv AGENTSH_AGENT"), name)
 			h.equal("a configured value", p.ask("printenv VALUE"), hostile)

@@ -6,6 +6,7 @@ function __agentsh_start {
 	__agentsh_apply || builtin true
 	if [[ $- != *i* || $- == *c* ]]; then __agentsh_watch_aliases; fi
 	# Codex reads .bashrc for its snapshot only if BASH_ENV is not set, and the hook is why it is.
+	# shellcheck disable=SC2016 # the text of its command
 	if [[ ${BASH_EXECUTION_STRING-} == *BASH_ENV*'$HOME/.bashrc'* && $inherited == */agentsh/hook.bash && -z ${AGENTSH_BASH_ENV-} ]]; then
 		builtin unset -v BASH_ENV
 	fi
@@ -33,6 +34,7 @@ function __agentsh_watch {
 }
 
 # Makes __agentsh_precmd the last thing to run before each prompt.
+# shellcheck disable=SC2178,SC2128 # PROMPT_COMMAND is a string or an array
 function __agentsh_hook {
 	local hook=__agentsh_precmd last
 	if [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
@@ -42,7 +44,7 @@ function __agentsh_hook {
 		# VS Code would take anything after its own function for a typed command.
 		[[ ${__vsc_original_prompt_command-} == *$hook ]] || __vsc_original_prompt_command+=$'\n'$hook
 		[[ ${PROMPT_COMMAND-} != __vsc_prompt_cmd ]] || PROMPT_COMMAND=__vsc_prompt_cmd_original
-		builtin unset -v 'PROMPT_COMMAND[999]'
+		[[ -z ${PROMPT_COMMAND[999]-} ]] || builtin unset -v 'PROMPT_COMMAND[999]'
 	elif [[ -z ${VSCODE_SHELL_INTEGRATION-} ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
 		# A slot of its own survives a theme's PROMPT_COMMAND=..., which sets only the first.
 		PROMPT_COMMAND[999]=$hook
@@ -163,12 +165,22 @@ function __agentsh_restore {
 	[[ -z $aliased ]] || builtin shopt -s expand_aliases
 }
 
+# Printing a trap to a closed stdout fails, which tells without a process that there
+# is one. bash 3 would print it later instead; and it cannot give INT back to a job.
+function __agentsh_may_forward {
+	if ((BASH_SUBSHELL == 0)) || [[ ! -e /dev/fd/0 ]] || builtin jobs %% >/dev/null; then
+		return 1
+	elif ((BASH_VERSINFO[0] < 4)); then
+		[[ $- != *i* && -z $(builtin trap -p TERM HUP) ]]
+	else
+		builtin trap -p TERM HUP >&-
+	fi
+}
+
 # `git fetch & kill $!` signals the subshell that runs the function, not git. So a
-# subshell with no jobs or traps of its own passes the signal on. Printing a trap to
-# a closed stdout fails, which tells that there is one.
+# subshell with no jobs or traps of its own passes the signal on.
 function __agentsh_exec {
-	if ((BASH_SUBSHELL == 0)) || [[ ! -e /dev/fd/0 || ($- == *i* && BASH_VERSINFO -lt 4) ]] ||
-		{ builtin jobs %% >/dev/null || ! builtin trap -p TERM HUP >&-; } 2>/dev/null; then
+	if ! __agentsh_may_forward 2>/dev/null; then
 		builtin command "$@"
 		return
 	fi
@@ -176,10 +188,11 @@ function __agentsh_exec {
 	builtin trap __agentsh_signal=TERM TERM
 	builtin trap __agentsh_signal=HUP HUP
 	(builtin trap - INT QUIT && builtin exec "$@") <&0 &
-	[[ -n $__agentsh_signal ]] || builtin wait "$!" || __agentsh_code=$?
+	# Before bash 5, a signal does not interrupt `builtin wait`.
+	[[ -n $__agentsh_signal ]] || wait "$!" || __agentsh_code=$?
 	if [[ -n $__agentsh_signal ]]; then
 		builtin kill -s "$__agentsh_signal" "$!" 2>/dev/null || builtin true
-		builtin wait "$!"
+		wait "$!"
 		builtin exit
 	fi
 	builtin trap - TERM HUP

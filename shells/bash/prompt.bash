@@ -32,7 +32,10 @@ function __agentsh_prompt_close {
 		__agentsh_titled=$PROMPT_COMMAND
 		PROMPT_COMMAND=__agentsh_quietly
 	fi
-	# A tab in a typed here-document must stay a tab.
+	# The first bind starts readline. bash 3 leaves an escape sequence in stderr's buffer
+	# then, for every subshell to print; an error message flushes it.
+	{ builtin bind -v && builtin type ''; } >/dev/null 2>&1 || builtin true
+	# Completion goes because a tab in a typed here-document must stay a tab.
 	line=$(builtin bind -v 2>/dev/null)
 	for setting in enable-bracketed-paste=off enable-meta-key=off show-mode-in-prompt=off disable-completion=on; do
 		if [[ $line == *"set ${setting%=*} o"* && $line != *"set ${setting/=/ }"* ]]; then

@@ -57,6 +57,7 @@ function __agentsh_apply {
 
 # Stands in for `alias` while an rc file runs in a shell that shows no prompt:
 # nothing else would see an alias that is defined after agentsh's line.
+# shellcheck disable=SC2317 # the rc file calls it
 function __agentsh_watch_aliases {
 	! __agentsh_has alias || return 0
 	__agentsh_watching=yes

@@ -29,7 +29,7 @@ function __agentsh_prompt_close
             end
         end
     end
-    for name in __fish_enable_bracketed_paste __fish_disable_bracketed_paste
+    for name in __fish_{enable,disable}_bracketed_paste fish_vi_cursor_handle{,_preexec}
         functions -q $name || continue
         set -ga __agentsh_saved (functions $name | string collect)
         functions -e $name

@@ -2,10 +2,6 @@
 # functions are read. Agents replay them from a snapshot without any plain
 # variable, so every value that they need is written into them.
 
-function __agentsh_binary {
-	@BINARY@ "$@"
-}
-
 function __agentsh_has {
 	builtin typeset -f -- "$1" >/dev/null
 }
@@ -94,5 +90,5 @@ function __agentsh_undo {
 function __agentsh_off {
 	__agentsh_undo
 	builtin export AGENTSH_MODE=human AGENT_DETECTED=false
-	builtin eval "$(__agentsh_binary init @SHELL@)"
+	builtin eval "$(@BINARY@ init @SHELL@)"
 }

@@ -72,9 +72,9 @@ function __agentsh_refused {
 	[[ -x @BINARY@ ]] || return 1
 	if (($# > 100)); then
 		# A list that only just fits the command would not fit the guard.
-		builtin printf '%s\0' "$@" | __agentsh_binary guard --agent=@AGENT@ --stdin
+		builtin printf '%s\0' "$@" | @BINARY@ guard --agent=@AGENT@ --stdin
 	else
-		__agentsh_binary guard --agent=@AGENT@ -- "$@" </dev/null
+		@BINARY@ guard --agent=@AGENT@ -- "$@"
 	fi
 	(($? == 77))
 }

@@ -28,8 +28,12 @@ func (d *Dialect) Hook(h *profile.Hook) string {
 		case "SHELL":
 			b.Code(d.Name)
 		case "NO_HINT":
-			// One expansion of all the variables costs a third of what a test for each does.
-			b.Code("-z $", strings.Join(h.Hints.Variables, "$"))
+			// A test for each variable costs three times as much as one for many;
+			// but zsh copies the rest of a word at each $, so not for all.
+			const perTest = 12
+			b.Code(script.Join(slices.Collect(slices.Chunk(h.Hints.Variables, perTest)), " && ", func(names []string) string {
+				return "-z $" + strings.Join(names, "$")
+			}))
 			for _, leaf := range h.Hints.Others {
 				b.Code(" && ! ", test(leaf))
 			}
@@ -60,6 +64,11 @@ func (d *Dialect) Hook(h *profile.Hook) string {
 			b.Code(proc.RenamedThread)
 		case "AUTOUPDATE_FUNCTION":
 			b.Add(values, autoupdate)
+		case "BASH_ENV_ENTRY":
+			if h.Person.BashHook != "" {
+				b.Code("BASH_ENV=")
+				values(b, "BASH_ENV")
+			}
 		case "SET_BASH_ENV":
 			if h.Person.BashHook != "" {
 				b.Add(values, reach)

@@ -51,7 +51,7 @@ ask)
 	;;
 again)
 	\builtin unset -v __agentsh_next
-	if [[ ${1-} == agentsh-end ]]; then __agentsh_close; else __agentsh_start; fi
+	if [[ ${1-} == agentsh-end ]]; then __agentsh_close; else __agentsh_start "${1-}"; fi
 	\builtin return 0
 	;;
 esac

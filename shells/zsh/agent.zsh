@@ -9,7 +9,8 @@ function __agentsh_start {
 	# oh-my-zsh's question about an update would eat the first key.
 	builtin zstyle ':omz:update' mode disabled
 	if [[ ! -o interactive || -n ${ZSH_EXECUTION_STRING+set} ]]; then __agentsh_watch_aliases; fi
-	__agentsh_apply || builtin true
+	# At the top of a second startup file there is nothing new to undo.
+	[[ ${1-} == agentsh-top ]] || __agentsh_apply || builtin true
 	[[ -o interactive ]] || return 0
 	__agentsh_hook
 	__agentsh_prompt start

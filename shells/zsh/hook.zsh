@@ -2,30 +2,26 @@
 # that `agentsh setup` wrote. It loads no module: each costs more than all of this.
 
 # The short way for a person. Anything that may matter takes the long one below.
-\builtin typeset -g __agentsh_name __agentsh_state
-if [[ -o unset && $__agentsh_state != agent* && -z @HAS_MORE@$AGENT_DETECT_FUNCS$AGENT_TD_AUTO_UPDATE_ON_START && @NO_HINT@ && -x @BINARY@ &&
-	( -z $BASH_ENV || $BASH_ENV == @BASH_ENV@ ) ]] && {
+\builtin typeset -g __agentsh_name=
+if [[ -o unset && $__agentsh_state != agent* && -z @HAS_MORE@$AGENT_DETECT_FUNCS$AGENT_TD_AUTO_UPDATE_ON_START && @NO_HINT@ &&
+	-x @BINARY@ && ( -z $BASH_ENV || $BASH_ENV == @BASH_ENV@ ) ]] && {
 	[[ ( -o interactive && -n $TTY ) || ! -r /proc/$PPID/comm ]] || {
 		__agentsh_name="$(</proc/$PPID/comm)"
 		[[ /${"$(</proc/$PPID/cmdline)"%%$'\0'*} == *"/$__agentsh_name" && @NO_SUSPECT@ ]]
 	}
-}; then
+} && {
 	__agentsh_name=${TMPDIR:-/tmp}/.vscode_
-	if [[ ( -o interactive || $1 == agentsh-plugin ) && ! ( @CHANGED@ || -e ${__agentsh_name}agent_$$ || -e ${__agentsh_name}agent_$PPID ||
-		-e ${__agentsh_name}copilot_agent_$$ || -e ${__agentsh_name}copilot_agent_$PPID ) ]]; then
-		__agentsh_state="person $$"
-		@AUTOUPDATE_FUNCTION@
-	elif [[ -o interactive || $1 == agentsh-plugin || -z $ZSH_EXECUTION_STRING ]]; then
-		__agentsh_name=
+	if [[ -o interactive || $1 == agentsh-plugin ]]; then
+		[[ ! ( @CHANGED@ || -e ${__agentsh_name}agent_$$ || -e ${__agentsh_name}agent_$PPID ||
+			-e ${__agentsh_name}copilot_agent_$$ || -e ${__agentsh_name}copilot_agent_$PPID ) ]] &&
+			\builtin typeset -g __agentsh_state="person $$" && @AUTOUPDATE_FUNCTION@
 	else
-		\builtin unset __agentsh_state
+		[[ -n $ZSH_EXECUTION_STRING ]]
 	fi
-	if [[ -n $__agentsh_name ]]; then
-		\builtin export AGENT_DETECTED=false
-		[[ -z @REACH@ ]] || \builtin export BASH_ENV=@BASH_ENV@
-		\builtin unset __agentsh_name
-		\builtin return 0
-	fi
+}; then
+	\builtin export AGENT_DETECTED=false @BASH_ENV_ENTRY@
+	\builtin unset __agentsh_name
+	\builtin return 0
 fi
 
 {

@@ -1,5 +1,5 @@
 # agentsh for oh-my-zsh, antidote, zinit and a plain `source`. Every word here costs time.
-\builtin typeset -g __agentsh_root="${${${0:#$ZSH_ARGZERO}:-${(%):-%x}}:A:h:h}" __agentsh_hook='(N-.U^IW)'
+\builtin typeset -g __agentsh_root="${${${0:#$ZSH_ARGZERO}:-${(%):-%x}}:a:h:h}" __agentsh_hook='(N-.U^IW)'
 [[ ! -e $__agentsh_root/agents ]] || \builtin source "$__agentsh_root/plugin/modules.zsh"
 [[ ! -x $__agentsh_root/bin/agentsh || $PATH == *"$__agentsh_root/bin"* ]] || PATH+=:$__agentsh_root/bin
 # The qualifiers pass over a hook that others can write.

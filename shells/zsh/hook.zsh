@@ -1,26 +1,27 @@
 # The start of the hook for zsh, which is read from the plugin or from a block
 # that `agentsh setup` wrote. It loads no module: each costs more than all of this.
 
-# The short way for a person. Anything that may matter takes the long one below.
+# The short way for a person: whatever may matter empties __agentsh_name, and so
+# takes the long one below. Small commands keep zsh from mapping more heap.
 \builtin typeset -g __agentsh_name=
-if [[ -o unset && $__agentsh_state != agent* && -z @HAS_MORE@$AGENT_DETECT_FUNCS$AGENT_TD_AUTO_UPDATE_ON_START && @NO_HINT@ &&
-	-x @BINARY@ && ( -z $BASH_ENV || $BASH_ENV == @BASH_ENV@ ) ]] && {
-	[[ ( -o interactive && -n $TTY ) || ! -r /proc/$PPID/comm ]] || {
-		__agentsh_name="$(</proc/$PPID/comm)"
-		[[ /${"$(</proc/$PPID/cmdline)"%%$'\0'*} == *"/$__agentsh_name" && @NO_SUSPECT@ ]]
-	}
-} && {
+[[ -o unset && $__agentsh_state != agent* && -z @HAS_MORE@$AGENT_DETECT_FUNCS$AGENT_TD_AUTO_UPDATE_ON_START && -x @BINARY@ &&
+	( -z $BASH_ENV || $BASH_ENV == @BASH_ENV@ ) ]] && __agentsh_name=none
+[[ -z $__agentsh_name || @NO_HINT@ ]] || __agentsh_name=
+[[ -z $__agentsh_name || ( -o interactive && -n $TTY ) || ! -r /proc/$PPID/comm ]] || {
+	__agentsh_name="$(</proc/$PPID/comm)"
+	[[ /${"$(</proc/$PPID/cmdline)"%%$'\0'*} == *"/$__agentsh_name" && @NO_SUSPECT@ ]] || __agentsh_name=
+}
+if [[ -n $__agentsh_name && ( -o interactive || $1 == agentsh-plugin ) ]]; then
 	__agentsh_name=${TMPDIR:-/tmp}/.vscode_
-	if [[ -o interactive || $1 == agentsh-plugin ]]; then
-		[[ ! ( @CHANGED@ || -e ${__agentsh_name}agent_$$ || -e ${__agentsh_name}agent_$PPID ||
-			-e ${__agentsh_name}copilot_agent_$$ || -e ${__agentsh_name}copilot_agent_$PPID ) ]] &&
-			\builtin typeset -g __agentsh_state="person $$" && @AUTOUPDATE_FUNCTION@
-	else
-		[[ -n $ZSH_EXECUTION_STRING ]]
-	fi
-}; then
+	[[ ! ( @CHANGED@ || -e ${__agentsh_name}agent_$$ || -e ${__agentsh_name}agent_$PPID ||
+		-e ${__agentsh_name}copilot_agent_$$ || -e ${__agentsh_name}copilot_agent_$PPID ) ]] || __agentsh_name=
+fi
+if [[ -n $__agentsh_name && ( -o interactive || -n $ZSH_EXECUTION_STRING || $1 == agentsh-plugin ) ]]; then
 	\builtin export AGENT_DETECTED=false @BASH_ENV_ENTRY@
 	\builtin unset __agentsh_name
+	[[ -o interactive || $1 == agentsh-plugin ]] || \builtin return 0
+	\builtin typeset -g __agentsh_state="person $$"
+	@AUTOUPDATE_FUNCTION@
 	\builtin return 0
 fi
 

@@ -108,7 +108,7 @@ func guardTrials(w *workshop) []trial {
 }
 
 func growthTrials(w *workshop) []trial {
-	const builtIn = 57
+	const builtIn = 56
 	modules := func(times int) trial {
 		home := fmt.Sprint("modules", times)
 		for i := range builtIn * times {

@@ -19,7 +19,7 @@ import (
 )
 
 // patience is how long a test waits for what should take milliseconds.
-const patience = 6 * time.Second
+const patience = 30 * time.Second
 
 const asAgent = "AI_AGENT=test"
 

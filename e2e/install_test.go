@@ -94,8 +94,8 @@ func TestInstallWithGo(t *testing.T) {
 	h.succeed("git", "config", "--global", "url."+h.upstream()+".insteadOf", "https://github.com/agentsh/agentsh")
 	// The dependencies come from the real module cache, served as a proxy into one of the test's own.
 	h.inRepository("go", "mod", "download")
-	cache := strings.TrimSpace(h.inRepository("go", "env", "GOMODCACHE"))
-	h.with("GOMODCACHE="+h.path("modules"), "GOPROXY=file://"+cache+"/cache/download", "GONOPROXY=github.com/agentsh", "GOSUMDB=off",
+	settings := strings.Split(h.inRepository("go", "env", "GOMODCACHE", "GOPROXY"), "\n")
+	h.with("GOMODCACHE="+h.path("modules"), "GOPROXY=file://"+settings[0]+"/cache/download,"+settings[1], "GONOPROXY=github.com/agentsh", "GOSUMDB=off",
 		"GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0", "GOBIN="+h.path("go/bin"), "GIT_ALLOW_PROTOCOL=file",
 	).succeed("go", "install", "github.com/agentsh/agentsh/cmd/...@main")
 	check(os.RemoveAll(h.path("modules")))

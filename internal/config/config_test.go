@@ -70,6 +70,7 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		"[guard]\nenable = false":             `:2: unknown key "enable"; did you mean "enabled"?`,
 		"[guard]\nprompt = 'x'":               `:2: unknown key "prompt"; expected one of: enabled`,
 		"\nreach = 'false'":                   `:2: "reach" needs true or false`,
+		"prompt =\u00a0'x'":                   "no-break space",
 		"\nreach = no":                        ":2: ",
 		"reach = true\nreach = false":         ":2: ",
 		"[env]\nPORT = 80":                    `:2: "PORT" needs a string here, not a number`,

@@ -34,7 +34,7 @@ func ParseJSON(path string, text []byte) (*Node, error) {
 		// The token stream's offsets count from the current value; Unmarshal's from the start.
 		line, err = files.LineAt(text, int(syntax.Offset)-1), syntax
 	}
-	return nil, &files.Error{Path: path, Line: line, Err: err}
+	return nil, syntaxError(path, text, line, err)
 }
 
 type jsonParser struct {

@@ -20,12 +20,11 @@ func ParseTOML(path string, text []byte) (*Node, error) {
 	}
 	document := map[string]any{}
 	if err := toml.Unmarshal(text, &document); err != nil {
-		fault := &files.Error{Path: path, Err: errors.New(strings.TrimPrefix(err.Error(), "toml: "))}
-		var located *toml.DecodeError
-		if errors.As(err, &located) {
-			fault.Line, _ = located.Position()
+		line := 0
+		if located := new(toml.DecodeError); errors.As(err, &located) {
+			line, _ = located.Position()
 		}
-		return nil, fault
+		return nil, syntaxError(path, text, line, errors.New(strings.TrimPrefix(err.Error(), "toml: ")))
 	}
 	return fromTOML(document, "", "", 1, lines), nil
 }

@@ -156,3 +156,12 @@ func (r *Reader) Need(parent *Node, key string) *Node {
 	}
 	return entry
 }
+
+// syntaxError adds a hint where a line that was pasted from a web page or a word
+// processor looks right, and the parser would name only a stray byte.
+func syntaxError(path string, text []byte, line int, err error) error {
+	if lines := strings.Split(string(text), "\n"); 0 < line && line <= len(lines) && strings.ContainsAny(lines[line-1], "\u00a0\u200b“”‘’") {
+		err = fmt.Errorf("%w; the line has a no-break space or typographic quotes, so type it again", err)
+	}
+	return &files.Error{Path: path, Line: line, Err: err}
+}

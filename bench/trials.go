@@ -108,7 +108,7 @@ func guardTrials(w *workshop) []trial {
 }
 
 func growthTrials(w *workshop) []trial {
-	const builtIn = 56
+	const builtIn = 57
 	modules := func(times int) trial {
 		home := fmt.Sprint("modules", times)
 		for i := range builtIn * times {

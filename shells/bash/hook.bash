@@ -27,12 +27,12 @@ if { [[ -n ${AGENTSH_BASH_ENV-} && -z ${BASH_SOURCE[1]-} ]]; } 2>/dev/null; then
 	if { [[ -e $__agentsh_word ]]; } 2>/dev/null; then \builtin . "$__agentsh_word"; fi
 fi
 
+@AGAIN@
+
 {
 	__agentsh_next=markers
 	if [[ $- != *[ci]* || ! -x @BINARY@ ]]; then
 		__agentsh_next=nothing
-	elif [[ ${__agentsh_state-} == "agent $$" ]]; then
-		__agentsh_next=again
 	elif [[ ${1-} == agentsh-end ]]; then
 		[[ ${__agentsh_state-} == "person $$" ]] && __agentsh_next=person || __agentsh_next=nothing
 	elif [[ $- != *i* || ! -t 0 ]] && IFS= \builtin read -r __agentsh_name <"/proc/$PPID/comm"; then

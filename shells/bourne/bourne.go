@@ -27,6 +27,8 @@ var (
 	agent string
 	//go:embed guard.sh
 	guard string
+	//go:embed again.sh
+	again string
 	//go:embed hook.sh
 	hook string
 )

@@ -62,6 +62,8 @@ func (d *Dialect) Hook(h *profile.Hook) string {
 			b.Code(strings.Join(proc.Interpreters, "|"))
 		case "RENAMED_THREAD":
 			b.Code(proc.RenamedThread)
+		case "AGAIN":
+			b.Add(values, again)
 		case "AUTOUPDATE_FUNCTION":
 			b.Add(values, autoupdate)
 		case "BASH_ENV_ENTRY":

@@ -43,18 +43,11 @@ if [[ $__agentsh_next == person && ( @CHANGED@ ) ]]; then
 	__agentsh_next=ask
 fi
 \builtin unset -v __agentsh_name __agentsh_word
-case $__agentsh_next in
-ask)
+if [[ $__agentsh_next == ask ]]; then
 	\builtin unset -v __agentsh_next
 	\builtin eval "$(@BINARY@ init @SHELL@ --hook=@HOOK@ --config-dir=@CONFIG_DIR@ --pid="$$" --flags="$-" --at="${1-}")"
 	\builtin return 0
-	;;
-again)
-	\builtin unset -v __agentsh_next
-	if [[ ${1-} == agentsh-end ]]; then __agentsh_close; else __agentsh_start "${1-}"; fi
-	\builtin return 0
-	;;
-esac
+fi
 \builtin unset -v __agentsh_next
 __agentsh_state="person $$"
 \builtin export AGENT_DETECTED=false

@@ -25,12 +25,12 @@ if [[ -n $__agentsh_name && ( -o interactive || -n $ZSH_EXECUTION_STRING || $1 =
 	\builtin return 0
 fi
 
+@AGAIN@
+
 {
 	\builtin typeset -g __agentsh_next=markers __agentsh_name __agentsh_word __agentsh_state __agentsh_sourced __agentsh_checked
 	if [[ ! -x @BINARY@ || ( ! -o interactive && -z ${ZSH_EXECUTION_STRING+set} && ${1-} != agentsh-plugin ) ]]; then
 		__agentsh_next=nothing
-	elif [[ ${__agentsh_state-} == "agent $$" ]]; then
-		__agentsh_next=again
 	elif [[ ${1-} == agentsh-end ]]; then
 		[[ ${__agentsh_state-} == "person $$" ]] && __agentsh_next=person || __agentsh_next=nothing
 	elif [[ ( ! -o interactive || -z ${TTY-} ) && -r /proc/$PPID/comm ]]; then

@@ -101,7 +101,7 @@ func guardTrials(w *workshop) []trial {
 		return trial{name: name, limit: limit, run: func() time.Duration { return (with() - without()) / repeats }}
 	}
 	return []trial{
-		extra(floorName+", run by bash", "empty", ":", 0),
+		extra(floorName+", run by bash before an rm -r", "mkdir d; empty; command rm -r d", "mkdir d; command rm -r d", 0),
 		extra("what the function adds to rm -f file", "rm -f file", "command rm -f file", 0),
 		extra("what the guard adds to rm -r folder", "mkdir d; rm -r d", "mkdir d; command rm -r d", 1.6),
 	}

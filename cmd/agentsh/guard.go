@@ -38,7 +38,7 @@ func (c *guardCmd) Run() error {
 	if err := s.config.Err(); err != nil {
 		fmt.Fprintln(os.Stderr, message(err))
 	}
-	return judge(s, s.Verdict().ID, c.Command)
+	return judge(s.dirs, s.Verdict().ID, c.Command)
 }
 
 // guardShortcut serves the shell's functions, which know their agent and send
@@ -59,19 +59,19 @@ func guardShortcut(args []string) func() error {
 			if err != nil {
 				return err
 			}
-			return judge(load(), agent, strings.Split(strings.TrimSuffix(string(words), "\x00"), "\x00"))
+			return judge(basedir.Dirs(), agent, strings.Split(strings.TrimSuffix(string(words), "\x00"), "\x00"))
 		}
 	}
-	return func() error { return judge(load(), agent, args[2:]) }
+	return func() error { return judge(basedir.Dirs(), agent, args[2:]) }
 }
 
-func judge(s *situation, agent string, argv []string) error {
-	g := guard.Guard{Guard: s.config.For(agent).Guard, Home: s.dirs.Home, Personal: basedir.Personal()}
+func judge(dirs config.Dirs, agent string, argv []string) error {
+	g := guard.Guard{Guard: config.LoadSettings(dirs.Config, agent).Guard, Home: dirs.Home, Personal: basedir.Personal()}
 	// Unlike os.Getwd, this gives the real path. In a deleted folder there is none.
 	dir, _ := syscall.Getwd()
 	refusal := g.Check(dir, argv)
 	if refusal == nil {
 		return nil
 	}
-	return exitError{exitRefused, errors.New(refusal.Message(filepath.Join(s.dirs.Config, config.FileName)))}
+	return exitError{exitRefused, errors.New(refusal.Message(filepath.Join(dirs.Config, config.FileName)))}
 }

@@ -73,6 +73,14 @@ func Load(dir string) *Config {
 	return c
 }
 
+// LoadSettings returns Load(dir).For(id), sooner if there is no file to read.
+func LoadSettings(dir, id string) Settings {
+	if _, err := os.Lstat(filepath.Join(dir, FileName)); err != nil || dir == "" {
+		return defaultSettings()
+	}
+	return Load(dir).For(id)
+}
+
 func (c *Config) read(path string) ([]byte, error) {
 	text, _, err := files.ReadText(path)
 	if !errors.Is(err, fs.ErrNotExist) {

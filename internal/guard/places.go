@@ -100,6 +100,7 @@ func realPath(dir, path string) string {
 // places lists what is protected when working in dir. A place that is a link
 // is there under both its names.
 func (g *Guard) places(dir string) (list []place) {
+	list = make([]place, 0, len(systemDirs)+2*len(g.Personal))
 	r := resolver{dir: dir}
 	add := func(kind placeKind, path string) {
 		if path = r.resolve(filepath.Clean(path), false); path == "" {
@@ -127,7 +128,7 @@ func (g *Guard) places(dir string) (list []place) {
 			}
 		}
 	}
-	for _, path := range g.Personal {
+	for _, path := range slices.Compact(slices.Sorted(slices.Values(g.Personal))) {
 		add(personal, path)
 	}
 	if root := files.RepositoryRoot(dir); dir != "" && root != "" {

@@ -23,6 +23,13 @@ function __agentsh_start {
 # Without this, the function would neither see the user's trap nor keep its own.
 builtin typeset -ft __agentsh_start
 
+# Runs from the closing block of an rc file.
+function __agentsh_close {
+	__agentsh_unwatch_aliases
+	__agentsh_apply || builtin true
+	__agentsh_prompt close || builtin true
+}
+
 # Runs from a trap while startup files are read, $1 being the current one, and
 # fails when they are done. The trap passes $_ last so that it keeps its value.
 function __agentsh_watch {
@@ -168,7 +175,7 @@ function __agentsh_restore {
 # Printing a trap to a closed stdout fails, which tells without a process that there
 # is one. bash 3 would print it later instead; and it cannot give INT back to a job.
 function __agentsh_may_forward {
-	if ((BASH_SUBSHELL == 0)) || [[ ! -e /dev/fd/0 ]] || builtin jobs %% >/dev/null; then
+	if [[ ! -e /dev/fd/0 ]] || builtin jobs %% >/dev/null; then
 		return 1
 	elif ((BASH_VERSINFO[0] < 4)); then
 		[[ $- != *i* && -z $(builtin trap -p TERM HUP) ]]
@@ -180,7 +187,7 @@ function __agentsh_may_forward {
 # `git fetch & kill $!` signals the subshell that runs the function, not git. So a
 # subshell with no jobs or traps of its own passes the signal on.
 function __agentsh_exec {
-	if ! __agentsh_may_forward 2>/dev/null; then
+	if ((BASH_SUBSHELL == 0)) || ! __agentsh_may_forward 2>/dev/null; then
 		builtin command "$@"
 		return
 	fi

@@ -71,13 +71,6 @@ function __agentsh_unwatch_aliases {
 	builtin unset -v __agentsh_watching
 }
 
-# Runs from the closing block of an rc file.
-function __agentsh_close {
-	__agentsh_unwatch_aliases
-	__agentsh_apply || builtin true
-	__agentsh_prompt close || builtin true
-}
-
 function __agentsh_undo {
 	__agentsh_prompt undo
 	__agentsh_unwatch_aliases

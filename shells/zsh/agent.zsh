@@ -19,6 +19,13 @@ function __agentsh_start {
 	builtin sched +0 __agentsh_late
 }
 
+# Runs from the closing block of a startup file. A first prompt that is still to come will apply everything.
+function __agentsh_close {
+	__agentsh_unwatch_aliases
+	if [[ ! -o interactive || -n ${ZSH_EXECUTION_STRING+set}${__agentsh_code-} ]]; then __agentsh_apply || builtin true; fi
+	__agentsh_prompt close
+}
+
 function __agentsh_hook {
 	builtin emulate -L zsh
 	builtin typeset -ga precmd_functions

@@ -73,11 +73,17 @@ function __agentsh_plain_editor {
 		__agentsh_save "builtin zle -A __agentsh_$name $name"
 		if [[ $name == zle-* ]]; then builtin zle -D $name; else builtin zle -A .$name $name; fi
 	done
-	# A tab in a typed here-document must stay a tab.
-	name=$(builtin bindkey -L '^I')
-	[[ $name != *self-insert ]] || return 0
-	__agentsh_save "builtin $name"
-	builtin bindkey '^I' self-insert
+	# A tab in a typed here-document must stay a tab. Reading the old binding would
+	# take a process, so the change is made to a copy of the keymap.
+	if (( $keymaps[(Ie)__agentsh_main] )); then
+		builtin bindkey -A __agentsh_main main
+	else
+		builtin bindkey -A main __agentsh_main
+		__agentsh_save 'builtin bindkey -A __agentsh_main main; builtin bindkey -D __agentsh_main __agentsh_plain'
+	fi
+	builtin bindkey -N __agentsh_plain main
+	builtin bindkey -M __agentsh_plain '^I' self-insert
+	builtin bindkey -A __agentsh_plain main
 }
 
 # Notes the marks by which an editor or a terminal finds the prompt.

@@ -18,6 +18,10 @@ import (
 //go:embed *.json
 var sources embed.FS
 
+// current is set by scripts/build.sh if it found compiled.go up to date, which
+// spares every start the comparison.
+var current string
+
 var (
 	once     sync.Once
 	builtin  []rules.Module
@@ -28,7 +32,10 @@ var (
 // change, and a checksum of their files.
 func Builtin() ([]rules.Module, uint64) {
 	once.Do(func() {
-		builtin, checksum = compiled, source.Checksum(sources)
+		builtin, checksum = compiled, compiledChecksum
+		if current == "" {
+			checksum = source.Checksum(sources)
+		}
 		if checksum != compiledChecksum {
 			// The tests refuse a bad built-in file. Should one be built all
 			// the same, the last good set serves, so that shells still start.

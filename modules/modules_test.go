@@ -32,7 +32,7 @@ func catalog() *rules.Catalog {
 func verdict(atTerminal bool, file string, env ...string) detect.Verdict {
 	w := world.World{
 		Env: world.EnvOf(env...), AtTerminal: func() bool { return atTerminal }, Exists: func(path string) bool { return path == file },
-		Processes: proctest.Chain(), Parent: 2,
+		HasTerminal: func() bool { return atTerminal }, Processes: proctest.Chain(), Parent: 2,
 	}
 	return detect.New(&w, catalog()).Verdict()
 }

@@ -12,5 +12,10 @@ cd -- "$root"
 if [ -z "$version" ] && [ -e .git ]; then
 	version=$(git describe --tags --always --dirty --abbrev=7 2>/dev/null) || version=
 fi
-CGO_ENABLED=0 GOWORK=off exec go build -trimpath -buildvcs=false -o "$output/" \
-	-ldflags "-s -w -X github.com/agentsh/agentsh/internal/version.stamped=$version" ./cmd/...
+export CGO_ENABLED=0 GOWORK=off
+module=github.com/agentsh/agentsh
+# If the compiled modules are out of date, the binary parses the JSON as it starts.
+current=yes
+GOOS='' GOARCH='' go run -C modules -trimpath -buildvcs=false ./internal/compile -check 2>/dev/null || current=
+exec go build -trimpath -buildvcs=false -o "$output/" \
+	-ldflags "-s -w -X $module/internal/version.stamped=$version -X $module/modules.current=$current" ./cmd/...

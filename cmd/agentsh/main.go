@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	_ "github.com/agentsh/agentsh/internal/roomy" // for a faster start
 	"github.com/agentsh/agentsh/internal/shim"
 )
 

@@ -33,7 +33,7 @@ func TestStaleMarkers(t *testing.T) {
 		table.Processes[2], table.Environs[3] = shell, strings.Fields(c.hosts)
 		w := &world.World{
 			Env: world.EnvOf(strings.Fields(c.own)...), AtTerminal: func() bool { return true }, Exists: func(string) bool { return false },
-			Processes: table, Parent: 2,
+			HasTerminal: func() bool { return true }, Processes: table, Parent: 2,
 		}
 		if v := New(w, &config.Load("").Catalog).Verdict(); v.ID != c.want || v.IsAgent != (c.want != "") {
 			t.Errorf("%s: got %+v", c.name, v)

@@ -43,10 +43,13 @@ func (d *Detector) stale(m *rules.Module, marker *rules.Condition, evidence stri
 // terminalHost returns the parent of the session's leader, if the session has
 // an interactive shell on a terminal with no harness below it.
 func (d *Detector) terminalHost() *ancestry.Link {
+	if !d.World.HasTerminal() {
+		return nil
+	}
 	var shell *ancestry.Link
 	for link := range d.Chain.All {
 		switch {
-		case link.Harness != nil, shell == nil && !link.HasTerminal && !d.World.AtTerminal():
+		case link.Harness != nil:
 			return nil
 		case shell != nil && link.Session != shell.Session:
 			return link

@@ -2,4 +2,4 @@
 
 package world
 
-func inForeground() bool { return false }
+func controllingTerminal() (has, inForeground bool) { return false, false }

@@ -4,13 +4,13 @@ package world
 
 import "golang.org/x/sys/unix"
 
-func inForeground() bool {
+func controllingTerminal() (has, inForeground bool) {
 	tty, err := unix.Open("/dev/tty", unix.O_RDONLY|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
 	if err != nil {
-		return false
+		return false, false
 	}
 	defer unix.Close(tty)
 	foreground, err := unix.IoctlGetInt(tty, unix.TIOCGPGRP)
 	own, _ := unix.Getpgid(0)
-	return err == nil && foreground == own
+	return true, err == nil && foreground == own
 }

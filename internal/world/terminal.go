@@ -11,6 +11,9 @@ func IsTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
 
 // The streams alone do not tell: powerlevel10k's instant prompt redirects all
 // three while the rc file runs.
-func atTerminal() bool {
-	return IsTerminal(os.Stderr) || IsTerminal(os.Stdin) || IsTerminal(os.Stdout) || inForeground()
+func terminal() (has, at bool) {
+	if IsTerminal(os.Stderr) || IsTerminal(os.Stdin) || IsTerminal(os.Stdout) {
+		return true, true
+	}
+	return controllingTerminal()
 }

@@ -37,7 +37,9 @@ type World struct {
 	Env Env
 	// AtTerminal reports whether a standard stream is a terminal, or the
 	// process is in the foreground of its controlling terminal.
-	AtTerminal  func() bool
+	AtTerminal func() bool
+	// HasTerminal is true in the background too.
+	HasTerminal func() bool
 	Exists      func(path string) bool
 	Processes   proc.Table
 	PID, Parent int
@@ -45,9 +47,11 @@ type World struct {
 
 // Real returns the surroundings of this process.
 func Real() World {
+	terminal := sync.OnceValues(terminal)
 	return World{
-		Env:        os.LookupEnv,
-		AtTerminal: sync.OnceValue(atTerminal),
+		Env:         os.LookupEnv,
+		AtTerminal:  func() bool { _, at := terminal(); return at },
+		HasTerminal: func() bool { has, _ := terminal(); return has },
 		Exists: func(path string) bool {
 			_, err := os.Stat(path)
 			return err == nil

@@ -1,7 +1,10 @@
 // Command compile writes the JSON modules of the current folder as Go data.
+// With -check it only reports, by its exit code, whether that data is current.
 package main
 
 import (
+	"bytes"
+	"flag"
 	"fmt"
 	"go/format"
 	"log"
@@ -25,6 +28,8 @@ var compiled = %s
 
 func main() {
 	log.SetFlags(0)
+	check := flag.Bool("check", false, "write nothing, and fail if compiled.go is out of date")
+	flag.Parse()
 	folder := os.DirFS(".")
 	modules, err := source.Parse(folder)
 	if err != nil {
@@ -34,7 +39,11 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	if err := os.WriteFile("compiled.go", code, 0o644); err != nil {
+	if *check {
+		if old, _ := os.ReadFile("compiled.go"); !bytes.Equal(old, code) {
+			log.Fatal("compiled.go is out of date; run `go generate ./modules`")
+		}
+	} else if err := os.WriteFile("compiled.go", code, 0o644); err != nil {
 		log.Fatal(err)
 	}
 }

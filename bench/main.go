@@ -39,7 +39,7 @@ var groups = []group{
 	{"hook", 1500, hookTrials, false},
 	{"hook-script", 1500, scriptTrials, false},
 	{"plugin", 1000, pluginTrials, false},
-	{"guard", 60, guardTrials, false},
+	{"guard", 200, guardTrials, false},
 	{"growth", 100, growthTrials, false},
 	{"aliases", 50, aliasTrials, false},
 	{"theme-command", 60, themeCommandTrials, false},

@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"strings"
 	"time"
+
+	"github.com/creack/pty"
 )
 
 const floorName = "an empty Go program"
@@ -82,11 +84,20 @@ func scriptTrials(w *workshop) []trial {
 
 func pluginTrials(w *workshop) []trial {
 	env, _ := w.hooked()
-	const bare = "zsh -fc :"
-	return []trial{
-		{name: bare, run: w.process(env, "zsh", "-fc", ":")},
-		{name: "loading the plugin", run: w.process(env, "zsh", "-fc", "source $1", "zsh", must(os.Getwd())+"/agentsh.plugin.zsh"), added: bare, limit: 0.25},
+	pair := func(flags, where string) []trial {
+		bare := "zsh " + flags + " :" + where
+		load := w.process(env, "zsh", "+m", flags, "source $1", "zsh", must(os.Getwd())+"/agentsh.plugin.zsh")
+		return []trial{
+			{name: bare, run: w.process(env, "zsh", "+m", flags, ":")},
+			{name: "loading the plugin" + where, run: load, added: bare, limit: 0.25},
+		}
 	}
+	trials := pair("-fc", "")
+	master, slave, err := pty.Open()
+	check(err)
+	w.stdin = slave.Name()
+	w.cleanups = append(w.cleanups, func() { check(slave.Close()); check(master.Close()) })
+	return append(trials, pair("-fic", " on a terminal")...)
 }
 
 func guardTrials(w *workshop) []trial {

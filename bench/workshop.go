@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -19,6 +20,7 @@ import (
 type workshop struct {
 	dir      string
 	cleanups []func()
+	stdin    string // of the processes that are prepared from now on; "" is the null device
 }
 
 func newWorkshop() *workshop {
@@ -78,11 +80,11 @@ func (w *workshop) process(env []string, argv ...string) func() time.Duration {
 func (w *workshop) expecting(code int, env []string, argv ...string) func() time.Duration {
 	model := w.command(env, argv...)
 	attributes := &syscall.ProcAttr{Dir: model.Dir, Env: env}
-	null := must(os.Open(os.DevNull))
+	stdin := must(os.OpenFile(cmp.Or(w.stdin, os.DevNull), os.O_RDWR|syscall.O_NOCTTY, 0))
 	return func() time.Duration {
 		reader, writer, err := os.Pipe()
 		check(err)
-		attributes.Files = []uintptr{null.Fd(), writer.Fd(), os.Stderr.Fd()}
+		attributes.Files = []uintptr{stdin.Fd(), writer.Fd(), os.Stderr.Fd()}
 		var status syscall.WaitStatus
 		start := time.Now()
 		pid := must(syscall.ForkExec(model.Path, argv, attributes))

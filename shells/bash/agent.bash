@@ -184,13 +184,17 @@ function __agentsh_may_forward {
 	fi
 }
 
-# `git fetch & kill $!` signals the subshell that runs the function, not git. So a
-# subshell with no jobs or traps of its own passes the signal on.
 function __agentsh_exec {
 	if ((BASH_SUBSHELL == 0)) || ! __agentsh_may_forward 2>/dev/null; then
 		builtin command "$@"
-		return
+	else
+		__agentsh_forward "$@"
 	fi
+}
+
+# `git fetch & kill $!` signals the subshell that runs the function, not git. So a
+# subshell with no jobs or traps of its own passes the signal on.
+function __agentsh_forward {
 	local __agentsh_signal='' __agentsh_code=0
 	builtin trap __agentsh_signal=TERM TERM
 	builtin trap __agentsh_signal=HUP HUP

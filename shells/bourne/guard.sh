@@ -32,38 +32,49 @@ function __agentsh_run {
 }
 
 # Whether the guard could refuse the command. If not, no process is started.
+# bash copies a function at each call, so each program has a small one.
 function __agentsh_risky {
 	[[ -n @GUARD@ ]] || return 1
-	local IFS=' ' program="$1" word skip=
+	local IFS=' '
 	case " $* " in @DENIED_LINES@) return 0 ;; esac
-	shift
-	case $program in
+	case $1 in
 	sudo) return 0 ;;
-	rm | chmod | chown)
-		for word; do
-			case $program$word in rm--r* | rm-[rR]* | rm-[!-]*[rR]* | ch???--r* | ch???-R* | ch???-[!-]*R*) return 0 ;; esac
-		done
-		;;
-	mv)
-		# Only a folder or a .git can be refused, and the last word is where it goes.
-		[[ -z @PROTECTS@ ]] || return 0
-		for word; do
-			[[ -z $skip && $word != -*t* ]] || return 0
-			[[ ! -d $word && $word != *.git ]] || skip=yes
-		done
-		;;
-	git)
-		for word; do
-			case $skip$word in
-			-C | -c | --git-dir | --work-tree | --namespace | --config-env | --attr-source) skip=yes ;;
-			yes*) skip= ;;
-			-*) ;;
-			stash) [[ " $* " == *' clear '* ]] && return 0 || return 1 ;;
-			*) [[ @HARMLESS_GIT@ == *" $word "* ]] && return 1 || return 0 ;;
-			esac
-		done
-		;;
+	rm | chmod | chown) __agentsh_is_recursive "$@" ;;
+	mv | git) "__agentsh_risky_$1" "${@:2}" ;;
+	*) return 1 ;;
 	esac
+}
+
+function __agentsh_is_recursive {
+	local word program="$1"
+	for word; do
+		case $program$word in rm--r* | rm-[rR]* | rm-[!-]*[rR]* | ch???--r* | ch???-R* | ch???-[!-]*R*) return 0 ;; esac
+	done
+	return 1
+}
+
+# Only a folder or a .git can be refused, and the last word is where it goes.
+function __agentsh_risky_mv {
+	local word folder=
+	[[ -z @PROTECTS@ ]] || return 0
+	for word; do
+		[[ -z $folder && $word != -*t* ]] || return 0
+		[[ ! -d $word && $word != *.git ]] || folder=yes
+	done
+	return 1
+}
+
+function __agentsh_risky_git {
+	local word skip=
+	for word; do
+		case $skip$word in
+		-C | -c | --git-dir | --work-tree | --namespace | --config-env | --attr-source) skip=yes ;;
+		yes*) skip= ;;
+		-*) ;;
+		stash) [[ " $* " == *' clear '* ]] && return 0 || return 1 ;;
+		*) [[ @HARMLESS_GIT@ == *" $word "* ]] && return 1 || return 0 ;;
+		esac
+	done
 	return 1
 }
 

@@ -131,6 +131,10 @@ function __agentsh_is_wrapper {
 	[[ $__agentsh_bodies == *"__agentsh_run '$1' "* ]]
 }
 
+function __agentsh_has {
+	builtin typeset -F -- "$1" >/dev/null
+}
+
 function __agentsh_installed {
 	builtin type -P -- "$1" >/dev/null
 }

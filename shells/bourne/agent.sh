@@ -2,13 +2,9 @@
 # functions are read. Agents replay them from a snapshot without any plain
 # variable, so every value that they need is written into them.
 
-function __agentsh_has {
-	builtin typeset -f -- "$1" >/dev/null
-}
-
 # Calls a function of the prompt, which a shell without one never loads.
 function __agentsh_prompt {
-	if __agentsh_has "__agentsh_prompt_$1"; then "__agentsh_prompt_$1"; fi
+	[[ -z @PLAIN_PROMPT@ ]] || "__agentsh_prompt_$1"
 }
 
 # Exports each NAME=VALUE, and the earlier value for a person's shell to take back.
@@ -16,9 +12,8 @@ function __agentsh_export {
 	local __agentsh_entry __agentsh_key __agentsh_had __agentsh_old
 	for __agentsh_entry; do
 		__agentsh_key=${__agentsh_entry%%=*}
-		builtin eval "__agentsh_had=\${$__agentsh_key+yes} __agentsh_old=\${$__agentsh_key-}"
 		# In zsh, only eval survives an assignment to a read-only variable.
-		builtin eval 'builtin export "$__agentsh_entry"' || continue
+		builtin eval "__agentsh_had=\${$__agentsh_key+yes} __agentsh_old=\${$__agentsh_key-}; builtin export \"\$__agentsh_entry\"" || continue
 		[[ -z $__agentsh_had || $__agentsh_old != "${__agentsh_entry#*=}" ]] || continue
 		[[ -z $__agentsh_had ]] || builtin export "AGENTSH_WAS_$__agentsh_key=$__agentsh_old"
 		[[ " $AGENTSH_CHANGED " == *" $__agentsh_key "* ]] || AGENTSH_CHANGED+=" $__agentsh_key"
@@ -42,12 +37,13 @@ function __agentsh_apply {
 	__agentsh_options
 	__agentsh_drop_aliases
 	__agentsh_drop_functions
-	__agentsh_wrap agentsh @DENIED_PROGRAMS@
 	local __agentsh_program
+	builtin set -- agentsh @DENIED_PROGRAMS@
 	for __agentsh_program in @WRAP@; do
 		case $__agentsh_program in less | more) [[ -t 0 || -t 1 ]] || continue ;; esac
-		if __agentsh_installed "$__agentsh_program"; then __agentsh_wrap "$__agentsh_program"; fi
+		if __agentsh_installed "$__agentsh_program"; then builtin set -- "$@" "$__agentsh_program"; fi
 	done
+	__agentsh_wrap "$@"
 	return 0
 }
 

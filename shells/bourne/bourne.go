@@ -122,6 +122,8 @@ func (d *Dialect) Agent(a *profile.Agent, own func(b *script.Builder, name strin
 		case own(b, name):
 		case name == "SHELL":
 			b.Code(d.Name)
+		case name == "PLAIN_PROMPT":
+			b.Flag(a.PlainPrompt)
 		case name == "DROP_LINE":
 			b.Joined(a.Drop, " ")
 		case name == "HARMLESS_GIT":

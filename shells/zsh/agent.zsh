@@ -101,6 +101,10 @@ function __agentsh_drop_functions {
 	fi
 }
 
+function __agentsh_has {
+	[[ ${+functions[$1]} == 1 ]]
+}
+
 function __agentsh_installed {
 	builtin whence -p -- "$1" >/dev/null
 }

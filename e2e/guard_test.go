@@ -135,7 +135,7 @@ func TestACommandThatCannotBeRefusedStartsNoGuard(t *testing.T) {
 		h.configure("guard.deny = ['git push']\n")
 		h.write("copy/agentsh", "")
 		h.succeed("install", binDir+"/agentsh", h.path("copy/agentsh"))
-		h.write("spy", "#!/bin/sh\necho \"asked about $4\"\n")
+		h.write("spy", "#!/bin/sh\necho \"asked about $5\"\n")
 		r := h.first(h.path("copy")).guarded(shell, `command mv ~/spy ~/copy/agentsh; touch a; mkdir d; mv a b; mv b d; chmod 600 d/b; rm -f --verbose d/b >/dev/null 2>&1
 git -C . status -s >/dev/null; git stash list; git commit -qam 'rm -rf'; rm -r d`)
 		h.prints(r, "asked about rm\n")

@@ -195,12 +195,29 @@ func TestFiftyShellsNeverSeeHalfAHook(t *testing.T) {
 	var all sync.WaitGroup
 	for i := range 50 {
 		all.Go(func() {
-			// A configuration folder of its own makes each of them rewrite the hook.
-			h.prints(h.with(asAgent, "XDG_CONFIG_HOME="+h.path(itoa(i))).run("bash", "-c", "echo $AGENT_DETECTED"), "true\n")
+			// One more shell module makes each of them rewrite the hook.
+			h.write(".config/agentsh/agents/"+itoa(i)+".sh", "")
+			h.prints(h.with(asAgent).run("bash", "-c", "echo $AGENT_DETECTED"), "true\n")
 		})
 	}
 	all.Wait()
 	h.equal("the files left", h.succeed("ls", "-A", filepath.Dir(h.path(bashHook))), "hook.bash\nhook.fish\nhook.zsh\n")
+}
+
+func TestTheConfigurationFolderOfSetupStaysInForce(t *testing.T) {
+	forEach(t, allShells, func(h *home, shell string) {
+		h.write("usual/agentsh/config.toml", "[env]\nFROM = 'usual'\n[guard]\ndeny = ['touch denied']\n")
+		h.write("passing/agentsh/config.toml", "[env]\nFROM = 'passing'\n")
+		h.with("XDG_CONFIG_HOME=" + h.path("usual")).setup()
+		// An agent from a desktop inherits no variable of an rc file.
+		from := func(env ...string) result {
+			return h.with(asAgent).with(env...).run(shell, "-c", pick(shell, ".", "source")+" ~/.local/state/agentsh/hook."+shell+"; echo $FROM; touch denied")
+		}
+		h.prints(from("XDG_CONFIG_HOME="+h.path("passing")), "passing\n")
+		r := from()
+		h.equal("the setting", r.stdout, "usual\n")
+		h.contains(r.stderr, "deny list")
+	})
 }
 
 func TestAHookThatOthersCanWriteIsNotUsed(t *testing.T) {

@@ -41,28 +41,32 @@ func (c *guardCmd) Run() error {
 	return judge(s.dirs, s.Verdict().ID, c.Command)
 }
 
-// guardShortcut serves the shell's functions, which know their agent and send
-// "--agent=ID -- COMMAND..." or, with NULs after the words, "--agent=ID --stdin".
+// guardShortcut also serves the shell's functions. They send "--agent=ID
+// --config-dir=DIR", and then "-- COMMAND..." or, with NULs after the words, "--stdin".
 func guardShortcut(args []string) func() error {
-	if len(args) < 2 {
+	if len(args) > 1 && args[0] == "--" {
+		return (&guardCmd{args}).Run
+	}
+	if len(args) < 3 {
 		return nil
 	}
-	agent, fromShell := strings.CutPrefix(args[0], "--agent=")
-	switch {
-	case args[0] == "--":
-		return (&guardCmd{args}).Run
-	case !fromShell:
+	agent, hasAgent := strings.CutPrefix(args[0], "--agent=")
+	configDir, hasDir := strings.CutPrefix(args[1], "--config-dir=")
+	if !hasAgent || !hasDir {
 		return nil
-	case args[1] == "--stdin":
-		return func() error {
+	}
+	return func() error {
+		dirs, argv := basedir.Dirs(), args[3:]
+		dirs.Config = configDir
+		if args[2] == "--stdin" {
 			words, err := io.ReadAll(os.Stdin)
 			if err != nil {
 				return err
 			}
-			return judge(basedir.Dirs(), agent, strings.Split(strings.TrimSuffix(string(words), "\x00"), "\x00"))
+			argv = strings.Split(strings.TrimSuffix(string(words), "\x00"), "\x00")
 		}
+		return judge(dirs, agent, argv)
 	}
-	return func() error { return judge(basedir.Dirs(), agent, args[2:]) }
 }
 
 func judge(dirs config.Dirs, agent string, argv []string) error {

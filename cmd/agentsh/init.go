@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/basedir"
+	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/internal/shim"
 	"github.com/agentsh/agentsh/shells"
@@ -89,6 +90,10 @@ func (c *initCmd) commandOnly() bool {
 
 func (c *initCmd) script(s *situation, shell shells.Shell) string {
 	verdict, hooks := s.Verdict(), s.hooks()
+	// One shell's XDG_CONFIG_HOME must not turn the hook of all the others.
+	if c.hook != "" && c.configDir != s.dirs.Config {
+		hooks.Config = config.Load(c.configDir)
+	}
 	if verdict.IsAgent && s.OnErrand(verdict) {
 		return shell.Errand()
 	}

@@ -55,6 +55,8 @@ type Agent struct {
 type Guard struct {
 	Enabled bool
 	Deny    [][]string
+	// ConfigDir holds the rules, whatever the shell's variables say by then.
+	ConfigDir string
 	// Protects: the user has paths of their own, which may be plain files.
 	Protects bool
 	// Shims is a folder of stand-ins for the guarded programs, or empty.
@@ -85,7 +87,7 @@ func ForAgent(c *config.Config, v detect.Verdict, env world.Env) Agent {
 		Wrap:        slices.DeleteFunc([]string{"sudo", "less", "more"}, kept),
 	}
 	if s.Guard.Enabled {
-		a.Guard = Guard{Enabled: true, Deny: s.Guard.Deny, Protects: len(s.Guard.Protect) > 0}
+		a.Guard = Guard{Enabled: true, Deny: s.Guard.Deny, ConfigDir: c.Dir, Protects: len(s.Guard.Protect) > 0}
 		a.Guard.ShimsOnPath = v.Module != nil && v.Module.ExportsOnly
 		for _, program := range GuardedPrograms {
 			if !slices.Contains(a.Wrap, program) {

@@ -83,9 +83,9 @@ function __agentsh_refused {
 	[[ -x @BINARY@ ]] || return 1
 	if (($# > 100)); then
 		# A list that only just fits the command would not fit the guard.
-		builtin printf '%s\0' "$@" | @BINARY@ guard --agent=@AGENT@ --stdin
+		builtin printf '%s\0' "$@" | @BINARY@ guard --agent=@AGENT@ --config-dir=@CONFIG_DIR@ --stdin
 	else
-		@BINARY@ guard --agent=@AGENT@ -- "$@"
+		@BINARY@ guard --agent=@AGENT@ --config-dir=@CONFIG_DIR@ -- "$@"
 	fi
 	(($? == 77))
 }

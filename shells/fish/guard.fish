@@ -101,9 +101,9 @@ function __agentsh_refused
     test -x @BINARY@ || return 1
     if set -q argv[100]
         # A list that only just fits the command would not fit the guard.
-        string join0 -- $argv | @BINARY@ guard --agent=@AGENT@ --stdin
+        string join0 -- $argv | @BINARY@ guard --agent=@AGENT@ --config-dir=@CONFIG_DIR@ --stdin
     else
-        @BINARY@ guard --agent=@AGENT@ -- $argv </dev/null
+        @BINARY@ guard --agent=@AGENT@ --config-dir=@CONFIG_DIR@ -- $argv </dev/null
     end
     test $status = 77
 end

@@ -73,6 +73,8 @@ func (b *Builder) AgentValue(a *profile.Agent, name string) {
 		b.Flag(a.Guard.ShimsOnPath && a.Guard.Shims != "")
 	case "SHIMS":
 		b.Text(a.Guard.Shims)
+	case "CONFIG_DIR":
+		b.Text(a.Guard.ConfigDir)
 	case "AGENT":
 		b.Text(a.Name)
 	case "PROMPT":

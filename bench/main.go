@@ -43,7 +43,7 @@ var groups = []group{
 	{"growth", 100, growthTrials, false},
 	{"aliases", 50, aliasTrials, false},
 	{"theme-command", 60, themeCommandTrials, false},
-	{"theme-start", 20, themeStartTrials, false},
+	{"theme-start", 60, themeStartTrials, false},
 }
 
 func main() {

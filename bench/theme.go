@@ -23,13 +23,12 @@ plugins=(git)
 source $ZSH/oh-my-zsh.sh
 source %q/powerlevel10k.zsh-theme
 source %[2]q/config/p10k-lean.zsh
-[[ -z $BENCH_NO_GITSTATUS ]] || POWERLEVEL9K_DISABLE_GITSTATUS=true
 `, os.Getenv("BENCH_OMZ"), os.Getenv("BENCH_P10K")))
 	if config != nil {
 		w.write(name+"/.config/agentsh/config.toml", *config)
 		check(w.command(env, "agentsh", "setup", "--yes").Run())
 	}
-	return append(env, "BENCH_NO_GITSTATUS="+os.Getenv("BENCH_NO_GITSTATUS"))
+	return env
 }
 
 // startShell returns once the shell has run a first command. The shell reads
@@ -87,8 +86,11 @@ func themeStartTrials(w *workshop) []trial {
 			return time.Since(start)
 		}
 	}
+	bare := w.env("bare")
+	w.write("bare/.zshrc", "")
 	return []trial{
 		{name: "a start under oh-my-zsh and powerlevel10k", run: timed(w.themedHome("themed", nil))},
+		{name: "zsh with an empty .zshrc", run: timed(bare)},
 		{name: "with agentsh", run: timed(w.themedHome("plain", new("")))},
 		{name: "with agentsh and skip_rc", run: timed(w.themedHome("skipped", new("skip_rc = true\n"))), limit: 0.1},
 	}

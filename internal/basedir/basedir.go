@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/adrg/xdg"
 
@@ -42,5 +43,6 @@ func Personal() []string {
 	for _, name := range []string{".config", ".local/share", ".local/state", ".ssh", ".gnupg", ".aws"} {
 		folders = append(folders, filepath.Join(xdg.Home, name))
 	}
-	return folders
+	slices.Sort(folders)
+	return slices.Compact(folders)
 }

@@ -26,6 +26,9 @@ func (g *Guard) rm(dir string, args []string) *Refusal {
 		if refusal := refuseLoss("rm -r", "delete", places, path); refusal != nil {
 			return refusal
 		}
+		if len(p.operands) == 1 {
+			return nil
+		}
 		parent, name := filepath.Dir(path), filepath.Base(path)
 		if siblings[parent] == nil {
 			siblings[parent] = map[string]bool{}

@@ -53,8 +53,9 @@ func (p place) String() string {
 
 // resolver turns operands into the paths that a command would act on.
 type resolver struct {
-	dir     string
-	parents map[string]string // a long list of operands has few
+	dir string
+	// The folder of the last operand, as typed and resolved: neighbours mostly share it.
+	parent, realParent string
 }
 
 // resolve follows links on the way to the last element, and that one too if
@@ -69,15 +70,12 @@ func (r *resolver) resolve(operand string, follow bool) string {
 	if follow || name == "" || name == "." || name == ".." {
 		return realPath(r.dir, operand)
 	}
-	real, known := r.parents[parent]
-	if !known {
-		if r.parents == nil {
-			r.parents = map[string]string{}
+	real := r.dir
+	if parent != "" {
+		if parent != r.parent {
+			r.parent, r.realParent = parent, realPath(r.dir, parent)
 		}
-		if real = r.dir; parent != "" {
-			real = realPath(r.dir, parent)
-		}
-		r.parents[parent] = real
+		real = r.realParent
 	}
 	if real == "" {
 		return ""
@@ -103,10 +101,12 @@ func (g *Guard) places(dir string) (list []place) {
 	list = make([]place, 0, len(systemDirs)+2*len(g.Personal))
 	r := resolver{dir: dir}
 	add := func(kind placeKind, path string) {
-		if path = r.resolve(filepath.Clean(path), false); path == "" {
+		path = filepath.Clean(path)
+		info, err := os.Lstat(path)
+		if err != nil {
 			return
 		}
-		if info, err := os.Lstat(path); err == nil {
+		if path = r.resolve(path, false); path != "" {
 			list = append(list, place{path, kind})
 			if info.Mode()&os.ModeSymlink != 0 {
 				list = append(list, place{realPath(dir, path), kind})
@@ -128,7 +128,7 @@ func (g *Guard) places(dir string) (list []place) {
 			}
 		}
 	}
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(g.Personal))) {
+	for _, path := range g.Personal {
 		add(personal, path)
 	}
 	if root := files.RepositoryRoot(dir); dir != "" && root != "" {

@@ -30,6 +30,9 @@ Examples:
 func (c *guardCmd) Run() error {
 	if c.Command[0] == "--" {
 		c.Command = c.Command[1:]
+	} else if flag, _, _ := strings.Cut(c.Command[0], "="); strings.HasPrefix(flag, "-") {
+		// kong passes it through, and it would be allowed as an unknown program.
+		return badInput(fmt.Errorf("unknown flag %s (see agentsh guard --help)", flag))
 	}
 	if len(c.Command) == 0 {
 		return badInput(errors.New("guard needs a command, as in: agentsh guard -- rm -rf build"))

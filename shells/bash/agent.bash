@@ -131,8 +131,9 @@ function __agentsh_is_wrapper {
 	[[ $__agentsh_bodies == *"__agentsh_run '$1' "* ]]
 }
 
+# Turning off an attribute that no one sets is the one test that prints nothing.
 function __agentsh_has {
-	builtin typeset -F -- "$1" >/dev/null
+	builtin typeset -f +t -- "$1"
 }
 
 function __agentsh_installed {

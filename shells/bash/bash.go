@@ -21,7 +21,9 @@ var (
 	hook string
 )
 
-var dialect = bourne.Dialect{Name: "bash", Head: "__agentsh_status=$?\n", Start: start, Functions: agent, Prompt: prompt, Filter: hook}
+func dialect() *bourne.Dialect {
+	return &bourne.Dialect{Name: "bash", Head: "__agentsh_status=$?\n", Start: start, Functions: agent, Prompt: prompt, Filter: hook}
+}
 
 // options are what an agent's shell gets: "-" turns one on and "+" off. Those
 // with an o belong to set, and the rest to shopt.
@@ -33,17 +35,17 @@ var options = []string{
 type Shell struct{ bourne.Base }
 
 // Name returns "bash".
-func (Shell) Name() string { return dialect.Name }
+func (Shell) Name() string { return dialect().Name }
 
 // Person renders a person's script.
-func (Shell) Person(p *profile.Person) string { return dialect.Person(p) }
+func (Shell) Person(p *profile.Person) string { return dialect().Person(p) }
 
 // Hook renders the hook.
-func (Shell) Hook(h *profile.Hook) string { return dialect.Hook(h) }
+func (Shell) Hook(h *profile.Hook) string { return dialect().Hook(h) }
 
 // Agent renders an agent's script.
 func (Shell) Agent(a *profile.Agent) string {
-	return dialect.Agent(a, func(b *script.Builder, name string) bool {
+	return dialect().Agent(a, func(b *script.Builder, name string) bool {
 		switch name {
 		case "OPTIONS":
 			for i, option := range options {

@@ -23,10 +23,12 @@ var (
 
 // A plugin manager sources scripts inside a function, where warn_create_global
 // would complain of variables that were not declared.
-var dialect = bourne.Dialect{
-	Name:  "zsh",
-	Head:  `\builtin typeset -g __agentsh_status="$?" __agentsh_state __agentsh_sourced __agentsh_checked` + "\n",
-	Start: start, Quoted: true, Functions: agent, Prompt: prompt, Filter: hook,
+func dialect() *bourne.Dialect {
+	return &bourne.Dialect{
+		Name:  "zsh",
+		Head:  `\builtin typeset -g __agentsh_status="$?" __agentsh_state __agentsh_sourced __agentsh_checked` + "\n",
+		Start: start, Quoted: true, Functions: agent, Prompt: prompt, Filter: hook,
+	}
 }
 
 // options are what an agent's shell gets.
@@ -39,17 +41,17 @@ var options = []string{
 type Shell struct{ bourne.Base }
 
 // Name returns "zsh".
-func (Shell) Name() string { return dialect.Name }
+func (Shell) Name() string { return dialect().Name }
 
 // Person renders a person's script.
-func (Shell) Person(p *profile.Person) string { return dialect.Person(p) }
+func (Shell) Person(p *profile.Person) string { return dialect().Person(p) }
 
 // Hook renders the hook.
-func (Shell) Hook(h *profile.Hook) string { return dialect.Hook(h) }
+func (Shell) Hook(h *profile.Hook) string { return dialect().Hook(h) }
 
 // Agent renders an agent's script.
 func (Shell) Agent(a *profile.Agent) string {
-	return dialect.Agent(a, func(b *script.Builder, name string) bool {
+	return dialect().Agent(a, func(b *script.Builder, name string) bool {
 		switch name {
 		case "OPTIONS":
 			for _, option := range options {

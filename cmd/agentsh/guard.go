@@ -41,7 +41,7 @@ func (c *guardCmd) Run() error {
 	if err := s.config.Err(); err != nil {
 		fmt.Fprintln(os.Stderr, message(err))
 	}
-	return judge(s.dirs, s.Verdict().ID, c.Command)
+	return judge(s.dirs, s.config.For(s.Verdict().ID), c.Command)
 }
 
 // guardShortcut also serves the shell's functions. They send "--agent=ID
@@ -68,12 +68,12 @@ func guardShortcut(args []string) func() error {
 			}
 			argv = strings.Split(strings.TrimSuffix(string(words), "\x00"), "\x00")
 		}
-		return judge(dirs, agent, argv)
+		return judge(dirs, config.LoadSettings(configDir, agent), argv)
 	}
 }
 
-func judge(dirs config.Dirs, agent string, argv []string) error {
-	g := guard.Guard{Guard: config.LoadSettings(dirs.Config, agent).Guard, Home: dirs.Home, Personal: basedir.Personal()}
+func judge(dirs config.Dirs, settings config.Settings, argv []string) error {
+	g := guard.Guard{Guard: settings.Guard, Home: dirs.Home, Personal: basedir.Personal()}
 	// Unlike os.Getwd, this gives the real path. In a deleted folder there is none.
 	dir, _ := syscall.Getwd()
 	refusal := g.Check(dir, argv)

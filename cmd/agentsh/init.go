@@ -89,13 +89,14 @@ func (c *initCmd) commandOnly() bool {
 }
 
 func (c *initCmd) script(s *situation, shell shells.Shell) string {
-	verdict, hooks := s.Verdict(), s.hooks()
+	verdict := s.Verdict()
+	if verdict.IsAgent && s.OnErrand(verdict) {
+		return shell.Errand()
+	}
+	hooks := s.hooks()
 	// One shell's XDG_CONFIG_HOME must not turn the hook of all the others.
 	if c.hook != "" && c.configDir != s.dirs.Config {
 		hooks.Config = config.Load(c.configDir)
-	}
-	if verdict.IsAgent && s.OnErrand(verdict) {
-		return shell.Errand()
 	}
 	// Without a hook, as in a read-only HOME, the shell only loses its reach.
 	hooked := hooks.Renew(slices.Compact([]string{c.Shell, "bash"})...) == nil

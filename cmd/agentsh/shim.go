@@ -21,7 +21,7 @@ const (
 func runShim(argv []string) error {
 	argv[0] = filepath.Base(argv[0])
 	if s := load(); s.TypedByAgent() {
-		if err := judge(s.dirs, os.Getenv(profile.AgentVariable), argv); err != nil {
+		if err := judge(s.dirs, s.config.For(os.Getenv(profile.AgentVariable)), argv); err != nil {
 			return err
 		}
 		if argv[0] == "sudo" {

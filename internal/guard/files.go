@@ -20,15 +20,23 @@ func (g *Guard) rm(dir string, args []string) *Refusal {
 		return nil
 	}
 	r, places := resolver{dir: dir}, g.places(dir)
-	siblings := map[string]map[string]bool{}
-	for _, operand := range p.operands {
-		path := r.resolve(operand, false)
-		if refusal := refuseLoss("rm -r", "delete", places, path); refusal != nil {
+	paths := make([]string, len(p.operands))
+	for i, operand := range p.operands {
+		paths[i] = r.resolve(operand, false)
+		if refusal := refuseLoss("rm -r", "delete", places, paths[i]); refusal != nil {
 			return refusal
 		}
-		if len(p.operands) == 1 {
-			return nil
-		}
+	}
+	return g.refuseEmptying(places, paths)
+}
+
+// refuseEmptying refuses to delete every visible entry, two or more, of a place.
+func (g *Guard) refuseEmptying(places []place, paths []string) *Refusal {
+	if len(paths) < 2 {
+		return nil
+	}
+	siblings := map[string]map[string]bool{}
+	for _, path := range paths {
 		parent, name := filepath.Dir(path), filepath.Base(path)
 		if siblings[parent] == nil {
 			siblings[parent] = map[string]bool{}

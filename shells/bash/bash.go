@@ -21,6 +21,7 @@ var (
 	hook string
 )
 
+// A variable would be filled in at every start, since embedded text is no constant.
 func dialect() *bourne.Dialect {
 	return &bourne.Dialect{Name: "bash", Head: "__agentsh_status=$?\n", Start: start, Functions: agent, Prompt: prompt, Filter: hook}
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"slices"
+	"syscall"
 	"testing"
 )
 
@@ -19,6 +20,8 @@ func TestALiveProcess(t *testing.T) {
 	self, _ := os.Executable()
 	cmd := exec.Command(self, "a b", "")
 	cmd.Env, cmd.Stdout = []string{waitVariable + "=yes"}, writer
+	// A session of its own: in a container the test's leader may be out of sight, and its id 0.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	stdin, _ := cmd.StdinPipe()
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
@@ -26,7 +29,7 @@ func TestALiveProcess(t *testing.T) {
 	_, _ = reader.Read(make([]byte, 1))
 	table, pid := System(), cmd.Process.Pid
 
-	if p, err := table.Process(pid); err != nil || p.Parent != os.Getpid() || p.Name != Base(self) || Base(p.Exe) != Base(self) || p.Args[1] != "a b" || p.Session <= 0 {
+	if p, err := table.Process(pid); err != nil || p.Parent != os.Getpid() || p.Name != Base(self) || Base(p.Exe) != Base(self) || p.Args[1] != "a b" || p.Session != pid || p.HasTerminal {
 		t.Errorf("got %+v, %v", p, err)
 	}
 	if env, err := table.Environ(pid); err != nil || !slices.Contains(env, waitVariable+"=yes") {

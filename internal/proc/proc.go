@@ -25,7 +25,7 @@ type Table interface {
 // Process is what a process says of itself.
 type Process struct {
 	PID, Parent int
-	Session     int    // the pid of its session leader
+	Session     int    // the pid of its session leader; 0 if that is outside the container
 	HasTerminal bool   // it has a controlling terminal
 	Name        string // the kernel's name for it, which may be cut short
 	Exe         string // the executable, if it can be read

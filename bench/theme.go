@@ -4,7 +4,9 @@ package main
 
 import (
 	"fmt"
+	"log"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/terminal"
@@ -39,6 +41,17 @@ func (w *workshop) startShell(env []string) *terminal.Terminal {
 	shell := must(terminal.Start(cmd))
 	roundTrip(shell)
 	return shell
+}
+
+// fillThemeCache keeps a shell open until powerlevel10k has saved its state.
+// Without that file, each of its starts takes twice as long as a user's does.
+func (w *workshop) fillThemeCache(home string, env []string) {
+	defer w.startShell(env).Close()
+	for start := time.Now(); len(must(filepath.Glob(w.path(home+"/.cache/p10k-dump-*.zwc")))) == 0; time.Sleep(100 * time.Millisecond) {
+		if time.Since(start) > waitFor {
+			log.Panic("powerlevel10k has not written its cache")
+		}
+	}
 }
 
 func roundTrip(shell *terminal.Terminal) {
@@ -86,10 +99,11 @@ func themeStartTrials(w *workshop) []trial {
 			return time.Since(start)
 		}
 	}
-	bare := w.env("bare")
+	themed, bare := w.themedHome("themed", nil), w.env("bare")
+	w.fillThemeCache("themed", themed)
 	w.write("bare/.zshrc", "")
 	return []trial{
-		{name: "a start under oh-my-zsh and powerlevel10k", run: timed(w.themedHome("themed", nil))},
+		{name: "a start under oh-my-zsh and powerlevel10k", run: timed(themed)},
 		{name: "zsh with an empty .zshrc", run: timed(bare)},
 		{name: "with agentsh", run: timed(w.themedHome("plain", new("")))},
 		{name: "with agentsh and skip_rc", run: timed(w.themedHome("skipped", new("skip_rc = true\n"))), limit: 0.1},

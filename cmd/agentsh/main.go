@@ -15,7 +15,7 @@ import (
 	"slices"
 	"strings"
 
-	_ "github.com/agentsh/agentsh/internal/roomy" // for a faster start
+	_ "github.com/agentsh/agentsh/internal/headstart" // for a faster start
 	"github.com/agentsh/agentsh/internal/shim"
 )
 

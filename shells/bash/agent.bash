@@ -190,10 +190,13 @@ function __agentsh_may_forward {
 }
 
 function __agentsh_exec {
-	if ((BASH_SUBSHELL == 0)) || ! __agentsh_may_forward 2>/dev/null; then
+	if ((BASH_SUBSHELL > 0)) && __agentsh_may_forward 2>/dev/null; then
+		__agentsh_forward "$@"
+	elif __agentsh_has command; then
 		builtin command "$@"
 	else
-		__agentsh_forward "$@"
+		# Behind `builtin` it takes longer, so only a function of that name gets that.
+		\command "$@"
 	fi
 }
 

@@ -10,6 +10,14 @@ function __agentsh_run {
 		return
 	fi
 	case $1 in
+	agentsh | which | sudo | less | more) __agentsh_adapt "$@" ;;
+	*) __agentsh_exec "$@" ;;
+	esac
+}
+
+# Runs one of the programs that do not run quite as typed.
+function __agentsh_adapt {
+	case $1 in
 	agentsh)
 		if [[ $# == 2 && $2 == off ]]; then
 			__agentsh_off

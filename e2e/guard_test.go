@@ -204,3 +204,10 @@ func TestSubshellsKeepTheirJobsAndTraps(t *testing.T) {
 		h.prints(h.guarded(shell, `set -e; (git diff --no-index --quiet /dev/null ~/.gitconfig || echo $?); git var GIT_EDITOR & wait`), "1\ntrue\n")
 	})
 }
+
+func TestAFunctionNamedCommandIsPassedOver(t *testing.T) {
+	forEach(t, []string{"zsh", "bash"}, func(h *home, shell string) {
+		h.write("work/d/file", "")
+		h.prints(h.guarded(shell, "function command { echo BAD; }; rm -r d; ls"), "")
+	})
+}

@@ -201,7 +201,14 @@ func TestFiftyShellsNeverSeeHalfAHook(t *testing.T) {
 		})
 	}
 	all.Wait()
-	h.equal("the files left", h.succeed("ls", "-A", filepath.Dir(h.path(bashHook))), "hook.bash\nhook.fish\nhook.zsh\n")
+	// A process that has lost the race takes the compiled hook away.
+	left, compiled := strings.CutSuffix(h.succeed("ls", "-A", filepath.Dir(h.path(bashHook))), "hook.zsh.zwc\n")
+	h.equal("the files left", left, "hook.bash\nhook.fish\nhook.zsh\n")
+	for i := 0; compiled && i < 50; i++ {
+		if module := "/" + itoa(i) + ".sh"; strings.Contains(h.read(zshHook), module) != strings.Contains(h.read(compiledHook), module) {
+			t.Errorf("the compiled hook and its text disagree on %s", module)
+		}
+	}
 }
 
 func TestTheConfigurationFolderOfSetupStaysInForce(t *testing.T) {

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -105,6 +106,20 @@ func TestThePluginStartsNoProcessForAPerson(t *testing.T) {
 	p := h.withoutAgentsh().open("zsh")
 	h.equal("the verdict and the function", p.ask("echo $AGENT_DETECTED $+functions[agent_terminal_detection_autoupdate]"), "false 1")
 	h.lacks(p.Output(), "called")
+}
+
+func TestThePluginFindsItsCheckoutThroughALink(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	checkout := h.copyOfSource("checkout")
+	check(os.Symlink(binDir, checkout+"/bin"))
+	for link, target := range map[string]string{"whole": "", "folder": "/plugin", "shim/agentsh.plugin.zsh": "/agentsh.plugin.zsh", "file/agentsh.plugin.zsh": "/plugin/agentsh.plugin.zsh"} {
+		check(os.MkdirAll(filepath.Dir(h.path(link)), 0o755))
+		check(os.Symlink(checkout+target, h.path(link)))
+		folder, _, _ := strings.Cut(link, "/")
+		r := h.withoutAgentsh().run("zsh", "-fc", "source ~/"+folder+"/agentsh.plugin.zsh; echo $AGENT_DETECTED; whence agentsh")
+		h.prints(r, "false\n"+checkout+"/bin/agentsh\n")
+	}
 }
 
 func TestTheFishPlugin(t *testing.T) {

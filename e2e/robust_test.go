@@ -111,12 +111,23 @@ func TestOddOptionsAndAliases(t *testing.T) {
 				h := newHome(t)
 				h.repository()
 				line := pick(shell, `\builtin `, "") + initLine(shell)
-				for _, way := range []string{"the line, twice", "the blocks"} {
-					if h.rc(shell, oddity, line, line); way == "the blocks" {
+				ways := []string{"the line, twice", "the plugin", "the blocks", "a hook that is not compiled"}
+				if shell != "zsh" {
+					ways = []string{"the line, twice", "the blocks"}
+				}
+				for _, way := range ways {
+					switch way {
+					case "the line, twice":
+						h.rc(shell, oddity, line, line)
+					case "the plugin":
+						h.rc(shell, oddity, `\builtin source `+repoRoot+"/agentsh.plugin.zsh")
+					case "the blocks":
 						h.rc(shell, oddity)
 						h.setup()
 						// The second time, the top block too meets the oddity.
 						h.write(rcFiles[shell], strings.Repeat(h.read(rcFiles[shell]), 2))
+					default:
+						check(os.Remove(h.path(compiledHook)))
 					}
 					person := h.open(shell)
 					h.equal("a person's verdict with "+way, person.ask("printenv AGENT_DETECTED"), "false")

@@ -1,4 +1,4 @@
-# The plugin's way when there is no hook yet: find the binary or build it, and let it make one.
+# The plugin's way when there is no hook yet: find the binary or build it in the checkout, $1, and let it make one.
 
 function __agentsh_first_run {
   \builtin emulate -L zsh
@@ -27,5 +27,5 @@ function __agentsh_first_run {
     fi
   fi
 }
-\builtin eval "$(__agentsh_first_run "$__agentsh_root")" || \builtin true
+\builtin eval "$(__agentsh_first_run "$1")" || \builtin true
 \builtin unset -f __agentsh_first_run

@@ -62,6 +62,11 @@ func (h Hooks) Check(names ...string) error {
 			return &files.Error{Path: path, Err: ErrStale}
 		}
 	}
+	if slices.Contains(names, "zsh") {
+		if err := private(h.compiled(), 0); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -93,10 +98,15 @@ func (h Hooks) Renew(names ...string) error {
 	spec := profile.ForHook(h.Config)
 	spec.Sources = slices.Compact(append([]string{h.Binary, h.Config.Dir}, spec.Sources...))
 	spec.Person.Install = h.Install(h.Config.For("").Reach)
+	_ = os.Remove(h.compiled())
 	for _, shell := range shells.All() {
 		spec.Path = h.Path(shell.Name())
-		if err := files.Write(spec.Path, []byte(header+shell.Hook(&spec)), 0o600); err != nil {
+		script := []byte(header + shell.Hook(&spec))
+		if err := files.Write(spec.Path, script, 0o600); err != nil {
 			return err
+		}
+		if shell.Name() == "zsh" {
+			h.compile(script)
 		}
 	}
 	return nil
@@ -111,11 +121,18 @@ func (h Hooks) Install(reach bool) profile.Install {
 }
 
 // Touch makes a current hook newer than its sources, so that it stops asking.
-func (h Hooks) Touch(shell string) { _ = os.Chtimes(h.Path(shell), time.Time{}, time.Now()) }
+func (h Hooks) Touch(shell string) {
+	now := time.Now()
+	_ = os.Chtimes(h.Path(shell), time.Time{}, now)
+	if shell == "zsh" {
+		_ = os.Chtimes(h.compiled(), time.Time{}, now)
+	}
+}
 
 // Remove deletes the hooks and the shims, and the state folder if that empties it.
 // Running shells may still name the hook in BASH_ENV, which bash then ignores.
 func (h Hooks) Remove() {
+	_ = os.Remove(h.compiled())
 	for _, shell := range shells.Names() {
 		_ = os.Remove(h.Path(shell))
 	}

@@ -15,8 +15,8 @@ func (p *Planner) lines(file File, position string) []string {
 	var lines []string
 	switch file.Shell {
 	case "zsh":
-		// The glob qualifiers ask for a plain file that only the user can write.
-		test := `() { emulate -L zsh; set -- $1$~2; (( $# )); } ` + hook + ` '(N-.U^IW)'`
+		// The glob qualifiers ask for a plain file that only the user can write. zsh would read a .zwc in its place.
+		test := `() { emulate -L zsh; set -- $1$~2; [[ -n $1 && ( ! -e $1.zwc || -f $1.zwc && -O $1.zwc ) ]]; } ` + hook + ` '(N-.U^IW)'`
 		if !file.RC {
 			test = `{ [[ -o interactive || -n ${ZSH_EXECUTION_STRING+c} ]] && ` + test + `; } 2>/dev/null`
 		}

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"log"
 	"os"
@@ -85,20 +86,27 @@ func measure(w *workshop, g group) {
 			}
 		}
 	}
-	medians := map[string]float64{}
 	for i, t := range trials {
-		slices.Sort(times[i])
-		medians[t.name] = times[i][g.rounds/2].Seconds() * 1000
-		ratio, sign := (medians[t.name]-medians[t.added])/medians[trials[0].name], " "
+		base, sign := make([]time.Duration, g.rounds), " "
 		if t.added != "" {
-			sign = "+"
+			base, sign = times[slices.IndexFunc(trials, func(other trial) bool { return other.name == t.added })], "+"
 		}
-		line := fmt.Sprintf("  %-58s %8.2f ms  %s%.2f", t.name, medians[t.name], sign, ratio)
+		// The machine's speed drifts, so only times of the same round are compared.
+		ratios := make([]float64, g.rounds)
+		for round := range ratios {
+			ratios[round] = float64(times[i][round]-base[round]) / float64(times[0][round])
+		}
+		ratio := median(ratios)
+		line := fmt.Sprintf("  %-58s %8.2f ms  %s%.2f", t.name, median(times[i]).Seconds()*1000, sign, ratio)
 		if t.limit > 0 {
 			line += fmt.Sprintf("  (goal %.2f%s)", t.limit, map[bool]string{true: ", MISSED"}[ratio > t.limit])
 		}
 		fmt.Println(strings.TrimRight(line, " "))
 	}
+}
+
+func median[T cmp.Ordered](values []T) T {
+	return slices.Sorted(slices.Values(values))[len(values)/2]
 }
 
 func check(err error) {

@@ -6,25 +6,15 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/agentsh/agentsh/cmd/agentsh/internal/command"
 	"github.com/agentsh/agentsh/internal/version"
 )
 
 type cli struct {
-	Init        initCmd        `cmd:"" help:"Print the script that prepares a shell."`
-	Setup       setupCmd       `cmd:"" help:"Add agentsh to your startup files, or remove it."`
-	Doctor      doctorCmd      `cmd:"" help:"Check the installation in your real shells."`
-	Detect      detectCmd      `cmd:"" help:"Tell whether an agent is running this command."`
-	Explain     explainCmd     `cmd:"" help:"Show the verdict, its evidence, and what the shell gets."`
-	Agents      agentsCmd      `cmd:"" help:"List the known agents and how each is detected."`
-	Off         offCmd         `cmd:"" help:"Give an agent's shell back to a person."`
-	Guard       guardCmd       `cmd:"" help:"Tell whether the guard would refuse a command. Runs nothing."`
-	Output      outputCmd      `cmd:"" help:"Tell whether stdout goes straight to an agent."`
-	Interactive interactiveCmd `cmd:"" help:"Tell whether a script may ask a question."`
-	Providers   providersCmd   `cmd:"" help:"List the agents that a repository is set up for."`
-	Update      updateCmd      `cmd:"" help:"Fast-forward and rebuild the checkout that agentsh runs from."`
-	Completion  completionCmd  `cmd:"" help:"Print completions for a shell."`
-	Version     versionCmd     `cmd:"" help:"Print the version."`
-	Man         manCmd         `cmd:"" hidden:"" help:"Print the manual page."`
+	command.All
+	Completion completionCmd `cmd:"" help:"Print completions for a shell."`
+	Version    versionCmd    `cmd:"" help:"Print the version."`
+	Man        manCmd        `cmd:"" hidden:"" help:"Print the manual page."`
 
 	ShowVersion kong.VersionFlag `name:"version" help:"Print the version."`
 }
@@ -52,14 +42,14 @@ func parseAndRun(args []string) error {
 		return err
 	}
 	if len(args) == 0 {
-		parser.Stdout, parser.Exit = os.Stderr, func(int) { os.Exit(exitUsage) }
+		parser.Stdout, parser.Exit = os.Stderr, func(int) { os.Exit(command.ExitUsage) }
 		args = []string{"--help"}
 	} else if args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
 	context, err := parser.Parse(args)
 	if err != nil {
-		return badInput(fmt.Errorf("%w (see agentsh --help)", err))
+		return command.BadInput(fmt.Errorf("%w (see agentsh --help)", err))
 	}
 	return context.Run()
 }

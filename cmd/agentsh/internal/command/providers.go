@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"cmp"
@@ -26,12 +26,12 @@ func (*providersCmd) Help() string {
 func (c *providersCmd) Run() error {
 	s := load()
 	if err := s.config.Err(); err != nil {
-		return badInput(err)
+		return BadInput(err)
 	}
 	registry := provider.NewRegistry(s.Catalog)
 	kind, chosen, err := registry.ParseFlag(c.Providers)
 	if err != nil {
-		return badInput(err)
+		return BadInput(err)
 	}
 	if c.Dir == "" {
 		here, err := os.Getwd()
@@ -42,7 +42,7 @@ func (c *providersCmd) Run() error {
 	}
 	found, err := registry.Detect(c.Dir)
 	if err != nil {
-		return badInput(err)
+		return BadInput(err)
 	}
 	switch kind {
 	case provider.Auto:

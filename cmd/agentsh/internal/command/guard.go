@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"errors"
@@ -32,10 +32,10 @@ func (c *guardCmd) Run() error {
 		c.Command = c.Command[1:]
 	} else if flag, _, _ := strings.Cut(c.Command[0], "="); strings.HasPrefix(flag, "-") {
 		// kong passes it through, and it would be allowed as an unknown program.
-		return badInput(fmt.Errorf("unknown flag %s (see agentsh guard --help)", flag))
+		return BadInput(fmt.Errorf("unknown flag %s (see agentsh guard --help)", flag))
 	}
 	if len(c.Command) == 0 {
-		return badInput(errors.New("guard needs a command, as in: agentsh guard -- rm -rf build"))
+		return BadInput(errors.New("guard needs a command, as in: agentsh guard -- rm -rf build"))
 	}
 	s := load()
 	if err := s.config.Err(); err != nil {
@@ -80,5 +80,5 @@ func judge(dirs config.Dirs, settings config.Settings, argv []string) error {
 	if refusal == nil {
 		return nil
 	}
-	return exitError{exitRefused, errors.New(refusal.Message(filepath.Join(dirs.Config, config.FileName)))}
+	return exitError{ExitRefused, errors.New(refusal.Message(filepath.Join(dirs.Config, config.FileName)))}
 }

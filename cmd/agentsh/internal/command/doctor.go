@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"fmt"
@@ -30,7 +30,7 @@ func (c *doctorCmd) Run() error {
 		return printJSON(doctor.Observe(s.Verdict()))
 	}
 	if err := s.problems(); err != nil {
-		return badInput(err)
+		return BadInput(err)
 	}
 	planner, err := s.planner()
 	if err != nil {

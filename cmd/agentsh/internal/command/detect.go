@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"fmt"
@@ -25,12 +25,12 @@ Examples:
 func (c *detectCmd) Run() error {
 	s := load()
 	if err := s.problems(); err != nil {
-		return badInput(err)
+		return BadInput(err)
 	}
 	if c.Rules != "" {
 		file, err := rules.Load(c.Rules)
 		if err != nil {
-			return badInput(err)
+			return BadInput(err)
 		}
 		catalog := &rules.Catalog{}
 		if file.NameVariable == "" {

@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"bufio"
@@ -122,7 +122,7 @@ func showChanges(changes []setup.Change) {
 
 func confirm() error {
 	if !agentsh.IsInteractive(agentsh.AskOptions{}) {
-		return badInput(errors.New("nobody is here to ask, so nothing was changed; pass --yes to make these changes"))
+		return BadInput(errors.New("nobody is here to ask, so nothing was changed; pass --yes to make these changes"))
 	}
 	fmt.Fprint(os.Stderr, "Make these changes? [y/N] ")
 	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')

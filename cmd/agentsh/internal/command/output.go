@@ -1,4 +1,4 @@
-package main
+package command
 
 import "github.com/agentsh/agentsh/internal/output"
 
@@ -18,7 +18,7 @@ Examples:
 func (c *outputCmd) Run() error {
 	s := load()
 	if err := s.config.Err(); err != nil {
-		return badInput(err)
+		return BadInput(err)
 	}
 	result := output.Detect(s.World, s.Chain)
 	if c.JSON {

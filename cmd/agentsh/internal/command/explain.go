@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"errors"
@@ -25,7 +25,7 @@ Examples:
 func (explainCmd) Run() error {
 	s := load()
 	if err := s.problems(); err != nil {
-		return badInput(err)
+		return BadInput(err)
 	}
 	verdict := s.Verdict()
 	who := "a person"

@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"cmp"
@@ -49,7 +49,7 @@ func describeAgent(m *rules.Module) agentEntry {
 func (c *agentsCmd) Run() error {
 	s := load()
 	if err := s.config.Err(); err != nil {
-		return badInput(err)
+		return BadInput(err)
 	}
 	entries := []agentEntry{}
 	for _, m := range s.Catalog.Modules {

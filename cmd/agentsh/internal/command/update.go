@@ -1,4 +1,4 @@
-package main
+package command
 
 import (
 	"errors"
@@ -65,7 +65,7 @@ func setAutoUpdate(on bool) error {
 		return err
 	}
 	if err := config.SetAutoUpdate(load().dirs.Config, on); err != nil {
-		return badInput(err)
+		return BadInput(err)
 	}
 	s := load()
 	// The hook holds the setting. If it cannot be written, there is none.
@@ -75,7 +75,7 @@ func setAutoUpdate(on bool) error {
 	} else {
 		fmt.Println("Automatic updates are off.")
 	}
-	return badInput(s.config.Err())
+	return BadInput(s.config.Err())
 }
 
 func updateAtStart() error {
@@ -85,7 +85,7 @@ func updateAtStart() error {
 	}
 	on, interval, err := schedule.Policy(s.config.Update, s.World.Env)
 	if !on || s.dirs.State == "" || hook.MakeDir(s.dirs.State) != nil {
-		return badInput(err)
+		return BadInput(err)
 	}
 	log := schedule.Log{Dir: s.dirs.State}
 	fmt.Fprint(os.Stderr, log.Take())

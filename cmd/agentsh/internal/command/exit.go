@@ -11,9 +11,9 @@ import (
 
 // Exit codes, besides 0 for yes or success.
 const (
-	ExitNo      = 1 // also a failure
+	exitNo      = 1 // also a failure
 	ExitUsage   = 2 // also a bad file
-	ExitRefused = 77
+	exitRefused = 77
 )
 
 // exitError ends the program with a code, and with a message unless err is nil.
@@ -37,7 +37,7 @@ func answer(yes bool) error {
 	if yes {
 		return nil
 	}
-	return exitError{code: ExitNo}
+	return exitError{code: exitNo}
 }
 
 // Exit ends the program with the outcome of the command that args name.
@@ -52,7 +52,7 @@ func report(err error, asJSON bool) int {
 	if err == nil {
 		return 0
 	}
-	exit := exitError{ExitNo, err}
+	exit := exitError{exitNo, err}
 	errors.As(err, &exit)
 	switch {
 	case exit.err == nil:

@@ -80,5 +80,5 @@ func judge(dirs config.Dirs, settings config.Settings, argv []string) error {
 	if refusal == nil {
 		return nil
 	}
-	return exitError{ExitRefused, errors.New(refusal.Message(filepath.Join(dirs.Config, config.FileName)))}
+	return exitError{exitRefused, errors.New(refusal.Message(filepath.Join(dirs.Config, config.FileName)))}
 }

@@ -15,7 +15,8 @@ function __agentsh_run {
 	esac
 }
 
-# Runs one of the programs that do not run quite as typed.
+# Runs one of the programs that do not run quite as typed. It stands apart because
+# bash copies __agentsh_run at each call; a new case here must be named there too.
 function __agentsh_adapt {
 	case $1 in
 	agentsh)

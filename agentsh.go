@@ -20,8 +20,8 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
-	"github.com/agentsh/agentsh/internal/world"
 )
 
 // Profile says who is calling.
@@ -34,7 +34,7 @@ type Profile struct {
 
 // Detect says whether an AI coding agent runs this program.
 func Detect() Profile {
-	w := world.Real()
+	w := proc.Here()
 	verdict := detect.New(&w, catalog()).Verdict()
 	return Profile{IsAgent: verdict.IsAgent, Name: verdict.Name}
 }

@@ -3,7 +3,7 @@ package agentsh
 import (
 	"os"
 
-	"github.com/agentsh/agentsh/internal/world"
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // AskOptions are the caller's flags that bear on asking.
@@ -20,7 +20,7 @@ type AskOptions struct {
 // stdin and stderr are terminals, the output is not JSON, CI is empty, and no
 // agent is calling.
 func IsInteractive(options AskOptions) bool {
-	if options.JSON || os.Getenv("CI") != "" || !world.IsTerminal(os.Stdin) || !world.IsTerminal(os.Stderr) {
+	if options.JSON || os.Getenv("CI") != "" || !proc.IsTerminal(os.Stdin) || !proc.IsTerminal(os.Stderr) {
 		return false
 	}
 	if options.NonInteractive != nil {

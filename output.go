@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/ancestry"
-	"github.com/agentsh/agentsh/internal/output"
+	"github.com/agentsh/agentsh/internal/detect"
+
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
-	"github.com/agentsh/agentsh/internal/world"
 )
 
 // Output says who reads stdout.
@@ -67,7 +66,7 @@ func DetectOutput(options OutputOptions) Output {
 	for _, relay := range options.Relays {
 		extra.Relays = append(extra.Relays, relay.pattern())
 	}
-	w := world.Real()
-	result := output.Detect(&w, ancestry.Of(&w, append([]*rules.Module{extra}, catalog().Modules...)))
+	w := proc.Here()
+	result := detect.DetectOutput(&w, detect.ChainOf(&w, append([]*rules.Module{extra}, catalog().Modules...)))
 	return Output{result.IsAgentOutput, (*Consumer)(result.Consumer), result.Reason}
 }

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agentsh/agentsh/internal/provider"
+	"github.com/agentsh/agentsh/internal/rules"
 )
 
 // Provider is the id of an agent that has files of its own in a repository.
@@ -19,28 +19,28 @@ const (
 
 var (
 	registryOnce   sync.Once
-	loadedRegistry *provider.Registry
+	loadedRegistry *rules.Registry
 )
 
-func registry() *provider.Registry {
-	registryOnce.Do(func() { loadedRegistry = provider.NewRegistry(catalog()) })
+func registry() *rules.Registry {
+	registryOnce.Do(func() { loadedRegistry = rules.NewRegistry(catalog()) })
 	return loadedRegistry
 }
 
-func ids(providers []provider.Provider) (list []Provider) {
+func ids(providers []rules.Provider) (list []Provider) {
 	for _, p := range providers {
 		list = append(list, Provider(p.ID))
 	}
 	return list
 }
 
-func (p Provider) details() (provider.Provider, bool) {
+func (p Provider) details() (rules.Provider, bool) {
 	for _, known := range registry().All {
 		if known.ID == string(p) {
 			return known, true
 		}
 	}
-	return provider.Provider{Label: string(p)}, false
+	return rules.Provider{Label: string(p)}, false
 }
 
 // Providers returns every provider: Codex, Claude Code and Gemini CLI, and then
@@ -83,9 +83,9 @@ type SelectionKind string
 
 // The kinds of [Selection].
 const (
-	SelectAuto   SelectionKind = provider.Auto   // those that the repository is set up for
-	SelectAll    SelectionKind = provider.All    // every provider
-	SelectListed SelectionKind = provider.Listed // those in Selection.Providers
+	SelectAuto   SelectionKind = rules.Auto   // those that the repository is set up for
+	SelectAll    SelectionKind = rules.All    // every provider
+	SelectListed SelectionKind = rules.Listed // those in Selection.Providers
 )
 
 // Selection is the meaning of a --providers flag.
@@ -110,9 +110,9 @@ func DetectProviders(root string) ([]Provider, error) {
 
 // FormatProviders lists the labels, as in "Codex, Claude Code", or says "(none)".
 func FormatProviders(providers []Provider) string {
-	list := make([]provider.Provider, len(providers))
+	list := make([]rules.Provider, len(providers))
 	for i, p := range providers {
 		list[i], _ = p.details()
 	}
-	return provider.Format(list)
+	return rules.FormatProviders(list)
 }

@@ -22,7 +22,6 @@ func initTrials(w *workshop) []trial {
 	person, agent := w.env("home"), w.env("home", "CLAUDECODE=1", "AI_AGENT=claude-code_2-1-358_agent")
 	trials := []trial{
 		w.floor(person),
-		{name: "a program that links the same libraries and does nothing", run: w.process(person, "idle")},
 		{name: "agentsh init zsh, a person", run: w.process(person, "agentsh", "init", "zsh"), limit: 1.35},
 		{name: "agentsh init zsh, an agent", run: w.process(agent, "agentsh", "init", "zsh"), limit: 1.35},
 	}

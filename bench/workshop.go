@@ -29,12 +29,10 @@ func newWorkshop() *workshop {
 	w.write("empty/main.go", "package main\n\nfunc main() {}\n")
 	floor := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", w.path("built/empty"), ".")
 	floor.Dir = w.path("empty")
-	idle := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", w.path("built/idle"), "./bench/idle")
-	idle.Env = append(os.Environ(), "CGO_ENABLED=0")
 	// The linker writes through a mapping, and leaves its output in pages that are
 	// slower to map than those of an installed program such as the peers.
 	install := exec.Command("cp", "-R", w.path("built"), w.path("bin"))
-	for _, build := range []*exec.Cmd{exec.Command("sh", "scripts/build.sh", w.path("built")), floor, idle, install} {
+	for _, build := range []*exec.Cmd{exec.Command("sh", "scripts/build.sh", w.path("built")), floor, install} {
 		build.Stderr = os.Stderr
 		check(build.Run())
 	}

@@ -95,9 +95,7 @@ func TestDependencies(t *testing.T) {
 	h := newHome(t)
 	network := []string{"go-git", "\nnet\n", "net/http", "crypto/tls"}
 	h.lacks(h.inRepository("go", "list", "-deps", "./cmd/agentsh"), network...)
-	h.lacks(h.inRepository("go", "list", "-deps", "./cmd/agentsh/internal/command"), "kong")
-	// adrg/xdg reads a file when it is imported.
-	h.lacks(h.inRepository("go", "list", "-deps", "."), append(network, "kong", "adrg/xdg")...)
+	h.lacks(h.inRepository("go", "list", "-deps", "."), append(network, "kong")...)
 }
 
 func TestAnotherModuleImportsThePackage(t *testing.T) {

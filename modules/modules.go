@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"github.com/agentsh/agentsh/internal/rules"
-	"github.com/agentsh/agentsh/modules/internal/source"
 )
 
 //go:generate go run ./internal/compile
@@ -34,12 +33,12 @@ func Builtin() ([]rules.Module, uint64) {
 	once.Do(func() {
 		builtin, checksum = compiled, compiledChecksum
 		if current == "" {
-			checksum = source.Checksum(sources)
+			checksum = rules.Checksum(sources)
 		}
 		if checksum != compiledChecksum {
 			// The tests refuse a bad built-in file. Should one be built all
 			// the same, the last good set serves, so that shells still start.
-			if parsed, err := source.Parse(sources); err == nil {
+			if parsed, err := rules.ParseFolder(sources); err == nil {
 				builtin = parsed
 			}
 		}

@@ -11,13 +11,11 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
-	"github.com/agentsh/agentsh/internal/ancestry"
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/proc/proctest"
+
+	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
 	"github.com/agentsh/agentsh/internal/testcases"
-	"github.com/agentsh/agentsh/internal/world"
-	"github.com/agentsh/agentsh/modules/internal/source"
 )
 
 func catalog() *rules.Catalog {
@@ -30,19 +28,19 @@ func catalog() *rules.Catalog {
 }
 
 func verdict(atTerminal bool, file string, env ...string) detect.Verdict {
-	w := world.World{
-		Env: world.EnvOf(env...), AtTerminal: func() bool { return atTerminal }, Exists: func(path string) bool { return path == file },
-		HasTerminal: func() bool { return atTerminal }, Processes: proctest.Chain(), Parent: 2,
+	w := proc.World{
+		Env: proc.EnvOf(env...), AtTerminal: func() bool { return atTerminal }, Exists: func(path string) bool { return path == file },
+		HasTerminal: func() bool { return atTerminal }, Processes: testcases.Chain(), Parent: 2,
 	}
 	return detect.New(&w, catalog()).Verdict()
 }
 
 func TestCompiledIsCurrent(t *testing.T) {
-	parsed, err := source.Parse(sources)
+	parsed, err := rules.ParseFolder(sources)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if !reflect.DeepEqual(parsed, compiled) || source.Checksum(sources) != compiledChecksum {
+	if !reflect.DeepEqual(parsed, compiled) || rules.Checksum(sources) != compiledChecksum {
 		t.Error("compiled.go is out of date; run `go generate ./modules`")
 	}
 }
@@ -79,7 +77,7 @@ func TestCases(t *testing.T) {
 		if c.Kind != "process" {
 			got = verdict(c.Kind == "terminal", "", c.Words...).ID
 			covered[c.ID] = true
-		} else if link := ancestry.Classify(proctest.Chain(c.Words).Processes[2], catalog().Modules); link.Harness != nil {
+		} else if link := detect.Classify(testcases.Chain(c.Words).Processes[2], catalog().Modules); link.Harness != nil {
 			got = link.Module.Name
 			covered["process "+got] = true
 		}
@@ -140,7 +138,7 @@ func TestRelays(t *testing.T) {
 		for line := range strings.SplitSeq(lines, "|") {
 			args := strings.Fields(line)
 			args[0] = strings.ReplaceAll(args[0], "_", " ")
-			if link := ancestry.Classify(proctest.Chain(args).Processes[2], catalog().Modules); (link.Relay != nil) != want {
+			if link := detect.Classify(testcases.Chain(args).Processes[2], catalog().Modules); (link.Relay != nil) != want {
 				t.Errorf("%q is a relay: %t", args, !want)
 			}
 		}

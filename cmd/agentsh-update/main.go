@@ -16,10 +16,9 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/basedir"
-	"github.com/agentsh/agentsh/internal/schedule"
 	"github.com/agentsh/agentsh/internal/update"
-	"github.com/agentsh/agentsh/internal/version"
-	"github.com/agentsh/agentsh/internal/world"
+
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 func main() {
@@ -28,18 +27,18 @@ func main() {
 	showVersion := flag.Bool("version", false, "print the version")
 	flag.Parse()
 	if *showVersion {
-		fmt.Println("agentsh-update", version.String())
+		fmt.Println("agentsh-update", update.Version())
 		return
 	}
 	result, err := run(*check)
-	log := schedule.Log{Dir: basedir.Dirs().State}
+	log := update.Log{Dir: basedir.Dirs().State}
 	if err == nil && !*check && log.Dir != "" {
 		_ = log.Record(time.Now(), true)
 	}
 	switch {
 	case *background && err == nil && len(result.Subjects) > 0:
 		_ = log.Leave("agentsh: " + describe(result, false))
-	case *background && err != nil && !errors.Is(err, update.ErrBusy):
+	case *background && err != nil && !errors.Is(err, ErrBusy):
 		_ = log.Leave(fmt.Sprintf("agentsh: the automatic update failed: %v\n", err))
 	case err != nil:
 		fmt.Fprintln(os.Stderr, "agentsh: cannot update:", err)
@@ -49,18 +48,18 @@ func main() {
 	}
 }
 
-func run(check bool) (update.Result, error) {
-	root, err := version.Checkout(version.Executable())
+func run(check bool) (Result, error) {
+	root, err := update.Checkout(update.Executable())
 	if err != nil {
-		return update.Result{}, err
+		return Result{}, err
 	}
 	// A signal stops the download or the build, but not the short final stretch.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	u := update.Updater{
-		Root: root, Check: check, AnswerLimit: update.AnswerLimit,
+	u := Updater{
+		Root: root, Check: check, AnswerLimit: AnswerLimit,
 		Progress: func(message string) {
-			if world.IsTerminal(os.Stderr) {
+			if proc.IsTerminal(os.Stderr) {
 				fmt.Fprintln(os.Stderr, message+"...")
 			}
 		},
@@ -76,7 +75,7 @@ func renewHook(binary string) {
 	_ = cmd.Run()
 }
 
-func describe(result update.Result, check bool) string {
+func describe(result Result, check bool) string {
 	const shown = 20
 	if len(result.Subjects) == 0 {
 		return fmt.Sprintf("Up to date at %s.\n", result.Old)

@@ -6,12 +6,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/agentsh/agentsh/cmd/agentsh/internal/command"
-	"github.com/agentsh/agentsh/internal/version"
+	"github.com/agentsh/agentsh/internal/update"
 )
 
 type cli struct {
-	command.All
+	All
 	Completion completionCmd `cmd:"" help:"Print completions for a shell."`
 	Version    versionCmd    `cmd:"" help:"Print the version."`
 	Man        manCmd        `cmd:"" hidden:"" help:"Print the manual page."`
@@ -42,21 +41,21 @@ func parseAndRun(args []string) error {
 		return err
 	}
 	if len(args) == 0 {
-		parser.Stdout, parser.Exit = os.Stderr, func(int) { os.Exit(command.ExitUsage) }
+		parser.Stdout, parser.Exit = os.Stderr, func(int) { os.Exit(exitUsage) }
 		args = []string{"--help"}
 	} else if args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
 	context, err := parser.Parse(args)
 	if err != nil {
-		return command.BadInput(fmt.Errorf("%w (see agentsh --help)", err))
+		return badInput(fmt.Errorf("%w (see agentsh --help)", err))
 	}
 	return context.Run()
 }
 
 type versionCmd struct{}
 
-func versionLine() string { return "agentsh " + version.String() }
+func versionLine() string { return "agentsh " + update.Version() }
 
 func (versionCmd) Run() error {
 	_, err := fmt.Println(versionLine())

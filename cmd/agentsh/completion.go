@@ -5,8 +5,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/agentsh/agentsh/internal/manual"
-	"github.com/agentsh/agentsh/internal/version"
+	"github.com/agentsh/agentsh/internal/update"
 )
 
 type completionCmd struct {
@@ -22,13 +21,13 @@ func (*completionCmd) Help() string {
 }
 
 func (c *completionCmd) Run(context *kong.Context) error {
-	_, err := fmt.Print(manual.Completion(context.Model, c.Shell))
+	_, err := fmt.Print(Completion(context.Model, c.Shell))
 	return err
 }
 
 type manCmd struct{}
 
 func (manCmd) Run(context *kong.Context) error {
-	_, err := fmt.Print(manual.Page(context.Model, version.String()))
+	_, err := fmt.Print(manualPage(context.Model, update.Version()))
 	return err
 }

@@ -10,9 +10,8 @@ package main
 import (
 	"os"
 
-	"github.com/agentsh/agentsh/cmd/agentsh/internal/command"
 	_ "github.com/agentsh/agentsh/internal/headstart" // for a faster start
 )
 
 // main is not reached for the lines that package command takes a shortcut for.
-func main() { command.Exit(os.Args[1:], parseAndRun(os.Args[1:])) }
+func main() { exit(os.Args[1:], parseAndRun(os.Args[1:])) }

@@ -3,7 +3,7 @@ package config
 import (
 	"path/filepath"
 
-	"github.com/agentsh/agentsh/internal/world"
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // Dirs are the folders that agentsh uses. One that cannot be told is empty.
@@ -29,7 +29,7 @@ func In(home, configHome, stateHome string) Dirs {
 
 // Locate follows the XDG rules, on every system. It exists for the Go package,
 // which cannot import adrg/xdg: that reads a file as the program starts.
-func Locate(env world.Env) Dirs {
+func Locate(env proc.Env) Dirs {
 	home := env.Get("HOME")
 	base := func(variable, fallback string) string {
 		if dir := env.Get(variable); filepath.IsAbs(dir) {

@@ -1,4 +1,5 @@
-// Package detect decides whether an agent or a person is in charge.
+// Package detect decides whether an agent or a person is in charge, and who
+// reads stdout.
 package detect
 
 import (
@@ -6,10 +7,8 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/ancestry"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
-	"github.com/agentsh/agentsh/internal/world"
 )
 
 // ModeVariable overrides detection.
@@ -35,9 +34,9 @@ type Verdict struct {
 
 // Detector holds what a verdict is drawn from.
 type Detector struct {
-	World   *world.World
+	World   *proc.World
 	Catalog *rules.Catalog
-	Chain   *ancestry.Chain
+	Chain   *Chain
 	// StrongOnly leaves weak markers out, as the hook does.
 	StrongOnly bool
 
@@ -45,14 +44,14 @@ type Detector struct {
 }
 
 // New returns a Detector for the process that w describes.
-func New(w *world.World, catalog *rules.Catalog) *Detector {
-	return &Detector{World: w, Catalog: catalog, Chain: ancestry.Of(w, catalog.Modules)}
+func New(w *proc.World, catalog *rules.Catalog) *Detector {
+	return &Detector{World: w, Catalog: catalog, Chain: ChainOf(w, catalog.Modules)}
 }
 
-func mode(env world.Env) string { return strings.ToLower(strings.TrimSpace(env.Get(ModeVariable))) }
+func mode(env proc.Env) string { return strings.ToLower(strings.TrimSpace(env.Get(ModeVariable))) }
 
 // CheckMode refuses a mode that Verdict would take for auto.
-func CheckMode(env world.Env) error {
+func CheckMode(env proc.Env) error {
 	switch mode(env) {
 	case "", "auto", "human", "agent":
 		return nil
@@ -160,7 +159,7 @@ func (d *Detector) byAncestry() Verdict {
 
 // knownOnlyByExecutable is true of a harness started under another name. No
 // shell builtin can see that, and the hook must agree with the binary.
-func (d *Detector) knownOnlyByExecutable(harness *ancestry.Link) bool {
+func (d *Detector) knownOnlyByExecutable(harness *Link) bool {
 	named := harness.Process
 	named.Exe = ""
 	return named.Name != proc.RenamedThread && !harness.Harness.Matches(rules.NewCandidate(&named))

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/proc/proctest"
-	"github.com/agentsh/agentsh/internal/world"
+	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/testcases"
 )
 
 func TestStaleMarkers(t *testing.T) {
@@ -27,12 +27,12 @@ func TestStaleMarkers(t *testing.T) {
 		for line := range strings.SplitSeq(c.chain, "|") {
 			commands = append(commands, strings.Fields(line))
 		}
-		table := proctest.Chain(commands...)
+		table := testcases.Chain(commands...)
 		shell := table.Processes[2]
 		shell.Session, shell.HasTerminal = 2, true
 		table.Processes[2], table.Environs[3] = shell, strings.Fields(c.hosts)
-		w := &world.World{
-			Env: world.EnvOf(strings.Fields(c.own)...), AtTerminal: func() bool { return true }, Exists: func(string) bool { return false },
+		w := &proc.World{
+			Env: proc.EnvOf(strings.Fields(c.own)...), AtTerminal: func() bool { return true }, Exists: func(string) bool { return false },
 			HasTerminal: func() bool { return true }, Processes: table, Parent: 2,
 		}
 		if v := New(w, &config.Load("").Catalog).Verdict(); v.ID != c.want || v.IsAgent != (c.want != "") {

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/ancestry"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
 )
@@ -34,7 +33,7 @@ func (d *Detector) OnErrand(v Verdict) bool {
 // takesSnapshot tells the one shell of a harness's own that shapes the agent's commands.
 func (d *Detector) takesSnapshot(m *rules.Module) bool {
 	_, relays, _ := d.Chain.Consumer()
-	return m != nil && m.Snapshot != "" && slices.ContainsFunc(relays, func(relay *ancestry.Link) bool {
+	return m != nil && m.Snapshot != "" && slices.ContainsFunc(relays, func(relay *Link) bool {
 		return strings.Contains(strings.Join(relay.Args, " "), m.Snapshot)
 	})
 }

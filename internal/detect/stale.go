@@ -3,9 +3,8 @@ package detect
 import (
 	"fmt"
 
-	"github.com/agentsh/agentsh/internal/ancestry"
+	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
-	"github.com/agentsh/agentsh/internal/world"
 )
 
 // stale reports whether a marker is a leftover: a CLI agent once started the
@@ -27,7 +26,7 @@ func (d *Detector) stale(m *rules.Module, marker *rules.Condition, evidence stri
 		return false
 	}
 	carried := *d.World
-	carried.Env = world.EnvOf(environ...)
+	carried.Env = proc.EnvOf(environ...)
 	if !marker.Holds(&carried) {
 		return false
 	}
@@ -42,11 +41,11 @@ func (d *Detector) stale(m *rules.Module, marker *rules.Condition, evidence stri
 
 // terminalHost returns the parent of the session's leader, if the session has
 // an interactive shell on a terminal with no harness below it.
-func (d *Detector) terminalHost() *ancestry.Link {
+func (d *Detector) terminalHost() *Link {
 	if !d.World.HasTerminal() {
 		return nil
 	}
-	var shell *ancestry.Link
+	var shell *Link
 	for link := range d.Chain.All {
 		switch {
 		case link.Harness != nil:

@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/hook"
-	"github.com/agentsh/agentsh/internal/setup"
-	"github.com/agentsh/agentsh/internal/world"
+	"github.com/agentsh/agentsh/internal/install"
+
+	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/shells"
 )
 
@@ -36,8 +36,8 @@ type Finding struct {
 
 // Doctor examines the installation that Hooks and Planner describe.
 type Doctor struct {
-	Hooks   hook.Hooks
-	Planner *setup.Planner
+	Hooks   install.Hooks
+	Planner *install.Planner
 	// Limit is how long a shell may take to start.
 	Limit  time.Duration
 	Report func(Finding)
@@ -77,7 +77,7 @@ func (d *Doctor) checkHook() {
 		d.Report(Finding{check, OK, "current, in " + d.Hooks.Dir, ""})
 	case errors.Is(err, fs.ErrNotExist):
 		d.Report(Finding{check, Fault, "there is no hook in " + d.Hooks.Dir, cure})
-	case errors.Is(err, hook.ErrStale):
+	case errors.Is(err, install.ErrStale):
 		d.Report(Finding{check, Fault, "the hook is stale: " + err.Error(), cure})
 	default:
 		d.Report(Finding{check, Fault, err.Error(), "look at who changed it, delete " + d.Hooks.Dir + ", and " + cure})
@@ -113,8 +113,8 @@ func (d *Doctor) checkTmux() {
 	if err != nil {
 		return
 	}
-	w := world.Real()
-	w.Env, w.AtTerminal, w.Parent = world.EnvOf(strings.Split(string(out), "\n")...), func() bool { return true }, 0
+	w := proc.Here()
+	w.Env, w.AtTerminal, w.Parent = proc.EnvOf(strings.Split(string(out), "\n")...), func() bool { return true }, 0
 	if verdict := detect.New(&w, &d.Hooks.Config.Catalog).Verdict(); verdict.IsAgent {
 		d.Report(Finding{
 			"tmux", Warning, fmt.Sprintf("an agent's marker is left in the tmux server (%s), so other tools take its shells for an agent's", verdict.Reason),

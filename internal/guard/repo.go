@@ -4,8 +4,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-
-	"github.com/agentsh/agentsh/internal/shim"
 )
 
 // repo asks git about a repository, as the judged command would find it. When
@@ -17,7 +15,7 @@ type repo struct {
 }
 
 func (r repo) run(args ...string) (string, bool) {
-	cmd := exec.Command(shim.Real("git"), slices.Concat([]string{"--no-optional-locks"}, r.globals, []string{"-c", "core.quotePath=true"}, args)...)
+	cmd := exec.Command(RealProgram("git"), slices.Concat([]string{"--no-optional-locks"}, r.globals, []string{"-c", "core.quotePath=true"}, args)...)
 	cmd.Dir, cmd.Env = r.dir, r.guard.GitEnv
 	cmd.Env = append(cmd.Environ(), "LC_ALL=C")
 	out, err := cmd.Output()

@@ -1,4 +1,4 @@
-// Package proc reads facts about other processes, with no child process and no
+// Package proc gathers the facts about this process and others, with no child process and no
 // cgo: from /proc on Linux, and from sysctl and proc_info on macOS.
 package proc
 

@@ -8,7 +8,7 @@ import (
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/names"
-	"github.com/agentsh/agentsh/internal/world"
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // The variables through which an agent's shell tells its children what it changed.
@@ -62,7 +62,7 @@ func program(command string) string {
 	return path.Base(word)
 }
 
-func variables(s config.Settings, env world.Env) []config.Variable {
+func variables(s config.Settings, env proc.Env) []config.Variable {
 	list := make([]config.Variable, 0, len(neverWait)+len(s.Env))
 	for _, v := range neverWait {
 		value := v.value
@@ -81,7 +81,7 @@ func variables(s config.Settings, env world.Env) []config.Variable {
 
 // leftovers finds what an agent's shell exported. A variable that the person's
 // rc file has set since is theirs, and stays.
-func leftovers(c *config.Config, env world.Env) (restore []config.Variable, unset []string) {
+func leftovers(c *config.Config, env proc.Env) (restore []config.Variable, unset []string) {
 	changed, set := env(ChangedVariable)
 	if !set {
 		return nil, nil

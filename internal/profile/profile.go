@@ -9,7 +9,7 @@ import (
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/names"
-	"github.com/agentsh/agentsh/internal/world"
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // Install says where the parts of agentsh are.
@@ -66,14 +66,14 @@ type Guard struct {
 }
 
 // ForPerson returns a person's profile. The caller adds the Install.
-func ForPerson(c *config.Config, v detect.Verdict, env world.Env) Person {
+func ForPerson(c *config.Config, v detect.Verdict, env proc.Env) Person {
 	p := Person{AskPlugins: !v.Final, Plugins: c.Plugins, AutoUpdate: c.Update.Auto}
 	p.Restore, p.Unset = leftovers(c, env)
 	return p
 }
 
 // ForAgent returns an agent's profile. The caller adds the Install and the shims.
-func ForAgent(c *config.Config, v detect.Verdict, env world.Env) Agent {
+func ForAgent(c *config.Config, v detect.Verdict, env proc.Env) Agent {
 	s := c.For(v.ID)
 	kept := func(name string) bool { return slices.Contains(s.Keep, name) }
 	a := Agent{

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/world"
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // The types of Condition.
@@ -31,7 +31,7 @@ type Condition struct {
 }
 
 // Holds evaluates the condition.
-func (c *Condition) Holds(w *world.World) bool {
+func (c *Condition) Holds(w *proc.World) bool {
 	switch c.Type {
 	case AnyOf, AllOf:
 		decisive := c.Type == AnyOf
@@ -69,7 +69,7 @@ func matches(pattern, text string) bool {
 }
 
 // Evidence names the leaves that make the condition hold, given that it does.
-func (c *Condition) Evidence(w *world.World) (leaves []string) {
+func (c *Condition) Evidence(w *proc.World) (leaves []string) {
 	switch c.Type {
 	case AnyOf, AllOf:
 		for i := range c.Conditions {

@@ -6,13 +6,13 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/world"
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 func withMatch(condition string) []byte { return []byte(`{"name": "a", "match": ` + condition + `}`) }
 
-var testWorld = world.World{
-	Env: world.EnvOf("SET=Value", "EMPTY="), AtTerminal: func() bool { return false }, Exists: func(path string) bool { return path == "/there" },
+var testWorld = proc.World{
+	Env: proc.EnvOf("SET=Value", "EMPTY="), AtTerminal: func() bool { return false }, Exists: func(path string) bool { return path == "/there" },
 }
 
 func TestConditions(t *testing.T) {

@@ -1,4 +1,5 @@
-// Package testcases reads modules/testdata/cases.txt for the tests that share it.
+// Package testcases reads modules/testdata/cases.txt for the tests that share it,
+// and invents process tables.
 package testcases
 
 import (

@@ -12,7 +12,7 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/agentsh/agentsh/modules/internal/source"
+	"github.com/agentsh/agentsh/internal/rules"
 )
 
 const layout = `// Code generated from the JSON files by "go generate"; DO NOT EDIT.
@@ -31,11 +31,11 @@ func main() {
 	check := flag.Bool("check", false, "write nothing, and fail if compiled.go is out of date")
 	flag.Parse()
 	folder := os.DirFS(".")
-	modules, err := source.Parse(folder)
+	modules, err := rules.ParseFolder(folder)
 	if err != nil {
 		log.Fatal(err)
 	}
-	code, err := format.Source(fmt.Appendf(nil, layout, source.Checksum(folder), literal(reflect.ValueOf(modules))))
+	code, err := format.Source(fmt.Appendf(nil, layout, rules.Checksum(folder), literal(reflect.ValueOf(modules))))
 	if err != nil {
 		log.Fatal(err)
 	}

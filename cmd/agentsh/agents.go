@@ -1,0 +1,77 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/rules"
+)
+
+type agentsCmd struct {
+	JSON bool `help:"Print the list as JSON."`
+}
+
+func (*agentsCmd) Help() string {
+	return `Agents are listed in the order in which they are tried. Any of them may also name itself in AI_AGENT.
+
+Examples:
+
+    agentsh agents
+    agentsh agents --json`
+}
+
+type agentEntry struct {
+	ID          string   `json:"id"`
+	Label       string   `json:"label"`
+	Source      string   `json:"source"`
+	Aliases     []string `json:"aliases,omitempty"`
+	Markers     string   `json:"markers,omitempty"`
+	WeakMarkers string   `json:"weakMarkers,omitempty"`
+	Harnesses   []string `json:"harnesses,omitempty"`
+	Processes   []string `json:"processes,omitempty"`
+	Files       []string `json:"repositoryFiles,omitempty"`
+}
+
+func describeAgent(m *rules.Module) agentEntry {
+	entry := agentEntry{
+		ID: m.Name, Label: m.Title(), Source: cmp.Or(m.Source, "built-in"), Aliases: m.Aliases,
+		Markers: m.Match.String(), WeakMarkers: m.Weak.String(), Files: m.Repository.Files,
+	}
+	for _, harness := range m.Harnesses {
+		entry.Harnesses = slices.Compact(slices.Concat(entry.Harnesses, []string{cmp.Or(harness.Label, m.Title())}, harness.Covers))
+		entry.Processes = slices.Concat(entry.Processes, harness.Names, harness.Scripts)
+	}
+	return entry
+}
+
+func (c *agentsCmd) Run() error {
+	s := load()
+	if err := s.config.Err(); err != nil {
+		return badInput(err)
+	}
+	entries := []agentEntry{}
+	for _, m := range s.Catalog.Modules {
+		if m.IsAgent() {
+			entries = append(entries, describeAgent(m))
+		}
+	}
+	if c.JSON {
+		return printJSON(map[string]any{"agents": entries})
+	}
+	for _, entry := range entries {
+		fmt.Printf("%s (%s)\n", entry.ID, entry.Label)
+		for _, row := range [][2]string{
+			{"markers", entry.Markers},
+			{"with no terminal", entry.WeakMarkers},
+			{"process", strings.Join(entry.Processes, ", ")},
+			{"from", strings.TrimSuffix(entry.Source, "built-in")},
+		} {
+			if row[1] != "" {
+				fmt.Printf("  %s: %s\n", row[0], row[1])
+			}
+		}
+	}
+	return nil
+}

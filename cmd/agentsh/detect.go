@@ -1,0 +1,53 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/rules"
+)
+
+type detectCmd struct {
+	JSON  bool   `help:"Print the verdict as JSON."`
+	Quiet bool   `short:"q" help:"Print nothing; the exit code is the answer."`
+	Rules string `placeholder:"FILE" help:"Use the agents in this file instead of the modules."`
+}
+
+func (*detectCmd) Help() string {
+	return `Prints the agent's name and exits 0, or prints nothing and exits 1.
+
+Examples:
+
+    agentsh detect --quiet && export NO_SPINNER=1
+    agentsh detect --json`
+}
+
+func (c *detectCmd) Run() error {
+	s := load()
+	if err := s.problems(); err != nil {
+		return badInput(err)
+	}
+	if c.Rules != "" {
+		file, err := rules.Load(c.Rules)
+		if err != nil {
+			return badInput(err)
+		}
+		catalog := &rules.Catalog{}
+		if file.NameVariable == "" {
+			file.NameVariable = rules.NameVariable
+		}
+		catalog.Add(file, c.Rules)
+		s.Detector = detect.New(s.World, catalog)
+	}
+	verdict := s.Verdict()
+	switch {
+	case c.Quiet:
+	case c.JSON:
+		if err := printJSON(verdict); err != nil {
+			return err
+		}
+	case verdict.IsAgent:
+		fmt.Println(verdict.Name)
+	}
+	return answer(verdict.IsAgent)
+}

@@ -1,0 +1,112 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/detect"
+
+	"github.com/agentsh/agentsh/internal/profile"
+)
+
+type explainCmd struct{}
+
+func (explainCmd) Help() string {
+	return `Shows the names of variables and processes, never their values or arguments.
+
+Examples:
+
+    agentsh explain
+    CLAUDECODE=1 agentsh explain`
+}
+
+func (explainCmd) Run() error {
+	s := load()
+	if err := s.problems(); err != nil {
+		return badInput(err)
+	}
+	verdict := s.Verdict()
+	who := "a person"
+	if verdict.IsAgent {
+		who = fmt.Sprintf("an agent, %q", verdict.Name)
+		if verdict.Module != nil {
+			who += " (" + verdict.Module.Title() + ")"
+		}
+	}
+	section("Verdict", who)
+	section("Because", verdict.Reason)
+	section("Not counted", verdict.Discounted...)
+	section("Terminal", map[bool]string{true: "yes", false: "nobody is at one"}[s.World.AtTerminal()])
+	section("Ancestors", ancestors(s.Chain)...)
+	section("Stdout", detect.DetectOutput(s.World, s.Chain).Reason)
+	section("A shell gets", shellGets(s, verdict)...)
+	section("Files read", s.config.Sources...)
+	return nil
+}
+
+func section(title string, lines ...string) {
+	title += ":"
+	for _, line := range lines {
+		fmt.Printf("%-14s%s\n", title, line)
+		title = ""
+	}
+}
+
+func ancestors(chain *detect.Chain) (lines []string) {
+	for link := range chain.All {
+		line := link.String()
+		switch {
+		case link.Harness != nil:
+			line += ", a harness: " + link.Label()
+		case chain.IsTerminalShell(link):
+			line += ", an interactive shell on a terminal"
+		case link.Relay != nil:
+			line += ", a relay"
+		}
+		lines = append(lines, line)
+	}
+	if !errors.Is(chain.End(), detect.ErrTop) {
+		lines = append(lines, chain.End().Error())
+	}
+	return lines
+}
+
+func shellGets(s *situation, verdict detect.Verdict) []string {
+	var reach []string
+	if s.config.For(verdict.ID).Reach {
+		reach = []string{"BASH_ENV, so that the hook reaches the agents started from it"}
+	}
+	switch {
+	case !verdict.IsAgent:
+		return append([]string{"AGENT_DETECTED=false"}, reach...)
+	case s.OnErrand(verdict):
+		return []string{"AGENT_DETECTED=true and nothing more: the harness started it for a hook or for the person"}
+	}
+	agent := profile.ForAgent(s.config, verdict, s.World.Env)
+	var variables []string
+	for _, v := range agent.Env {
+		variables = append(variables, v.Name)
+	}
+	lines := []string{
+		"AGENT_DETECTED=true and AGENTSH_AGENT",
+		"its own prompt",
+		"no correction, history expansion, failing globs or noclobber",
+		fmt.Sprintf("no alias or function for %d commands such as rm, ls, grep, cd and git", len(agent.Drop)),
+		"values that never wait in " + strings.Join(variables, ", "),
+		"no guard",
+	}
+	if agent.PlainPrompt {
+		lines[1] = fmt.Sprintf("the prompt %q", agent.Prompt)
+	}
+	if agent.Guard.Enabled {
+		lines[len(lines)-1] = "the guard on " + strings.Join(append(profile.GuardedPrograms, agent.Guard.Denied()...), ", ")
+	}
+	if len(agent.Keep) > 0 {
+		lines = append(lines, "left alone: "+strings.Join(agent.Keep, ", "))
+	}
+	if agent.SkipRC {
+		lines = append(lines, "none of the rc file below agentsh's first block")
+	}
+	return append(lines, reach...)
+}

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh"
+	"github.com/agentsh/agentsh/internal/install"
+	"github.com/agentsh/agentsh/shells"
+)
+
+type setupCmd struct {
+	Yes    bool `short:"y" help:"Do not ask."`
+	DryRun bool `short:"n" help:"Show the change, and make none."`
+	Remove bool `help:"Take agentsh's blocks out again."`
+}
+
+func (*setupCmd) Help() string {
+	return `Puts a marked block at the top and the end of the startup files of zsh, bash and fish, so that agents which never read an rc file are reached too. Running it twice is the same as once.
+
+Examples:
+
+    agentsh setup
+    agentsh setup --dry-run
+    agentsh setup --remove --yes`
+}
+
+func (s *situation) planner() (*install.Planner, error) {
+	if s.dirs.Home == "" {
+		return nil, errors.New("HOME is not set, so there are no startup files")
+	}
+	return &install.Planner{Home: s.dirs.Home, ConfigHome: filepath.Dir(s.dirs.Config), HookPath: s.hooks().Path}, nil
+}
+
+func (c *setupCmd) Run() error {
+	s := load()
+	planner, err := s.planner()
+	if err != nil {
+		return err
+	}
+	if err := s.config.Err(); err != nil {
+		fmt.Fprintln(os.Stderr, message(err))
+	}
+	changes := planner.Plan(c.Remove)
+	showChanges(changes)
+	possible := slices.DeleteFunc(slices.Clone(changes), func(c install.Change) bool { return c.Obstacle != nil })
+	if len(changes) == 0 {
+		fmt.Println(map[bool]string{false: "Your startup files are set up already.", true: "No startup file has agentsh's blocks."}[c.Remove])
+	}
+	if c.DryRun {
+		return nil
+	}
+	if len(possible) > 0 && !c.Yes {
+		if err := confirm(); err != nil {
+			return err
+		}
+	}
+	if !c.Remove {
+		if err := s.hooks().Renew(shells.Names()...); err != nil {
+			return fmt.Errorf("cannot write the hook: %w", err)
+		}
+	}
+	for i := range possible {
+		err = errors.Join(err, possible[i].Apply())
+	}
+	if c.Remove {
+		s.hooks().Remove()
+	}
+	if err != nil {
+		return err
+	}
+	if len(possible) > 0 {
+		fmt.Println("Done. It takes effect in new shells.")
+	}
+	// A file that home-manager generates is no fault; a damaged one is.
+	if slices.ContainsFunc(changes, func(c install.Change) bool { return c.Obstacle != nil && !errors.Is(c.Obstacle, install.ErrReadOnly) }) {
+		return errors.New("some files need mending by hand, as shown above")
+	}
+	return nil
+}
+
+func showChanges(changes []install.Change) {
+	shown := map[string]string{}
+	for _, c := range changes {
+		switch {
+		case c.Obstacle != nil && c.Top == "":
+			fmt.Printf("%s: %v. Take agentsh's blocks out of it yourself.\n", c.Path, c.Obstacle)
+		case c.Obstacle != nil:
+			fmt.Printf("%s: %v. Add these lines yourself:\n", c.Path, c.Obstacle)
+		case c.Delete:
+			fmt.Printf("Delete %s, which agentsh created\n", c.Path)
+		case c.Top == "":
+			fmt.Printf("Remove agentsh's blocks from %s\n", c.Path)
+		case c.Create:
+			fmt.Printf("Create %s\n", c.Path)
+		case c.Moved:
+			fmt.Printf("Renew the blocks in %s\n", c.Path)
+		default:
+			fmt.Printf("Add to %s\n", c.Path)
+		}
+		switch earlier, repeated := shown[c.Top]; {
+		case c.Top == "":
+		case c.Obstacle != nil:
+			// Lines to be copied stand as they are: an indented marker is none.
+			fmt.Printf("At the top:\n%sAt the end:\n%s", c.Top, cmp.Or(c.End, "(nothing)\n"))
+		case repeated:
+			fmt.Printf("    the same lines as for %s\n", earlier)
+		default:
+			shown[c.Top] = c.Path
+			for line := range strings.Lines(c.Top + map[bool]string{true: "... your own lines ...\n"}[c.End != ""] + c.End) {
+				fmt.Print("    ", line)
+			}
+		}
+	}
+}
+
+func confirm() error {
+	if !agentsh.IsInteractive(agentsh.AskOptions{}) {
+		return badInput(errors.New("nobody is here to ask, so nothing was changed; pass --yes to make these changes"))
+	}
+	fmt.Fprint(os.Stderr, "Make these changes? [y/N] ")
+	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
+	if reply = strings.ToLower(strings.TrimSpace(reply)); reply != "y" && reply != "yes" {
+		return errors.New("nothing was changed")
+	}
+	return nil
+}

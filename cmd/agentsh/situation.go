@@ -1,0 +1,35 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/agentsh/agentsh/internal/basedir"
+	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/install"
+	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/update"
+)
+
+// situation is what every command starts from.
+type situation struct {
+	dirs   config.Dirs
+	config *config.Config
+	*detect.Detector
+}
+
+func load() *situation { return loadFrom(basedir.Dirs()) }
+
+func loadFrom(dirs config.Dirs) *situation {
+	w, c := proc.Here(), config.Load(dirs.Config)
+	return &situation{dirs, c, detect.New(&w, &c.Catalog)}
+}
+
+// problems are the bad files and settings, which most commands refuse to ignore.
+func (s *situation) problems() error {
+	return errors.Join(s.config.Err(), detect.CheckMode(s.World.Env))
+}
+
+func (s *situation) hooks() install.Hooks {
+	return install.Hooks{Dir: s.dirs.State, Binary: update.Executable(), Config: s.config}
+}

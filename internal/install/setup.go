@@ -1,0 +1,113 @@
+package install
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/files"
+)
+
+// Planner works out the changes. It writes nothing.
+type Planner struct {
+	Home, ConfigHome string
+	HookPath         func(shell string) string
+}
+
+// Change is what one file needs.
+type Change struct {
+	File
+	Create, Delete bool
+	// Top and End are the blocks that the file gets; both are empty for a removal.
+	Top, End string
+	// Moved: the file has its blocks already, but out of date or out of place.
+	Moved bool
+	// Obstacle, if not nil, is why the user must make the change by hand.
+	Obstacle error
+
+	before, after string
+	from          origin
+}
+
+// ErrReadOnly is the Obstacle of a file that something else manages.
+var ErrReadOnly = errors.New("is read-only")
+
+// Plan returns the changes that install the blocks, or remove them. Once they
+// are applied, it returns none.
+func (p *Planner) Plan(remove bool) (changes []Change) {
+	for _, file := range p.startupFiles() {
+		if change, needed := p.plan(file, remove || file.Unused); needed {
+			changes = append(changes, change)
+		}
+	}
+	return changes
+}
+
+func (p *Planner) plan(file File, remove bool) (c Change, needed bool) {
+	c.File = file
+	var topLines, endLines []string
+	if !remove {
+		topLines = p.lines(file, top)
+		if !file.TopOnly {
+			endLines = p.lines(file, end)
+		}
+		c.Top, c.End = block(top, topLines, nil, "\n"), block(end, endLines, nil, "\n")
+	}
+	data, err := files.Read(file.Path)
+	c.before, c.Create = string(data), errors.Is(err, fs.ErrNotExist)
+	switch {
+	case err != nil && remove:
+		return c, false
+	case err != nil && !c.Create:
+		c.Obstacle = errors.Unwrap(err)
+		return c, true
+	case strings.Contains(c.before, "\x00"):
+		c.Obstacle = errors.New("is not text that a shell reads; it may be UTF-16")
+		return c, !remove
+	}
+	original, from, hadBlocks, err := strip(c.before)
+	if err != nil {
+		c.Obstacle = err
+		return c, true
+	}
+	if c.Create {
+		parent := files.ExistingParent(file.Path)
+		from = origin{created: true, newFolders: strings.Count(strings.TrimPrefix(file.Path, parent), "/") - 1}
+	}
+	c.from, c.after = from, original
+	if remove {
+		// A link was made by the user, so what it leads to is theirs.
+		_, notLink := os.Readlink(file.Path)
+		c.Delete = from.created && original == "" && notLink != nil
+	} else {
+		c.after, c.Moved = dress(original, from, topLines, endLines), hadBlocks
+	}
+	if !files.Writable(file.Path) {
+		c.Obstacle = ErrReadOnly
+		// Whatever generates the file decides where the blocks stand.
+		if !remove && strings.Contains(c.before, c.Top) && strings.Contains(c.before, c.End) {
+			return c, false
+		}
+	}
+	return c, c.after != c.before
+}
+
+// Apply makes the change, unless the file has changed since it was planned.
+func (c *Change) Apply() error {
+	if now, _ := files.Read(c.Path); string(now) != c.before {
+		return &files.Error{Path: c.Path, Err: errors.New("has changed in the meantime; run the command again")}
+	}
+	if !c.Delete {
+		return files.Rewrite(c.Path, []byte(c.after))
+	}
+	if err := os.Remove(c.Path); err != nil {
+		return err
+	}
+	// Remove refuses a folder that is no longer empty.
+	for dir, left := filepath.Dir(c.Path), c.from.newFolders; left > 0 && os.Remove(dir) == nil; left-- {
+		dir = filepath.Dir(dir)
+	}
+	return nil
+}

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package proc
+
+func controllingTerminal() (has, inForeground bool) { return false, false }

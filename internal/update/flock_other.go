@@ -1,9 +1,0 @@
-//go:build !unix
-
-package update
-
-import "errors"
-
-func exclusive(string) (func(), error) {
-	return nil, errors.New("unsupported platform; update with `git pull --ff-only` and build again")
-}

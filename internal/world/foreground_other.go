@@ -1,5 +1,0 @@
-//go:build !unix
-
-package world
-
-func controllingTerminal() (has, inForeground bool) { return false, false }

@@ -12,7 +12,7 @@ import (
 	"github.com/agentsh/agentsh/internal/rules"
 )
 
-//go:generate go run ./internal/compile
+//go:generate go run ./compile
 
 //go:embed *.json
 var sources embed.FS

@@ -16,6 +16,6 @@ export CGO_ENABLED=0 GOWORK=off
 module=github.com/agentsh/agentsh
 # If the compiled modules are out of date, the binary parses the JSON as it starts.
 current=yes
-GOOS='' GOARCH='' go run -C modules -trimpath -buildvcs=false ./internal/compile -check 2>/dev/null || current=
+GOOS='' GOARCH='' go run -C modules -trimpath -buildvcs=false ./compile -check 2>/dev/null || current=
 exec go build -trimpath -buildvcs=false -o "$output/" \
 	-ldflags "-s -w -X $module/internal/update.stamped=$version -X $module/modules.current=$current" ./cmd/...

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/agentsh/agentsh/internal/basedir"
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/guard"
 )
@@ -59,7 +58,7 @@ func guardShortcut(args []string) func() error {
 		return nil
 	}
 	return func() error {
-		dirs, argv := basedir.Dirs(), args[3:]
+		dirs, argv := config.Locate(os.LookupEnv), args[3:]
 		dirs.Config = configDir
 		if args[2] == "--stdin" {
 			words, err := io.ReadAll(os.Stdin)
@@ -73,7 +72,7 @@ func guardShortcut(args []string) func() error {
 }
 
 func judge(dirs config.Dirs, settings config.Settings, argv []string) error {
-	g := guard.Guard{Guard: settings.Guard, Home: dirs.Home, Personal: basedir.Personal()}
+	g := guard.Guard{Guard: settings.Guard, Home: dirs.Home, Personal: dirs.Personal()}
 	// Unlike os.Getwd, this gives the real path. In a deleted folder there is none.
 	dir, _ := syscall.Getwd()
 	refusal := g.Check(dir, argv)

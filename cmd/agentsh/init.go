@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/basedir"
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/guard"
 	"github.com/agentsh/agentsh/internal/profile"
@@ -62,7 +61,7 @@ func initShortcut(args []string) func() error {
 }
 
 func (c *initCmd) Run() error {
-	dirs := basedir.Dirs()
+	dirs := config.Locate(os.LookupEnv)
 	if c.hook != "" {
 		dirs.State = filepath.Dir(c.hook)
 		// The hook may run before the rc file has set XDG_CONFIG_HOME.

@@ -1,8 +1,3 @@
-// A process that lives for a millisecond has no use for these runtime services.
-//go:debug decoratemappings=0
-//go:debug containermaxprocs=0
-//go:debug updatemaxprocs=0
-
 // Command agentsh gives AI coding agents a plain shell that never waits, and
 // leaves a person's shell alone.
 package main
@@ -10,8 +5,15 @@ package main
 import (
 	"os"
 
-	_ "github.com/agentsh/agentsh/internal/headstart" // for a faster start
+	"github.com/agentsh/agentsh/internal/guard"
 )
 
-// main is not reached for the lines that package command takes a shortcut for.
-func main() { exit(os.Args[1:], parseAndRun(os.Args[1:])) }
+func main() {
+	if guard.StartedAsShim(os.Args[0]) {
+		exit(nil, runShim(os.Args))
+	}
+	if run := shortcut(os.Args[1:]); run != nil {
+		exit(os.Args[1:], run())
+	}
+	exit(os.Args[1:], parseAndRun(os.Args[1:]))
+}

@@ -2,8 +2,8 @@ package main
 
 import (
 	"errors"
+	"os"
 
-	"github.com/agentsh/agentsh/internal/basedir"
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/install"
@@ -18,7 +18,7 @@ type situation struct {
 	*detect.Detector
 }
 
-func load() *situation { return loadFrom(basedir.Dirs()) }
+func load() *situation { return loadFrom(config.Locate(os.LookupEnv)) }
 
 func loadFrom(dirs config.Dirs) *situation {
 	w, c := proc.Here(), config.Load(dirs.Config)

@@ -5,13 +5,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"hash"
+	"hash/fnv"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/digest"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/rules"
 	"github.com/agentsh/agentsh/modules"
@@ -32,7 +33,7 @@ type Config struct {
 	// Sources are the files and folders that were read, and Stamp changes
 	// when they or the built-in modules do.
 	Sources []string
-	Stamp   digest.Sum
+	Stamp   hash.Hash64
 
 	shell  Settings
 	agents map[string]Settings
@@ -55,7 +56,8 @@ func Load(dir string) *Config {
 	c := &Config{Dir: dir, shell: defaultSettings(), Update: Update{IntervalDays: 7}}
 	c.Catalog.NameVariables = []string{rules.NameVariable}
 	builtin, checksum := modules.Builtin()
-	c.Stamp.AddNumber(checksum)
+	c.Stamp = fnv.New64a()
+	fmt.Fprint(c.Stamp, checksum)
 
 	_, err := os.Lstat(dir)
 	if err == nil {
@@ -85,8 +87,7 @@ func (c *Config) read(path string) ([]byte, error) {
 	text, _, err := files.ReadText(path)
 	if !errors.Is(err, fs.ErrNotExist) {
 		c.Sources = append(c.Sources, path)
-		c.Stamp.Add([]byte(path))
-		c.Stamp.Add(text)
+		fmt.Fprintf(c.Stamp, "%s\x00%s\x00", path, text)
 	}
 	return text, err
 }
@@ -139,7 +140,7 @@ func (c *Config) findPlugins() {
 			continue
 		}
 		c.Plugins = append(c.Plugins, path)
-		c.Stamp.Add([]byte(path))
+		fmt.Fprint(c.Stamp, path)
 	}
 }
 

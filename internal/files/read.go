@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"syscall"
 )
 
 // MaxSize is the size of the largest file that Read accepts.
@@ -51,48 +50,27 @@ func Regular(path string) (fs.FileInfo, error) {
 		err = errors.New("is a directory, not a file")
 	case !info.Mode().IsRegular():
 		err = errors.New("is a pipe, socket or device, not a regular file")
-	case info.Size() > MaxSize:
-		err = fmt.Errorf("has %d bytes, more than the limit of %d", info.Size(), MaxSize)
 	default:
 		return info, nil
 	}
 	return nil, &Error{Path: path, Err: Cause(err)}
 }
 
-// Read returns the content of the regular file at path.
-func Read(path string) ([]byte, error) {
+// Read returns the content of the regular file at path, of at most MaxSize bytes.
+func Read(path string) ([]byte, error) { return ReadUpTo(path, MaxSize) }
+
+// ReadUpTo is Read with another limit.
+func ReadUpTo(path string, limit int64) ([]byte, error) {
 	info, err := Regular(path)
 	if err != nil {
 		return nil, err
 	}
-	data, err := Head(path, make([]byte, info.Size()))
+	if info.Size() > limit {
+		return nil, &Error{Path: path, Err: fmt.Errorf("has %d bytes, more than the limit of %d", info.Size(), limit)}
+	}
+	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, &Error{Path: path, Err: err}
+		return nil, &Error{Path: path, Err: Cause(err)}
 	}
 	return data, nil
-}
-
-// Head fills buf from the start of the file, and returns the part filled. It
-// avoids os.File, whose first use starts a poller that a shell would wait for.
-func Head(path string, buf []byte) ([]byte, error) {
-	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_NONBLOCK|syscall.O_CLOEXEC, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer syscall.Close(fd)
-	filled := 0
-	for filled < len(buf) {
-		n, err := syscall.Read(fd, buf[filled:])
-		if errors.Is(err, syscall.EINTR) {
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		if n == 0 {
-			break
-		}
-		filled += n
-	}
-	return buf[:filled], nil
 }

@@ -2,78 +2,74 @@ package files
 
 import (
 	"bytes"
-	"encoding/binary"
 	"errors"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-const byteOrderMark = "\uFEFF"
+// ByteOrderMark is what some editors put at the start of a UTF-8 file.
+const ByteOrderMark = "\uFEFF"
 
 // Encoding is the way in which an editor saved a text.
 type Encoding struct {
-	wide    byteOrder // UTF-16 in this order; nil for UTF-8
-	marked  bool
+	codec   encoding.Encoding
 	newline string
-}
-
-type byteOrder interface {
-	binary.ByteOrder
-	binary.AppendByteOrder
 }
 
 // ReadText returns a file as UTF-8 with plain line feeds, however it was saved.
 func ReadText(path string) ([]byte, Encoding, error) {
 	data, err := Read(path)
 	if err != nil {
-		return nil, Encoding{}, err
+		return nil, Encoding{codec: unicode.UTF8}, err
 	}
 	return Decode(path, data)
 }
 
 // Decode is ReadText for content already read; path is for messages.
-func Decode(path string, data []byte) ([]byte, Encoding, error) {
-	enc := Encoding{wide: wideOrder(data)}
-	if enc.wide != nil {
-		if len(data)%2 != 0 {
-			return nil, enc, &Error{Path: path, Err: errors.New("is UTF-16 that ends in half a character")}
+func Decode(path string, data []byte) (text []byte, enc Encoding, err error) {
+	enc.codec = codecOf(data)
+	notText := errors.New("is not UTF-8 or UTF-16 text; save the file as UTF-8")
+	// A decoder would put U+FFFD in the place of what it cannot read.
+	if enc.codec == unicode.UTF8 || enc.codec == unicode.UTF8BOM {
+		if _, valid, err := transform.Bytes(encoding.UTF8Validator, data); err != nil {
+			return nil, enc, &Error{path, LineAt(data, valid), notText}
 		}
-		units := make([]uint16, len(data)/2)
-		for i := range units {
-			units[i] = enc.wide.Uint16(data[2*i:])
-		}
-		data = []byte(string(utf16.Decode(units)))
+	} else if len(data)%2 != 0 {
+		return nil, enc, &Error{Path: path, Err: errors.New("is UTF-16 that ends in half a character")}
 	}
-	data, enc.marked = bytes.CutPrefix(data, []byte(byteOrderMark))
+	if text, err = enc.codec.NewDecoder().Bytes(data); err != nil {
+		return nil, enc, &Error{Path: path, Err: err}
+	}
 	for _, newline := range []string{"\r\n", "\r"} {
-		if bytes.Contains(data, []byte(newline)) {
-			data = bytes.ReplaceAll(data, []byte(newline), []byte("\n"))
-			if enc.newline == "" {
-				enc.newline = newline
-			}
+		if enc.newline == "" && bytes.Contains(text, []byte(newline)) {
+			enc.newline = newline
 		}
+		text = bytes.ReplaceAll(text, []byte(newline), []byte("\n"))
 	}
-	for at := 0; at < len(data); {
-		r, size := utf8.DecodeRune(data[at:])
-		if r == 0 || r == utf8.RuneError && size == 1 {
-			return nil, enc, &Error{path, LineAt(data, at), errors.New("is not UTF-8 or UTF-16 text; save the file as UTF-8")}
-		}
-		at += size
+	if at := bytes.IndexByte(text, 0); at >= 0 {
+		return nil, enc, &Error{path, LineAt(text, at), notText}
 	}
-	return data, enc, nil
+	return text, enc, nil
 }
 
-// wideOrder knows UTF-16 by its mark, or by the zero byte of a first ASCII letter.
-func wideOrder(data []byte) byteOrder {
+// codecOf goes by the byte-order mark, so that Encode can write it again.
+// UTF-16 without one shows in the zero byte of a first ASCII letter.
+func codecOf(data []byte) encoding.Encoding {
 	switch {
-	case len(data) < 2:
-		return nil
-	case data[0] == 0xFF && data[1] == 0xFE, data[0] != 0 && data[1] == 0:
-		return binary.LittleEndian
-	case data[0] == 0xFE && data[1] == 0xFF, data[0] == 0 && data[1] != 0:
-		return binary.BigEndian
+	case bytes.HasPrefix(data, []byte(ByteOrderMark)):
+		return unicode.UTF8BOM
+	case bytes.HasPrefix(data, []byte("\xff\xfe")):
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case bytes.HasPrefix(data, []byte("\xfe\xff")):
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	case len(data) > 1 && data[0] != 0 && data[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
+	case len(data) > 1 && data[0] == 0 && data[1] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	}
-	return nil
+	return unicode.UTF8
 }
 
 // Encode is the reverse of Decode.
@@ -81,16 +77,8 @@ func (e Encoding) Encode(text []byte) []byte {
 	if e.newline != "" {
 		text = bytes.ReplaceAll(text, []byte("\n"), []byte(e.newline))
 	}
-	if e.marked {
-		text = append([]byte(byteOrderMark), text...)
-	}
-	if e.wide == nil {
-		return text
-	}
-	var data []byte
-	for _, unit := range utf16.Encode([]rune(string(text))) {
-		data = e.wide.AppendUint16(data, unit)
-	}
+	// These encodings can write every character.
+	data, _ := e.codec.NewEncoder().Bytes(text)
 	return data
 }
 

@@ -5,8 +5,6 @@ import (
 	"strconv"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/agentsh/agentsh/internal/files"
 )
 
 // Device numbers, from the kernel's devices.txt.
@@ -94,7 +92,7 @@ func (t procfs) isOtherEnd(pid, dir int, fd string, out Stream) bool {
 		if held.Kind != Other || held.ID != unix.Mkdev(ptmxMajor, ptmxMinor) || unix.Major(out.ID) < firstPtsMajor {
 			return false
 		}
-		info, _ := files.Head(t.dir(pid)+"fdinfo/"+fd, make([]byte, 256))
+		info, _ := os.ReadFile(t.dir(pid) + "fdinfo/" + fd)
 		index, ok := parseTTYIndex(info)
 		return ok && index == uint64((unix.Major(out.ID)-firstPtsMajor)*minorsPerMajor+unix.Minor(out.ID))
 	default:

@@ -2,12 +2,11 @@ package proc
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"strconv"
 	"strings"
-
-	"github.com/agentsh/agentsh/internal/files"
 )
 
 // System returns the process table of this machine.
@@ -19,8 +18,7 @@ func (t procfs) dir(pid int) string { return t.root + strconv.Itoa(pid) + "/" }
 
 func (t procfs) Process(pid int) (Process, error) {
 	dir := t.dir(pid)
-	var buf [512]byte
-	stat, err := files.Head(dir+"stat", buf[:])
+	stat, err := os.ReadFile(dir + "stat")
 	if errors.Is(err, fs.ErrNotExist) {
 		return Process{}, errors.New("it has exited or is hidden")
 	}
@@ -32,7 +30,7 @@ func (t procfs) Process(pid int) (Process, error) {
 		return p, err
 	}
 	// What names a program comes first, so a long command line may be cut.
-	cmdline, err := readUpTo(dir+"cmdline", buf[:], 32<<10)
+	cmdline, err := readUpTo(dir+"cmdline", 32<<10)
 	if err != nil {
 		return p, err
 	}
@@ -44,17 +42,15 @@ func (t procfs) Process(pid int) (Process, error) {
 }
 
 func (t procfs) Environ(pid int) ([]string, error) {
-	block, err := readUpTo(t.dir(pid)+"environ", make([]byte, 8<<10), 8<<20)
+	block, err := readUpTo(t.dir(pid)+"environ", 8<<20)
 	return splitNUL(block), err
 }
 
-// readUpTo reads a file whose size the system does not tell.
-func readUpTo(path string, buf []byte, limit int) ([]byte, error) {
-	for {
-		data, err := files.Head(path, buf)
-		if err != nil || len(data) < len(buf) || len(buf) >= limit {
-			return data, err
-		}
-		buf = make([]byte, 8*len(buf))
+func readUpTo(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
 	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
 }

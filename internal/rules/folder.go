@@ -2,27 +2,15 @@ package rules
 
 import (
 	"cmp"
+	"hash/fnv"
 	"io/fs"
 	"slices"
-	"strings"
-
-	"github.com/agentsh/agentsh/internal/digest"
 )
-
-func list(folder fs.FS) (paths []string) {
-	entries, _ := fs.ReadDir(folder, ".")
-	paths = make([]string, 0, len(entries))
-	for _, entry := range entries {
-		if strings.HasSuffix(entry.Name(), ".json") {
-			paths = append(paths, entry.Name())
-		}
-	}
-	return paths
-}
 
 // ParseFolder returns the modules, by rank and then by file name.
 func ParseFolder(folder fs.FS) (modules []Module, err error) {
-	for _, path := range list(folder) {
+	paths, _ := fs.Glob(folder, "*.json")
+	for _, path := range paths {
 		text, err := fs.ReadFile(folder, path)
 		if err != nil {
 			return nil, err
@@ -37,20 +25,13 @@ func ParseFolder(folder fs.FS) (modules []Module, err error) {
 	return modules, nil
 }
 
-// Checksum changes when any module does.
+// Checksum changes when any module in the folder does.
 func Checksum(folder fs.FS) uint64 {
-	var sum digest.Sum
-	buf := make([]byte, 2048)
-	for _, path := range list(folder) {
-		file, err := folder.Open(path)
-		if err != nil {
-			continue
-		}
-		for n := len(buf); n == len(buf); {
-			n, _ = file.Read(buf)
-			sum.Add(buf[:n])
-		}
-		_ = file.Close()
+	sum := fnv.New64a()
+	paths, _ := fs.Glob(folder, "*.json")
+	for _, path := range paths {
+		text, _ := fs.ReadFile(folder, path)
+		sum.Write(text)
 	}
-	return uint64(sum)
+	return sum.Sum64()
 }

@@ -54,19 +54,22 @@ func (u *Updater) fetch(ctx context.Context, b branch, quarantine string) (plumb
 		err = context.Cause(ctx)
 	}
 	if err != nil {
-		return plumbing.ZeroHash, nil, errors.New(redact(fmt.Sprintf("cannot fetch from %s: %v; %s", b.url, err, cureFor(err)), b.url))
+		return plumbing.ZeroHash, nil, errors.New(redact(fmt.Sprintf("cannot fetch from %s: %v; %s", b.url, err, cureFor(err, b.url)), b.url))
 	}
 	return tip, transactional.NewObjectStorage(u.repo.Storer, received), nil
 }
 
 var errBranchGone = errors.New("it does not have the upstream branch")
 
-func cureFor(err error) string {
+func cureFor(err error, address string) string {
+	endpoint, _ := transport.NewEndpoint(address)
 	switch {
 	case errors.Is(err, errBranchGone):
 		return "choose another with `git branch --set-upstream-to`"
 	case errors.Is(err, transport.ErrAuthenticationRequired), errors.Is(err, transport.ErrAuthorizationFailed):
 		return "agentsh never asks for credentials, so update with `git pull --ff-only && ./install.sh`"
+	case endpoint != nil && endpoint.Protocol == "ssh":
+		return "agentsh uses only an SSH agent, and none of ssh's own settings; `git pull` and then `./install.sh` will do the update"
 	}
 	return "check the network and the remote's address, and try again"
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"os"
 	"os/exec"
@@ -258,5 +259,13 @@ func TestTwentyAtOnceGiveOneWinner(t *testing.T) {
 	f.requireCurrent()
 	if _, err := os.Stat(f.root + "/new/deep/file"); err != nil {
 		t.Error(err)
+	}
+}
+
+func TestAFailureOverSSHNamesTheOtherWay(t *testing.T) {
+	for address, want := range map[string]bool{"git@example.invalid:a/b.git": true, "ssh://example.invalid/b": true, "https://example.invalid/b": false} {
+		if cure := cureFor(errors.New("no agent"), address); strings.Contains(cure, "`git pull` and then `./install.sh`") != want {
+			t.Errorf("the cure for %s is %q", address, cure)
+		}
 	}
 }

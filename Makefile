@@ -1,6 +1,6 @@
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-TEST_TOOLS = git make zsh bash dash fish tmux direnv zoxide starship node npm less man ps timeout nfpm
+TEST_TOOLS = git make zsh bash dash fish tmux direnv zoxide starship node npm less man ps timeout ssh-keygen shellcheck nfpm
 LINT_TOOLS = zsh fish shellcheck golangci-lint
 
 .PHONY: build test lint test-other-shells test-agents bench dist
@@ -28,7 +28,7 @@ test-agents:
 	go test -count 1 -timeout 60m -parallel 2 -tags agents ./e2e/agents
 
 bench:
-	scripts/tools.sh zsh direnv zoxide
+	scripts/tools.sh zsh direnv zoxide autoconf
 	go run ./bench $(GROUPS)
 
 dist:

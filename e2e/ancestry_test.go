@@ -49,7 +49,7 @@ func TestAShellOnAnErrandGetsOnlyTheVerdict(t *testing.T) {
 		h = h.with("AI_AGENT=claude-code_2-1-358_harness")
 		h.prints(h.exec(h.under("claude", "pipe", shell, "-c", line)), "true vi\n")
 		// Claude Code takes its snapshot under that name too.
-		h.prints(h.exec(h.under("claude", "pipe", shell, "-c", line+" # SNAPSHOT_FILE=x")), "true false\n")
+		h.prints(h.exec(h.under("claude", "pipe", shell, "-c", line+" # SNAPSHOT_FILE=x")), "true "+h.path(shims)+"/agentsh-editor\n")
 	})
 }
 

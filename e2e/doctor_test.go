@@ -26,9 +26,9 @@ func TestDoctorNamesCauseAndCure(t *testing.T) {
 			}, "fault", "early return", "agentsh setup",
 		},
 		"an alias below the closing block": {
-			func(h *home) { h.write(".zshrc", h.read(".zshrc")+"alias rm='rm -i'\n") }, "fault", "alias for rm", "agentsh setup",
+			func(h *home) { h.write(".zshrc", h.read(".zshrc")+"alias rm='rm -i'\n") }, "warning", "misplaced", "agentsh setup",
 		},
-		"an rc file that prints":  {inRC("echo welcome"), "warning", "prints 1 line", "AGENT_DETECTED"},
+		"an rc file that prints":  {inRC("echo welcome"), "warning", `prints 1 line(s), which the agent takes for its command's: "welcome"`, "AGENT_DETECTED"},
 		"an rc file that asks":    {inRC("read -r 'reply?Update? '"), "fault", "asks a question", "skip_rc"},
 		"an rc file that execs":   {inRC("exec sleep 600"), "fault", "execs another program", "skip_rc"},
 		"an rc file that is slow": {inRC("[[ $AGENT_DETECTED == false ]] || sleep 1.1"), "warning", "slow", "skip_rc"},

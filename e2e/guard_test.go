@@ -19,16 +19,16 @@ func (h *home) asCopilot(command string) result {
 	return h.exec(h.with(env...).with("BASH_ENV=").under("copilot", "pipe", "bash", "--norc", "--noprofile", "-c", command))
 }
 
-// guarded runs a command in one of the shells, or through the shims.
+// guarded runs a command in one of the shells, or as Copilot CLI does.
 func (h *home) guarded(shell, command string) result {
 	h.t.Helper()
-	if shell == "shims" {
+	if shell == "copilot" {
 		return h.asCopilot(command)
 	}
 	return h.with(asAgent).script(shell, command)
 }
 
-var guardedShells = []string{"zsh", "bash", "fish", "shims"}
+var guardedShells = []string{"zsh", "bash", "fish", "copilot"}
 
 func TestRefusedCommandsLoseNothing(t *testing.T) {
 	forEach(t, guardedShells, func(h *home, shell string) {
@@ -74,7 +74,6 @@ func TestScriptsAndMakeAreNotGuarded(t *testing.T) {
 		h.repository()
 		h.write("reset.sh", "#!/usr/bin/env bash\ngit reset -q --hard\n")
 		h.write("Makefile", "SHELL := bash\nall:\n\t@git reset -q --hard; true\nsimple:\n\t@git reset -q --hard\n")
-		// In fish, an & puts the shims on PATH.
 		for _, command := range []string{"~/reset.sh", "make -f ~/Makefile", "make -f ~/Makefile simple", "~/reset.sh & wait", toolDir + "/git reset -q --hard"} {
 			h.write("work/tracked", "new\n")
 			h.prints(h.guarded(shell, command), "")
@@ -129,19 +128,6 @@ func TestTheRealCommandRunsIfTheBinaryIsGone(t *testing.T) {
 	})
 }
 
-func TestACommandThatCannotBeRefusedStartsNoGuard(t *testing.T) {
-	forEach(t, allShells, func(h *home, shell string) {
-		h.repository()
-		h.configure("guard.deny = ['git push']\n")
-		h.write("copy/agentsh", "")
-		h.succeed("install", binDir+"/agentsh", h.path("copy/agentsh"))
-		h.write("spy", "#!/bin/sh\necho \"asked about $5\"\n")
-		r := h.first(h.path("copy")).guarded(shell, `command mv ~/spy ~/copy/agentsh; touch a; mkdir d; mv a b; mv b d; chmod 600 d/b; rm -f --verbose d/b >/dev/null 2>&1
-git -C . status -s >/dev/null; git stash list; git commit -qam 'rm -rf'; rm -r d`)
-		h.prints(r, "asked about rm\n")
-	})
-}
-
 func TestAnArgumentListAsLongAsTheSystemAllows(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
 		h.write("Documents/thesis", "precious")
@@ -149,28 +135,21 @@ func TestAnArgumentListAsLongAsTheSystemAllows(t *testing.T) {
 		list := func(count int) string {
 			return pick(shell, "$(seq -f "+name+"%06g "+itoa(count)+")", "(seq -f "+name+"%06g "+itoa(count)+")")
 		}
-		// The longest list that the real command takes, with the last operand below.
+		// The longest list that the command takes, with the last operand below.
 		fits, tooMany := 1, 20000
 		for tooMany-fits > 1 {
-			if count := (fits + tooMany) / 2; h.guarded(shell, "command rm -rf "+list(count)+" ~/Documents_").code == 0 {
+			if count := (fits + tooMany) / 2; h.guarded(shell, "rm -rf "+list(count)+" ~/Documents_").code == 0 {
 				fits = count
 			} else {
 				tooMany = count
 			}
 		}
+		// The shim's path and its trail take a few bytes of that room.
+		fits -= 2
 		h.prints(h.guarded(shell, "rm -rf "+list(fits)+" ~/nothing"), "")
 		h.contains(h.guarded(shell, "rm -rf "+list(fits)+" ~/Documents").stderr, "refused")
 		h.equal("the file", h.read("Documents/thesis"), "precious")
 	})
-}
-
-func TestWhichNamesTheProgram(t *testing.T) {
-	forEach(t, allShells, func(h *home, shell string) {
-		h.prints(h.guarded(shell, "echo $(which git)"), toolDir+"/git\n")
-	})
-	// Claude Code removes any function called which.
-	h := newHome(t)
-	h.prints(h.guarded("zsh", "unset -f which; which git"), toolDir+"/git\n")
 }
 
 func TestKillingABackgroundCommandKillsTheProgram(t *testing.T) {
@@ -201,7 +180,7 @@ func TestSubshellsKeepTheirJobsAndTraps(t *testing.T) {
 	forEach(t, []string{"zsh", "bash"}, func(h *home, shell string) {
 		h.prints(h.guarded(shell, `(sh -c 'sleep 0.2; exit 3' & git --version >/dev/null; wait $!; echo $?)`), "3\n")
 		h.prints(h.guarded(shell, `(trap 'echo trapped' TERM; git --version >/dev/null; sh -c 'kill $PPID'; true)`), "trapped\n")
-		h.prints(h.guarded(shell, `set -e; (git diff --no-index --quiet /dev/null ~/.gitconfig || echo $?); git var GIT_EDITOR & wait`), "1\ntrue\n")
+		h.prints(h.guarded(shell, `set -e; (git diff --no-index --quiet /dev/null ~/.gitconfig || echo $?); git var GIT_PAGER & wait`), "1\ncat\n")
 	})
 }
 

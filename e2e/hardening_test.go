@@ -113,7 +113,7 @@ func TestALaterAliasIsCaughtWithTheLineAlone(t *testing.T) {
 func TestAValueThatNeverWaitsStays(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
 		h = h.with(asAgent, "PAGER=head -n 10000 | cat", "GIT_EDITOR=:", "VISUAL=code --wait", "GIT_PAGER=delta")
-		h.prints(h.script(shell, "printenv PAGER; printenv GIT_EDITOR; printenv VISUAL; printenv GIT_PAGER"), "head -n 10000 | cat\n:\nfalse\ncat\n")
+		h.prints(h.script(shell, "printenv PAGER; printenv GIT_EDITOR; basename $VISUAL; printenv GIT_PAGER"), "head -n 10000 | cat\n:\nagentsh-editor\ncat\n")
 	})
 }
 

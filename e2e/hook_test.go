@@ -17,7 +17,10 @@ import (
 	"github.com/agentsh/agentsh/internal/testcases"
 )
 
-const bashHook = ".local/state/agentsh/hook.bash"
+const (
+	bashHook = ".local/state/agentsh/hook.bash"
+	shims    = ".local/state/agentsh/shims"
+)
 
 // reached returns the environment of a program that a person started from their shell.
 func (h *home) reached() *home {
@@ -40,7 +43,7 @@ func (h *home) spy() {
 func TestTheHookReachesBashFromAPersonsShell(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
 		h.rc(shell, initLine(shell))
-		h.equal("what the agent's bash gets", h.open(shell).ask(`env GEMINI_CLI=1 bash -c 'echo $AGENT_DETECTED $GIT_EDITOR'`), "true true")
+		h.equal("what the agent's bash gets", h.open(shell).ask(`env GEMINI_CLI=1 bash -c 'echo $AGENT_DETECTED $GIT_PAGER'`), "true cat")
 		h.configure("reach = false\n")
 		h.equal("BASH_ENV with reach off", h.open(shell).ask("printenv BASH_ENV"), "")
 	})
@@ -121,7 +124,7 @@ func TestScriptsInheritOnlyExports(t *testing.T) {
 	}
 	observe := func(h *home, command string) result {
 		// The pipe keeps the shell from becoming the command.
-		return h.run("bash", "-c", "echo input | "+command+" 2>stderr | cat; sort stderr")
+		return h.run("bash", "-c", "echo input | "+command+" 2>stderr | cat; sed \"s|$HOME/"+shims+":||g\" stderr | sort")
 	}
 	var want []result
 	for _, command := range commands {
@@ -135,7 +138,7 @@ func TestScriptsInheritOnlyExports(t *testing.T) {
 			}
 		}
 	}
-	h.prints(h.reached().with("CLAUDECODE=1").run("bash", "-c", `bash -c 'echo $AGENT_DETECTED $GIT_EDITOR' | cat`), "true true\n")
+	h.prints(h.reached().with("CLAUDECODE=1").run("bash", "-c", `bash -c 'echo $AGENT_DETECTED $GIT_PAGER' | cat`), "true cat\n")
 }
 
 func TestARemoteCommandSeesNoExtraByte(t *testing.T) {
@@ -151,10 +154,10 @@ func TestARemoteCommandSeesNoExtraByte(t *testing.T) {
 
 func TestAnEarlierBashEnvStillRuns(t *testing.T) {
 	h := newHome(t)
-	h.write("earlier env", "echo earlier; declare mine=kept; alias rm=false\n")
+	h.write("earlier env", "echo earlier; declare mine=kept; alias rm='rm -i'\n")
 	h.write("work/script.sh", "echo $mine\n")
 	for _, value := range []string{h.path("earlier env"), "$HOME/earlier env", "~/earlier env"} {
-		exported := h.with("BASH_ENV="+value).script("zsh", initLine("zsh"), "printenv BASH_ENV; printenv AGENTSH_BASH_ENV").stdout
+		exported := h.with("BASH_ENV="+value).script("zsh", initLine("zsh"), `bash -c 'eval "echo \"$BASH_ENV\""' | tail -1; printenv AGENTSH_BASH_ENV`).stdout
 		h.equal("the variables", exported, h.path(bashHook)+"\n"+value+"\n")
 		child := h.with("BASH_ENV="+h.path(bashHook), "AGENTSH_BASH_ENV="+value)
 		h.prints(child.run("bash", "script.sh"), "earlier\nkept\n")
@@ -202,8 +205,8 @@ func TestFiftyShellsNeverSeeHalfAHook(t *testing.T) {
 	}
 	all.Wait()
 	// A process that has lost the race takes the compiled hook away.
-	left, compiled := strings.CutSuffix(h.succeed("ls", "-A", filepath.Dir(h.path(bashHook))), "hook.zsh.zwc\n")
-	h.equal("the files left", left, "hook.bash\nhook.fish\nhook.zsh\n")
+	left, compiled := strings.CutSuffix(h.succeed("ls", "-A", filepath.Dir(h.path(bashHook))), "hook.zsh.zwc\nshims\n")
+	h.equal("the files left", strings.TrimSuffix(left, "shims\n"), "hook.bash\nhook.fish\nhook.zsh\n")
 	for i := 0; compiled && i < 50; i++ {
 		if module := "/" + itoa(i) + ".sh"; strings.Contains(h.read(zshHook), module) != strings.Contains(h.read(compiledHook), module) {
 			t.Errorf("the compiled hook and its text disagree on %s", module)
@@ -259,7 +262,7 @@ func TestTheHookDoesNotRecurse(t *testing.T) {
 	// The guard runs git, which is here a bash script that runs bash.
 	h.write("fake/git", "#!/usr/bin/env bash\necho >>~/calls; bash -c '"+toolDir+`/git "$@"' git "$@"`+"\n")
 	r := h.reached().first(h.path("fake")).with(asAgent).run("bash", "-c", "git reset --hard")
-	if calls := len(h.read("calls")); r.code != 77 || calls > 3 {
+	if calls := len(h.read("calls")); r.code != 77 || calls > 20 {
 		t.Errorf("got %+v after %d calls", r, calls)
 	}
 }

@@ -83,7 +83,10 @@ func TestNoKindOfFileHangsAShell(t *testing.T) {
 					check(create(h.path(path)))
 				}
 				h.equal("a shell with the blocks", h.open(shell).ask("echo started"), "started")
-				h.startsSilently(shell)
+				h.prints(h.script(shell, bothVerdicts), "false\n")
+				// The file may hold rules, so the agent is told.
+				r := h.with(asAgent).script(shell, bothVerdicts)
+				h.contains(r.stdout+r.stderr, "true\nagentsh: ", "config.toml: is a")
 				h.rc(shell, initLine(shell))
 				h.equal("the verdict", h.with("AGENT_TD_AUTO_UPDATE=true", "AGENT_TD_AUTO_UPDATE_ON_START=true").open(shell).ask(bothVerdicts), "false")
 				if r := h.run("agentsh", "detect"); r.code != 2 || !strings.Contains(r.stderr, "config.toml: is a") {
@@ -159,7 +162,10 @@ func TestFunctionsWorkFromASnapshot(t *testing.T) {
 	forEach(t, []string{"zsh", "bash"}, func(h *home, shell string) {
 		h.repository()
 		h.write("snapshot", h.with(asAgent).script(shell, "typeset -f").stdout)
-		r := h.run(shell, "-c", "set -u; source ~/snapshot; alias ll=ls; git status --short; git reset --hard; echo $?")
+		h.write("snapshot", h.read("snapshot")+"export PATH="+toolDir+":/usr/bin:/bin\n")
+		h.setup()
+		// Claude Code replays the functions, and then sets its own PATH.
+		r := h.reached().with("CLAUDECODE=1").run(shell, "-c", `set -u; source ~/snapshot && eval 'alias ll=ls; git status --short; timeout 60 git reset --hard; echo $?'`)
 		h.equal("the output", r.stdout, " M tracked\n77\n")
 		h.equal("the first complaint", strings.Split(r.stderr, ":")[0], "agentsh")
 	})

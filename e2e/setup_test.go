@@ -125,7 +125,7 @@ func TestSetupLeavesWhatItCannotChange(t *testing.T) {
 	h.write(".bashrc", damaged)
 	for _, flag := range []string{"--yes", "--remove"} {
 		r := h.run("agentsh", "setup", "--yes", flag)
-		if h.contains(r.stdout, "opens on line 1 has lost"); r.code != 1 || h.read(".bashrc") != damaged {
+		if h.contains(r.stdout, "opens on line 1 and has lost"); r.code != 1 || h.read(".bashrc") != damaged {
 			t.Errorf("setup %s gave %+v and left %q", flag, r, h.read(".bashrc"))
 		}
 	}

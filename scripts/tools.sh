@@ -43,6 +43,7 @@ for tool; do
 		}
 		;;
 	node) debian="$debian nodejs" ;;
+	ssh-keygen) debian="$debian openssh-client" ;;
 	ps) debian="$debian procps" ;;
 	ip) debian="$debian iproute2" ;;
 	man) debian="$debian man-db" ;;

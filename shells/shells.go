@@ -1,29 +1,63 @@
-// Package shells turns a profile into the script of one shell.
+// Package shells owns all that differs between shells: quoting, scripts, startup
+// files, the blocks in them, and completions. No other package asks for a
+// shell's name, so a new shell is a new folder and a word in All.
 package shells
 
 import (
+	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bash"
 	"github.com/agentsh/agentsh/shells/fish"
+	"github.com/agentsh/agentsh/shells/internal/script"
 	"github.com/agentsh/agentsh/shells/zsh"
 )
 
-// Shell renders scripts. Whatever a profile holds arrives in the shell as text.
+// The types that the shells share with their callers.
+type (
+	File    = script.File
+	Block   = script.Block
+	Command = script.Command
+	Word    = script.Word
+	Start   = script.Start
+)
+
+// Shell is one shell. Whatever a profile holds arrives in its scripts as text.
 type Shell interface {
 	Name() string
 	// Quote returns one word that stands for text, which may hold any byte but NUL.
 	Quote(text string) string
-	// Warning prints a message, once, if the shell is interactive.
-	Warning(message string) string
+
+	// Exports, Warning, Person, Agent and Hook return scripts. A warning is
+	// printed once, and unless it is for the agent, only by an interactive shell.
+	Exports(c profile.Changes) string
+	Warning(message string, forAgent bool) string
 	Person(p *profile.Person) string
 	Agent(a *profile.Agent) string
-	// Errand marks a shell as an agent's, and changes nothing else.
-	Errand() string
 	Hook(h *profile.Hook) string
+	Completion(commands []Command) string
+
+	// StartupFiles lists the files that should have blocks, or may have from earlier.
+	StartupFiles(dirs config.Dirs) []File
+	// Lines returns the lines of a block, and then each earlier form of them.
+	Lines(b Block) [][]string
+	// Starts returns the ways in which agents have this shell run `agentsh doctor
+	// --report`, followed by the names that it has dropped. The first is interactive.
+	Starts(binary string) []Start
+}
+
+// Reacher is a shell that reads the file which a variable names.
+type Reacher interface {
+	Reach(hook string) profile.Reach
+}
+
+// Compiler is a shell that reads a compiled form of its hook, if there is one.
+type Compiler interface {
+	Compiled(hook string) (path string)
+	Compile(hook string, text []byte) ([]byte, error)
 }
 
 // All returns the supported shells.
-func All() []Shell { return []Shell{zsh.Shell{}, fish.Shell{}, bash.Shell{}} }
+func All() []Shell { return []Shell{zsh.Shell{}, bash.Shell{}, fish.Shell{}} }
 
 // Named returns the shell of that name, or nil.
 func Named(name string) Shell {

@@ -3,17 +3,31 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"github.com/agentsh/agentsh/internal/update"
+	"github.com/agentsh/agentsh/shells"
 )
 
 type cli struct {
-	All
-	Completion completionCmd `cmd:"" help:"Print completions for a shell."`
-	Version    versionCmd    `cmd:"" help:"Print the version."`
-	Man        manCmd        `cmd:"" hidden:"" help:"Print the manual page."`
+	Init        initCmd        `cmd:"" help:"Print the script that prepares a shell."`
+	Setup       setupCmd       `cmd:"" help:"Add agentsh to your startup files, or remove it."`
+	Doctor      doctorCmd      `cmd:"" help:"Check the installation in your real shells."`
+	Detect      detectCmd      `cmd:"" help:"Tell whether an agent is running this command."`
+	Explain     explainCmd     `cmd:"" help:"Show the verdict, its evidence, and what the shell gets."`
+	Agents      agentsCmd      `cmd:"" help:"List the known agents and how each is detected."`
+	Off         offCmd         `cmd:"" help:"Give an agent's shell back to a person."`
+	On          onCmd          `cmd:"" help:"Make it the agent's shell again."`
+	Guard       guardCmd       `cmd:"" help:"Tell whether the guard would refuse a command. Runs nothing."`
+	Output      outputCmd      `cmd:"" help:"Tell whether stdout goes straight to an agent."`
+	Interactive interactiveCmd `cmd:"" help:"Tell whether a script may ask a question."`
+	Providers   providersCmd   `cmd:"" help:"List the agents that a repository is set up for."`
+	Update      updateCmd      `cmd:"" help:"Fast-forward and rebuild the checkout that agentsh runs from."`
+	Completion  completionCmd  `cmd:"" help:"Print completions for a shell."`
+	Version     versionCmd     `cmd:"" help:"Print the version."`
+	Man         manCmd         `cmd:"" hidden:"" help:"Print the manual page."`
 
 	ShowVersion kong.VersionFlag `name:"version" help:"Print the version."`
 }
@@ -31,7 +45,7 @@ func newParser() (*kong.Kong, error) {
 	return kong.New(&cli{},
 		kong.Name("agentsh"),
 		kong.Description(description),
-		kong.Vars{"version": versionLine()},
+		kong.Vars{"version": versionLine(), "shells": strings.Join(shells.Names(), ",")},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 }
 

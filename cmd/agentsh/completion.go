@@ -5,11 +5,11 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/agentsh/agentsh/internal/update"
+	"github.com/agentsh/agentsh/shells"
 )
 
 type completionCmd struct {
-	Shell string `arg:"" enum:"zsh,bash,fish" help:"One of zsh, bash or fish."`
+	Shell string `arg:"" enum:"${shells}" help:"One of ${enum}."`
 }
 
 func (*completionCmd) Help() string {
@@ -21,13 +21,24 @@ func (*completionCmd) Help() string {
 }
 
 func (c *completionCmd) Run(context *kong.Context) error {
-	_, err := fmt.Print(Completion(context.Model, c.Shell))
+	_, err := fmt.Print(shells.Named(c.Shell).Completion(describeCommands(context.Model)))
 	return err
 }
 
-type manCmd struct{}
-
-func (manCmd) Run(context *kong.Context) error {
-	_, err := fmt.Print(manualPage(context.Model, update.Version()))
-	return err
+// describeCommands reads kong's model, so that the completions cannot fall behind it.
+func describeCommands(app *kong.Application) (list []shells.Command) {
+	word := func(v *kong.Value) shells.Word {
+		return shells.Word{Name: v.Name, Help: v.Help, Choices: choices(v), Switch: v.IsBool(), Rest: v.IsCumulative()}
+	}
+	for _, node := range commands(app) {
+		command := shells.Command{Name: node.Name, Help: node.Help}
+		for _, flag := range flags(node) {
+			command.Flags = append(command.Flags, word(flag.Value))
+		}
+		for _, argument := range node.Positional {
+			command.Arguments = append(command.Arguments, word(argument))
+		}
+		list = append(list, command)
+	}
+	return list
 }

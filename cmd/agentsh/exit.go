@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // exit codes, besides 0 for yes or success.
@@ -14,6 +16,9 @@ const (
 	exitNo      = 1 // also a failure
 	exitUsage   = 2 // also a bad file
 	exitRefused = 77
+	// These two are a shell's, for a program that cannot be started.
+	exitCannotRun = 126
+	exitNotFound  = 127
 )
 
 // exitError ends the program with a code, and with a message unless err is nil.
@@ -52,6 +57,8 @@ func report(err error, asJSON bool) int {
 	if err == nil {
 		return 0
 	}
+	// The exit code is the answer, whether or not anyone reads stderr.
+	signal.Ignore(syscall.SIGPIPE)
 	exit := exitError{exitNo, err}
 	errors.As(err, &exit)
 	switch {

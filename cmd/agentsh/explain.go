@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/guard"
 
 	"github.com/agentsh/agentsh/internal/profile"
 )
@@ -74,8 +75,8 @@ func ancestors(chain *detect.Chain) (lines []string) {
 
 func shellGets(s *situation, verdict detect.Verdict) []string {
 	var reach []string
-	if s.config.For(verdict.ID).Reach {
-		reach = []string{"BASH_ENV, so that the hook reaches the agents started from it"}
+	for _, r := range s.hooks().Reach(verdict.ID) {
+		reach = append(reach, r.Variable+", so that the hook reaches the agents started from it")
 	}
 	switch {
 	case !verdict.IsAgent:
@@ -83,11 +84,9 @@ func shellGets(s *situation, verdict detect.Verdict) []string {
 	case s.OnErrand(verdict):
 		return []string{"AGENT_DETECTED=true and nothing more: the harness started it for a hook or for the person"}
 	}
-	agent := profile.ForAgent(s.config, verdict, s.World.Env)
-	var variables []string
-	for _, v := range agent.Env {
-		variables = append(variables, v.Name)
-	}
+	agent := profile.ForAgent(s.config, verdict, s.dirs)
+	agent.Shims = guard.ShimDir(s.dirs.State)
+	variables := agent.Variables(s.World.Env)
 	lines := []string{
 		"AGENT_DETECTED=true and AGENTSH_AGENT",
 		"its own prompt",
@@ -100,7 +99,7 @@ func shellGets(s *situation, verdict detect.Verdict) []string {
 		lines[1] = fmt.Sprintf("the prompt %q", agent.Prompt)
 	}
 	if agent.Guard.Enabled {
-		lines[len(lines)-1] = "the guard on " + strings.Join(append(profile.GuardedPrograms, agent.Guard.Denied()...), ", ")
+		lines[len(lines)-1] = "the guard on " + strings.Join(append(guard.Shimmed(), agent.Guard.Denied()...), ", ")
 	}
 	if len(agent.Keep) > 0 {
 		lines = append(lines, "left alone: "+strings.Join(agent.Keep, ", "))

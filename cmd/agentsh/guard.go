@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/names"
 )
 
 type guardCmd struct {
@@ -36,48 +36,31 @@ func (c *guardCmd) Run() error {
 	if len(c.Command) == 0 {
 		return badInput(errors.New("guard needs a command, as in: agentsh guard -- rm -rf build"))
 	}
-	s := load()
+	if _, err := os.Stat(c.Command[0]); err != nil && strings.ContainsAny(c.Command[0], " \t\n") {
+		return badInput(errors.New("guard takes the command as separate words, without quotes around them all, as in: agentsh guard -- rm -rf build"))
+	}
+	s := loadAtStart()
 	if err := s.config.Err(); err != nil {
 		fmt.Fprintln(os.Stderr, message(err))
 	}
-	return judge(s.dirs, s.config.For(s.Verdict().ID), c.Command)
+	return s.refuse(s.guard(s.Verdict().ID).Check(workingDir(), c.Command))
 }
 
-// guardShortcut also serves the shell's functions. They send "--agent=ID
-// --config-dir=DIR", and then "-- COMMAND..." or, with NULs after the words, "--stdin".
-func guardShortcut(args []string) func() error {
-	if len(args) > 1 && args[0] == "--" {
-		return (&guardCmd{args}).Run
-	}
-	if len(args) < 3 {
-		return nil
-	}
-	agent, hasAgent := strings.CutPrefix(args[0], "--agent=")
-	configDir, hasDir := strings.CutPrefix(args[1], "--config-dir=")
-	if !hasAgent || !hasDir {
-		return nil
-	}
-	return func() error {
-		dirs, argv := config.Locate(os.LookupEnv), args[3:]
-		dirs.Config = configDir
-		if args[2] == "--stdin" {
-			words, err := io.ReadAll(os.Stdin)
-			if err != nil {
-				return err
-			}
-			argv = strings.Split(strings.TrimSuffix(string(words), "\x00"), "\x00")
-		}
-		return judge(dirs, config.LoadSettings(configDir, agent), argv)
-	}
+func (s *situation) guard(agent string) *guard.Guard {
+	return &guard.Guard{Guard: s.config.For(agent).Guard, Dirs: s.dirs}
 }
 
-func judge(dirs config.Dirs, settings config.Settings, argv []string) error {
-	g := guard.Guard{Guard: settings.Guard, Home: dirs.Home, Personal: dirs.Personal()}
-	// Unlike os.Getwd, this gives the real path. In a deleted folder there is none.
+// workingDir is a real path, unlike that of os.Getwd. In a deleted folder it is empty.
+func workingDir() string {
 	dir, _ := syscall.Getwd()
-	refusal := g.Check(dir, argv)
+	return dir
+}
+
+// refuse turns a refusal, unless it is nil, into the program's outcome.
+func (s *situation) refuse(refusal *guard.Refusal) error {
 	if refusal == nil {
 		return nil
 	}
-	return exitError{exitRefused, errors.New(refusal.Message(filepath.Join(dirs.Config, config.FileName)))}
+	return exitError{exitRefused, fmt.Errorf("%sIf it is really needed, ask the user, who can run it or add it to `allow` under [guard] in %s.", //nolint:staticcheck // these are sentences
+		refusal.Message(), names.Show(filepath.Join(s.dirs.Config, config.FileName)))}
 }

@@ -4,23 +4,21 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells"
 )
 
 type initCmd struct {
-	Shell string `arg:"" enum:"zsh,bash,fish" help:"One of zsh, bash or fish."`
+	Shell string `arg:"" enum:"${shells}" help:"One of ${enum}."`
 
-	// What only the shell knows, from the hook.
-	hook, configDir, at string
-	pid                 int
-	interactive         bool
-	afterPlugins        bool
+	// What only the shell knows; see wire.go.
+	hook, configDir, at, again string
+	pid                        int
+	interactive, afterPlugins  bool
 }
 
 func (*initCmd) Help() string {
@@ -33,34 +31,54 @@ Examples:
     agentsh init fish | source`
 }
 
-// initShortcut also reads the flags that pass between agentsh and its own scripts.
-func initShortcut(args []string) func() error {
-	if len(args) == 0 || shells.Named(args[0]) == nil {
-		return nil
-	}
-	c := &initCmd{Shell: args[0]}
-	for _, arg := range args[1:] {
-		switch flag, value, _ := strings.Cut(arg, "="); flag {
-		case "--hook":
-			c.hook = value
-		case "--config-dir":
-			c.configDir = value
-		case "--at":
-			c.at = value
-		case "--pid":
-			c.pid, _ = strconv.Atoi(value)
-		case "--flags":
-			c.interactive = strings.Contains(value, "i")
-		case "--after-plugins":
-			c.afterPlugins = true
-		default:
-			return nil
-		}
-	}
-	return c.Run
+func (c *initCmd) Run() error {
+	_, err := os.Stdout.WriteString(c.script(shells.Named(c.Shell)))
+	return err
 }
 
-func (c *initCmd) Run() error {
+func (c *initCmd) script(shell shells.Shell) string {
+	if c.again != "" {
+		s := loadAtStart()
+		name := os.Getenv(profile.AgentVariable)
+		return c.agentScript(s, shell, s.Named(name), s.hooks().Binary, true)
+	}
+	s := loadFrom(c.dirs())
+	s.StrongOnly = c.hook != ""
+	if started := s.Shell(c.pid).ShellInvocation(); c.caughtRunning() && (s.Nested(c.pid) || s.Shell(c.pid).Args != nil && !started.Command && !started.Interactive) {
+		return ""
+	}
+	verdict, warning := s.Verdict(), ""
+	if verdict.IsAgent && s.OnErrand(verdict) {
+		return shell.Exports(profile.Changes{Set: []config.Variable{{Name: "AGENT_DETECTED", Value: "true"}}})
+	}
+	if err := s.problems(); err != nil && s.World.AtTerminal() {
+		warning = shell.Warning(message(err), false)
+	}
+	hooks := s.hooks()
+	// One shell's XDG_CONFIG_HOME must not turn the hook of all the others.
+	if c.hook != "" && c.configDir != s.dirs.Config {
+		hooks.Config = config.Load(c.configDir)
+	}
+	// Without a hook, as in a read-only HOME, the shell only loses its reach.
+	binary, err := hooks.Refresh(shell)
+	if verdict.IsAgent {
+		if doubt := s.config.RulesInDoubt; doubt != nil {
+			warning += shell.Warning(message(doubt)+". Until the user mends this, only the guard's rules that could be read hold.", true)
+		}
+		return warning + c.agentScript(s, shell, verdict, binary, err == nil)
+	}
+	in := profile.Install{Binary: hooks.Binary}
+	if err == nil {
+		if in.Reach = s.hooks().Reach(""); c.interactive {
+			hooks.Touch(shell)
+		}
+	}
+	person := profile.ForPerson(s.config, verdict, s.World.Env, in)
+	person.Brief, person.AskPlugins = c.caughtRunning(), person.AskPlugins && !c.afterPlugins
+	return warning + shell.Person(&person)
+}
+
+func (c *initCmd) dirs() config.Dirs {
 	dirs := config.Locate(os.LookupEnv)
 	if c.hook != "" {
 		dirs.State = filepath.Dir(c.hook)
@@ -69,57 +87,37 @@ func (c *initCmd) Run() error {
 			dirs.Config = c.configDir
 		}
 	}
-	s, shell := loadFrom(dirs), shells.Named(c.Shell)
-	s.StrongOnly = c.hook != ""
-	if c.commandOnly() && (s.Nested(c.pid) || c.Shell == "fish" && s.RunsScript(c.pid)) {
-		return nil
-	}
-	script := c.script(s, shell)
-	if err := s.problems(); err != nil && s.World.AtTerminal() {
-		script = shell.Warning(message(err)) + script
-	}
-	_, err := os.Stdout.WriteString(script)
-	return err
+	return dirs
 }
 
-// commandOnly is true of a shell that the hook caught running one command.
-func (c *initCmd) commandOnly() bool {
+// caughtRunning is true of a shell that the hook caught running a command or a script.
+func (c *initCmd) caughtRunning() bool {
 	return c.hook != "" && !c.interactive && c.at != "agentsh-plugin"
 }
 
-func (c *initCmd) script(s *situation, shell shells.Shell) string {
-	verdict := s.Verdict()
-	if verdict.IsAgent && s.OnErrand(verdict) {
-		return shell.Errand()
+// agentScript renders an agent's script. The shims lead to the binary installed.
+func (c *initCmd) agentScript(s *situation, shell shells.Shell, verdict detect.Verdict, installed string, hooked bool) string {
+	process := s.Shell(c.pid)
+	started, command := process.ShellInvocation(), strings.Join(process.Operands, " ")
+	a, env := profile.ForAgent(s.config, verdict, s.dirs), s.World.Env
+	a.Binary, a.Shims = s.hooks().Binary, s.hooks().Shims(installed, s.config.Denied())
+	a.CommandOnly, a.InBlock = started.Command, c.at != ""
+	a.Brief = c.caughtRunning() && !started.Login
+	a.PlainPrompt = a.PlainPrompt && (c.interactive || c.hook+c.again == "" || c.at == "agentsh-plugin")
+	a.Replays = c.caughtRunning() && a.Shims != "" && a.Module.Snapshot != "" && !s.TakesSnapshot(&a.Module)
+	// Codex reads .bashrc for its snapshot only if BASH_ENV is not set, and the hook is why it is.
+	testsBashEnv := strings.Contains(command, "BASH_ENV") && strings.Contains(command, "$HOME/.bashrc") && env.Get("AGENTSH_BASH_ENV") == ""
+	if testsBashEnv && strings.Contains(env.Get("BASH_ENV"), "/agentsh/") {
+		a.Env.Unset = append(a.Env.Unset, "BASH_ENV")
+	} else if hooked && !testsBashEnv && (c.again == "" || a.Shims != "") {
+		a.Install.Reach = s.hooks().Reach(verdict.ID)
 	}
-	hooks := s.hooks()
-	// One shell's XDG_CONFIG_HOME must not turn the hook of all the others.
-	if c.hook != "" && c.configDir != s.dirs.Config {
-		hooks.Config = config.Load(c.configDir)
+	if c.again != "path" {
+		a.Export(env)
 	}
-	// Without a hook, as in a read-only HOME, the shell only loses its reach.
-	hooked := hooks.Renew(slices.Compact([]string{c.Shell, "bash"})...) == nil
-	install := hooks.Install(hooked && s.config.For(verdict.ID).Reach)
-
-	if !verdict.IsAgent {
-		if hooked && c.interactive {
-			hooks.Touch(c.Shell)
-		}
-		person := profile.ForPerson(s.config, verdict, s.World.Env)
-		person.Install, person.Brief = install, c.commandOnly()
-		person.AskPlugins = person.AskPlugins && !c.afterPlugins
-		return shell.Person(&person)
+	a.LeadWithShims(env, slices.Clone(filepath.SplitList(env.Get("PATH"))))
+	if c.again == "files" || c.again == "path" {
+		return shell.Exports(a.Env)
 	}
-	agent := profile.ForAgent(s.config, verdict, s.World.Env)
-	agent.Install, agent.PlainPrompt = install, agent.PlainPrompt && !c.commandOnly()
-	if c.Shell == "fish" {
-		agent.Command = s.ParentCommand()
-	}
-	if hooked && agent.Guard.Enabled && (agent.Guard.ShimsOnPath || c.Shell == "fish") {
-		dir := guard.ShimDir(s.dirs.State)
-		if guard.LinkShims(dir, hooks.Binary, slices.Concat(profile.GuardedPrograms, agent.Guard.Denied())) == nil {
-			agent.Guard.Shims = dir
-		}
-	}
-	return shell.Agent(&agent)
+	return shell.Agent(&a)
 }

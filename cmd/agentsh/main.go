@@ -1,19 +1,18 @@
 // Command agentsh gives AI coding agents a plain shell that never waits, and
 // leaves a person's shell alone.
+//
+// Each command has a file. wire.go lists what the scripts and the shims send.
 package main
 
-import (
-	"os"
-
-	"github.com/agentsh/agentsh/internal/guard"
-)
+import "os"
 
 func main() {
-	if guard.StartedAsShim(os.Args[0]) {
-		exit(nil, runShim(os.Args))
+	if run := byName(os.Args); run != nil {
+		exit(nil, run())
 	}
-	if run := shortcut(os.Args[1:]); run != nil {
-		exit(os.Args[1:], run())
+	args := os.Args[1:]
+	if run := byWire(args); run != nil {
+		exit(args, run())
 	}
-	exit(os.Args[1:], parseAndRun(os.Args[1:]))
+	exit(args, parseAndRun(args))
 }

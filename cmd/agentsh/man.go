@@ -3,9 +3,12 @@ package main
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
+
+	"github.com/agentsh/agentsh/internal/update"
 )
 
 //go:embed reference.roff
@@ -43,4 +46,27 @@ func prose(b *strings.Builder, text string) {
 
 func escape(text string) string {
 	return strings.NewReplacer(`\`, `\e`, "-", `\-`, `"`, `\(dq`, "'", `\(aq`, "~", `\(ti`).Replace(text)
+}
+
+func commands(app *kong.Application) []*kong.Node {
+	return slices.DeleteFunc(slices.Clone(app.Children), func(n *kong.Node) bool { return n.Hidden })
+}
+
+func flags(n *kong.Node) []*kong.Flag {
+	return slices.DeleteFunc(slices.Clone(n.Flags), func(f *kong.Flag) bool { return f.Hidden })
+}
+
+// choices returns the values that a flag or an argument takes, if they are few.
+func choices(v *kong.Value) []string {
+	if v.Enum == "" {
+		return nil
+	}
+	return v.EnumSlice()
+}
+
+type manCmd struct{}
+
+func (manCmd) Run(context *kong.Context) error {
+	_, err := fmt.Print(manualPage(context.Model, update.Version()))
+	return err
 }

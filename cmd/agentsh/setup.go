@@ -6,18 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/agentsh/agentsh"
+	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/install"
-	"github.com/agentsh/agentsh/shells"
+	"github.com/agentsh/agentsh/internal/profile"
 )
 
 type setupCmd struct {
 	Yes    bool `short:"y" help:"Do not ask."`
-	DryRun bool `short:"n" help:"Show the change, and make none."`
+	DryRun bool `short:"n" help:"Show the lines in full, and change nothing."`
 	Remove bool `help:"Take agentsh's blocks out again."`
 }
 
@@ -35,7 +35,7 @@ func (s *situation) planner() (*install.Planner, error) {
 	if s.dirs.Home == "" {
 		return nil, errors.New("HOME is not set, so there are no startup files")
 	}
-	return &install.Planner{Home: s.dirs.Home, ConfigHome: filepath.Dir(s.dirs.Config), HookPath: s.hooks().Path}, nil
+	return &install.Planner{Hooks: s.hooks()}, nil
 }
 
 func (c *setupCmd) Run() error {
@@ -48,10 +48,13 @@ func (c *setupCmd) Run() error {
 		fmt.Fprintln(os.Stderr, message(err))
 	}
 	changes := planner.Plan(c.Remove)
-	showChanges(changes)
+	showChanges(changes, c.DryRun)
 	possible := slices.DeleteFunc(slices.Clone(changes), func(c install.Change) bool { return c.Obstacle != nil })
 	if len(changes) == 0 {
 		fmt.Println(map[bool]string{false: "Your startup files are set up already.", true: "No startup file has agentsh's blocks."}[c.Remove])
+	}
+	if !c.Remove {
+		showDropped(s, planner)
 	}
 	if c.DryRun {
 		return nil
@@ -62,12 +65,12 @@ func (c *setupCmd) Run() error {
 		}
 	}
 	if !c.Remove {
-		if err := s.hooks().Renew(shells.Names()...); err != nil {
+		if err := s.hooks().Renew(); err != nil {
 			return fmt.Errorf("cannot write the hook: %w", err)
 		}
 	}
 	for i := range possible {
-		err = errors.Join(err, possible[i].Apply())
+		err = errors.Join(err, planner.Apply(&possible[i]))
 	}
 	if c.Remove {
 		s.hooks().Remove()
@@ -77,6 +80,9 @@ func (c *setupCmd) Run() error {
 	}
 	if len(possible) > 0 {
 		fmt.Println("Done. It takes effect in new shells.")
+		if _, err := os.Stat(planner.Backups()); err == nil {
+			fmt.Println("Your files as they were before agentsh first changed them are in", planner.Backups())
+		}
 	}
 	// A file that home-manager generates is no fault; a damaged one is.
 	if slices.ContainsFunc(changes, func(c install.Change) bool { return c.Obstacle != nil && !errors.Is(c.Obstacle, install.ErrReadOnly) }) {
@@ -85,10 +91,23 @@ func (c *setupCmd) Run() error {
 	return nil
 }
 
-func showChanges(changes []install.Change) {
+func showDropped(s *situation, planner *install.Planner) {
+	agent := profile.ForAgent(s.config, detect.Verdict{}, s.dirs)
+	for _, file := range planner.StartupFiles() {
+		// .profile often sources .bashrc, which has a line of its own.
+		if dropped := install.Dropped(file.Path, s.dirs.Home, agent.Drop); file.RC && !file.Unused && dropped != nil {
+			fmt.Printf("From %s, %s.\n", file.Path, profile.DroppedNotice(dropped))
+		}
+	}
+}
+
+func showChanges(changes []install.Change, inFull bool) {
 	shown := map[string]string{}
 	for _, c := range changes {
 		switch {
+		case c.Obstacle != nil && !errors.Is(c.Obstacle, install.ErrReadOnly):
+			fmt.Printf("%s: %v.\n", c.Path, c.Obstacle)
+			continue
 		case c.Obstacle != nil && c.Top == "":
 			fmt.Printf("%s: %v. Take agentsh's blocks out of it yourself.\n", c.Path, c.Obstacle)
 		case c.Obstacle != nil:
@@ -109,6 +128,7 @@ func showChanges(changes []install.Change) {
 		case c.Obstacle != nil:
 			// Lines to be copied stand as they are: an indented marker is none.
 			fmt.Printf("At the top:\n%sAt the end:\n%s", c.Top, cmp.Or(c.End, "(nothing)\n"))
+		case !inFull:
 		case repeated:
 			fmt.Printf("    the same lines as for %s\n", earlier)
 		default:
@@ -124,7 +144,7 @@ func confirm() error {
 	if !agentsh.IsInteractive(agentsh.AskOptions{}) {
 		return badInput(errors.New("nobody is here to ask, so nothing was changed; pass --yes to make these changes"))
 	}
-	fmt.Fprint(os.Stderr, "Make these changes? [y/N] ")
+	fmt.Fprint(os.Stderr, "Make these changes? (--dry-run shows the lines) [y/N] ")
 	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
 	if reply = strings.ToLower(strings.TrimSpace(reply)); reply != "y" && reply != "yes" {
 		return errors.New("nothing was changed")

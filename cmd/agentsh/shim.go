@@ -4,42 +4,64 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
+	"slices"
+	"strings"
 
+	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 )
 
-// exit codes of a shell for a program that cannot be started.
-const (
-	exitCannotRun = 126
-	exitNotFound  = 127
-)
-
-// runShim stands in for the program that argv[0] names.
-func runShim(argv []string) error {
-	argv[0] = filepath.Base(argv[0])
-	if s := load(); s.TypedByAgent() {
-		if err := judge(s.dirs, s.config.For(os.Getenv(profile.AgentVariable)), argv); err != nil {
-			return err
-		}
-		if argv[0] == "sudo" {
-			return runSudo(argv[1:])
-		}
+// runShim stands in for a program: it judges the command, and then becomes it.
+// onPath is false if a function of the shell, and not a search of PATH, led here.
+func runShim(name string, args []string, onPath bool) error {
+	if !detect.InAgentsShell(os.Getenv) || guard.Harmless(name, args) && !hasRules(name) {
+		return startReal(name, args, onPath, guard.Cure{})
 	}
-	return execReal(argv)
+	s := loadAtStart()
+	caller, agent := s.Caller(), os.Getenv(profile.AgentVariable)
+	if caller == detect.Nobody {
+		return startReal(name, args, onPath, guard.Cure{})
+	}
+	g := s.guard(agent)
+	g.ForScript = caller == detect.Script
+	if err := s.refuse(g.Check(workingDir(), append([]string{name}, args...))); err != nil {
+		return err
+	}
+	cure := guard.CureFor(name, args)
+	if !cure.IsZero() && (slices.Contains(s.config.For(agent).Keep, name) || s.OnBorrowedTerminal()) {
+		cure = guard.Cure{}
+	}
+	return startReal(name, args, onPath, cure)
 }
 
-// runSudo is sudo that fails where it would wait for a password.
-func runSudo(args []string) error {
-	return execReal(append([]string{"sudo"}, guard.NeverAsking(args)...))
+// hasRules reports whether the user may have a rule for a program. Shells of
+// release 0d45bb9 do not say.
+func hasRules(name string) bool {
+	programs, said := os.LookupEnv(profile.RulesVariable)
+	return !said || slices.Contains(strings.Fields(programs), name)
 }
 
-// execReal becomes the program, and returns only if that fails.
-func execReal(argv []string) error {
-	program := guard.RealProgram(argv[0])
+// startReal runs the program that a shim stands for.
+func startReal(name string, args []string, onPath bool, cure guard.Cure) error {
+	program, env := guard.Next(name, onPath, func(pid int) bool {
+		w := proc.Here()
+		return detect.New(&w, &config.Load("").Catalog).WrappedBy(pid)
+	})
 	if program == "" {
-		return exitError{exitNotFound, fmt.Errorf("%s: command not found", argv[0])}
+		return exitError{exitNotFound, fmt.Errorf("%s: command not found", names.Show(name))}
 	}
-	return exitError{exitCannotRun, fmt.Errorf("%s: %w", program, syscall.Exec(program, argv, os.Environ()))}
+	// Programs such as Python look for their own files by this word, and would find the
+	// shim. The system's own put it in their messages, where it should be as typed.
+	if dir := filepath.Dir(program); dir != "/bin" && dir != "/usr/bin" && !slices.Contains(guard.Shimmed(), name) {
+		name = program
+	}
+	argv := slices.Concat([]string{name}, cure.Before, args)
+	if cure.Piped && proc.IsTerminal(os.Stdout) {
+		return runPiped(program, argv, env)
+	}
+	return become(program, argv, env)
 }

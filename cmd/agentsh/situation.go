@@ -20,6 +20,9 @@ type situation struct {
 
 func load() *situation { return loadFrom(config.Locate(os.LookupEnv)) }
 
+// loadAtStart is load with the folders that the agent's shell started with.
+func loadAtStart() *situation { return loadFrom(config.LocateAtStart(os.LookupEnv)) }
+
 func loadFrom(dirs config.Dirs) *situation {
 	w, c := proc.Here(), config.Load(dirs.Config)
 	return &situation{dirs, c, detect.New(&w, &c.Catalog)}
@@ -31,5 +34,5 @@ func (s *situation) problems() error {
 }
 
 func (s *situation) hooks() install.Hooks {
-	return install.Hooks{Dir: s.dirs.State, Binary: update.Executable(), Config: s.config}
+	return install.Hooks{Dirs: s.dirs, Binary: update.Executable(), Config: s.config}
 }

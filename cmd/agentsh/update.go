@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/install"
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/update"
 
 	"github.com/agentsh/agentsh/internal/proc"
@@ -69,7 +69,7 @@ func setAutoUpdate(on bool) error {
 	}
 	s := load()
 	// The hook holds the setting. If it cannot be written, there is none.
-	_ = s.hooks().Renew(shells.Names()...)
+	_, _ = s.hooks().Refresh(shells.All()[0])
 	if on {
 		fmt.Printf("Automatic updates are on, at most once in %d days.\n", s.config.Update.IntervalDays)
 	} else {
@@ -84,7 +84,7 @@ func updateAtStart() error {
 		return nil
 	}
 	on, interval, err := update.Policy(s.config.Update, s.World.Env)
-	if !on || s.dirs.State == "" || install.MakeDir(s.dirs.State) != nil {
+	if !on || files.MakePrivate(s.dirs.State) != nil {
 		return badInput(err)
 	}
 	log := update.Log{Dir: s.dirs.State}

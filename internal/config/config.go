@@ -2,6 +2,7 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type Config struct {
 	Plugins []string
 	// Problems has an entry for each file that was skipped.
 	Problems []error
+	// RulesInDoubt is the problem of a settings file that may hold rules for the guard.
+	RulesInDoubt error
 	// Sources are the files and folders that were read, and Stamp changes
 	// when they or the built-in modules do.
 	Sources []string
@@ -47,11 +50,21 @@ func (c *Config) For(id string) Settings {
 	return c.shell
 }
 
+// Denied returns the programs that any agent's deny list names.
+func (c *Config) Denied() []string {
+	programs := c.shell.Guard.Denied()
+	for _, own := range c.agents {
+		programs = append(programs, own.Guard.Denied()...)
+	}
+	slices.Sort(programs)
+	return slices.Compact(programs)
+}
+
 // Err joins the problems.
 func (c *Config) Err() error { return errors.Join(c.Problems...) }
 
 // Load reads the folder dir, which may be empty or absent. It always returns
-// a usable Config: a bad file is skipped whole, and listed in Problems.
+// a usable Config: a bad file is skipped, and listed in Problems.
 func Load(dir string) *Config {
 	c := &Config{Dir: dir, shell: defaultSettings(), Update: Update{IntervalDays: 7}}
 	c.Catalog.NameVariables = []string{rules.NameVariable}
@@ -73,14 +86,6 @@ func Load(dir string) *Config {
 		c.loadSettings()
 	}
 	return c
-}
-
-// LoadSettings returns Load(dir).For(id), sooner if there is no file to read.
-func LoadSettings(dir, id string) Settings {
-	if _, err := os.Lstat(filepath.Join(dir, FileName)); err != nil || dir == "" {
-		return defaultSettings()
-	}
-	return Load(dir).For(id)
 }
 
 func (c *Config) read(path string) ([]byte, error) {
@@ -154,6 +159,9 @@ func (c *Config) loadSettings() {
 		err = c.applySettings(path, text)
 	}
 	if err != nil {
+		if text == nil || bytes.Contains(text, []byte("deny")) || bytes.Contains(text, []byte("protect")) || bytes.Contains(text, []byte("guard")) {
+			c.RulesInDoubt = err
+		}
 		c.Problems = append(c.Problems, err)
 	}
 }

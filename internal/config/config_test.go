@@ -151,3 +151,12 @@ func FuzzSettings(f *testing.F) {
 		}
 	})
 }
+
+func TestATypoLiftsNoRule(t *testing.T) {
+	for _, typo := range []string{"promt = 'x'", "prompt = x", "prompt = 'x", "reach = 'no'", "disable = ['nosuch']"} {
+		c := Load(folder(t, map[string]string{FileName: typo + "\n[guard]\ndeny = ['a;b', 'halt']\nprotect = ['~/x']\n[agent.claude]\nguard.deny = ['reboot']\n"}))
+		if got := c.For("claude_code").Guard; !reflect.DeepEqual(got.Denied(), []string{"halt", "reboot"}) || len(got.Protect) != 1 || c.RulesInDoubt == nil {
+			t.Errorf("%s leaves %+v and %v", typo, got, c.RulesInDoubt)
+		}
+	}
+}

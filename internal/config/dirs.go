@@ -109,3 +109,11 @@ func (d Dirs) Record() (list []Variable) {
 	}
 	return list
 }
+
+// Temp is the temporary directory.
+func (d Dirs) Temp() string {
+	if dir := d.env.Get("TMPDIR"); filepath.IsAbs(dir) {
+		return dir
+	}
+	return "/tmp"
+}

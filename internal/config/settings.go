@@ -31,6 +31,21 @@ type Guard struct {
 	Protect     []string   // absolute or starting with ~, and perhaps globs
 }
 
+func (g Guard) enabled() Guard {
+	g.Enabled = true
+	return g
+}
+
+// Denied returns the programs that the deny list names, while the guard is on.
+func (g Guard) Denied() (programs []string) {
+	for _, entry := range g.Deny {
+		if g.Enabled && !slices.Contains(programs, entry[0]) {
+			programs = append(programs, entry[0])
+		}
+	}
+	return programs
+}
+
 // Update says whether and how often agentsh updates itself.
 type Update struct {
 	Auto         bool
@@ -56,13 +71,11 @@ type settingsReader struct {
 	config *Config
 }
 
-// applySettings changes c only if the whole file is good.
+// applySettings changes c only if the whole file is good, except for the guard's
+// lists: a typo elsewhere must not lift a rule.
 func (c *Config) applySettings(path string, text []byte) error {
-	root, err := tree.ParseTOML(path, text)
-	if err != nil {
-		return err
-	}
-	r := settingsReader{tree.Reader{Path: path}, c}
+	root, err := tree.SalvageTOML(path, text)
+	r := settingsReader{tree.Reader{Path: path, Err: err}, c}
 	top := r.Table(root, slices.Concat(shellKeys, []string{"disable", "update", "agent"})...)
 	shell := r.settings(top, c.shell)
 	agents := map[string]Settings{}
@@ -84,6 +97,10 @@ func (c *Config) applySettings(path string, text []byte) error {
 		update.IntervalDays = r.Int(days, 0, MaxIntervalDays)
 	}
 	if r.Err != nil {
+		c.shell.Guard, c.agents = shell.Guard.enabled(), agents
+		for id, own := range agents {
+			agents[id] = Settings{Prompt: c.shell.Prompt, Reach: true, Guard: own.Guard.enabled()}
+		}
 		return r.Err
 	}
 	c.shell, c.agents, c.Update = shell, agents, update
@@ -94,9 +111,6 @@ func (c *Config) applySettings(path string, text []byte) error {
 // agent returns the id that name stands for. While a module is broken its name
 // is unknown too, which must not cost the user the rest of the settings.
 func (r *settingsReader) agent(at *tree.Node, name string) string {
-	if r.Err != nil {
-		return ""
-	}
 	m, err := r.config.Catalog.Resolve(name)
 	if err == nil {
 		return m.Name
@@ -154,6 +168,7 @@ func (r *settingsReader) prefixes(n *tree.Node) (prefixes [][]string) {
 		odd := strings.ContainsFunc(words[0], func(c rune) bool { return !names.IsVariable("_"+string(c)) && !strings.ContainsRune("-+.", c) })
 		if odd || words[0][0] == '-' || strings.Contains(reservedWords, " "+words[0]+" ") {
 			r.Fail(item, "%q must start with the name of a program, and %q is none that agentsh can guard", n.Key, words[0])
+			continue
 		}
 		prefixes = append(prefixes, words)
 	}
@@ -168,6 +183,7 @@ func (r *settingsReader) paths(n *tree.Node) (paths []string) {
 		}
 		if entry != "~" && !strings.HasPrefix(entry, "~/") && !strings.HasPrefix(entry, "/") {
 			r.Fail(item, "%q needs paths that start with / or ~/, not %q", n.Key, entry)
+			continue
 		}
 		paths = append(paths, entry)
 	}

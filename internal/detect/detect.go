@@ -78,6 +78,15 @@ func (d *Detector) Verdict() Verdict {
 	return d.fromEvidence()
 }
 
+// Named returns the verdict for a shell that is known to be this agent's.
+func (d *Detector) Named(name string) Verdict {
+	v := Verdict{IsAgent: true, Name: name, Module: d.Catalog.Find(name)}
+	if v.Module != nil {
+		v.ID = v.Module.Name
+	}
+	return v
+}
+
 func (d *Detector) fromEvidence() Verdict {
 	v := d.byAnnouncement()
 	if !v.IsAgent {

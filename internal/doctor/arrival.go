@@ -2,8 +2,10 @@ package doctor
 
 import (
 	"os"
+	"path/filepath"
 
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/guard"
 )
 
 // Arrival is what a command sees in a shell under test. It holds no value that could be secret.
@@ -12,10 +14,12 @@ type Arrival struct {
 	Agent    bool   `json:"agent"`
 	Reason   string `json:"reason"`
 	Editor   bool   `json:"editor"` // GIT_EDITOR is set
+	Shims    bool   `json:"shims"`  // they lead PATH
 	BashEnv  string `json:"bashEnv"`
 }
 
 // Observe describes this process's own surroundings.
 func Observe(verdict detect.Verdict) Arrival {
-	return Arrival{os.Getenv("AGENT_DETECTED"), verdict.IsAgent, verdict.Reason, os.Getenv("GIT_EDITOR") != "", os.Getenv("BASH_ENV")}
+	path := append(filepath.SplitList(os.Getenv("PATH")), "")
+	return Arrival{os.Getenv("AGENT_DETECTED"), verdict.IsAgent, verdict.Reason, os.Getenv("GIT_EDITOR") != "", guard.IsShimDir(path[0]), os.Getenv("BASH_ENV")}
 }

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"os/exec"
 	"strings"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/install"
 
 	"github.com/agentsh/agentsh/internal/proc"
@@ -34,10 +34,9 @@ type Finding struct {
 	Cure   string `json:"cure,omitempty"`
 }
 
-// Doctor examines the installation that Hooks and Planner describe.
+// Doctor examines the installation that its Planner describes.
 type Doctor struct {
-	Hooks   install.Hooks
-	Planner *install.Planner
+	*install.Planner
 	// Limit is how long a shell may take to start.
 	Limit  time.Duration
 	Report func(Finding)
@@ -55,15 +54,13 @@ func (d *Doctor) Run() {
 func (d *Doctor) checkPath() {
 	const check = "PATH"
 	first, err := exec.LookPath("agentsh")
-	firstInfo, _ := os.Stat(first)
-	ownInfo, _ := os.Stat(d.Hooks.Binary)
 	switch {
 	case err != nil:
 		d.Report(Finding{check, Warning, "agentsh is not on PATH", "add the folder that holds it, usually ~/.local/bin; the hook works without"})
-	case !os.SameFile(firstInfo, ownInfo):
+	case !files.Same(first, d.Binary):
 		d.Report(Finding{
 			check, Fault, "another agentsh comes first on PATH: " + first,
-			"remove it if it is an old copy, or put the folder of " + d.Hooks.Binary + " before it",
+			"remove it if it is an old copy, or put the folder of " + d.Binary + " before it",
 		})
 	default:
 		d.Report(Finding{check, OK, first, ""})
@@ -72,31 +69,30 @@ func (d *Doctor) checkPath() {
 
 func (d *Doctor) checkHook() {
 	const check, cure = "hook", "run `agentsh setup`"
-	switch err := d.Hooks.Check(shells.Names()...); {
+	switch err := d.Check(shells.All()...); {
 	case err == nil:
-		d.Report(Finding{check, OK, "current, in " + d.Hooks.Dir, ""})
+		d.Report(Finding{check, OK, "current, in " + d.Dirs.State, ""})
 	case errors.Is(err, fs.ErrNotExist):
-		d.Report(Finding{check, Fault, "there is no hook in " + d.Hooks.Dir, cure})
+		d.Report(Finding{check, Fault, "there is no hook in " + d.Dirs.State, cure})
 	case errors.Is(err, install.ErrStale):
 		d.Report(Finding{check, Fault, "the hook is stale: " + err.Error(), cure})
 	default:
-		d.Report(Finding{check, Fault, err.Error(), "look at who changed it, delete " + d.Hooks.Dir + ", and " + cure})
+		d.Report(Finding{check, Fault, err.Error(), "look at who changed it, delete " + d.Dirs.State + ", and " + cure})
 	}
 }
 
 func (d *Doctor) checkBlocks() {
 	const check = "startup files"
-	changes := d.Planner.Plan(false)
+	changes := d.Plan(false)
 	for _, c := range changes {
 		finding := Finding{check, Fault, "agentsh's lines are missing from " + c.Path, "run `agentsh setup`"}
 		switch {
 		case c.Obstacle != nil:
-			finding.Detail += ", which " + c.Obstacle.Error()
-			finding.Cure = "add the lines that `agentsh setup` prints"
+			finding.Detail, finding.Cure = c.Path+" "+c.Obstacle.Error(), "do what `agentsh setup` says of it"
 		case c.Top == "":
 			finding.Status, finding.Detail = Warning, c.Path+" has agentsh's lines, but the shell does not read it"
 		case c.Moved:
-			finding.Status, finding.Detail = Warning, "agentsh's lines in "+c.Path+" are misplaced or altered: they belong at the very top and the very end"
+			finding.Status, finding.Detail = Warning, "agentsh's lines in "+c.Path+" are misplaced, altered or from an earlier release: they belong at the very top and the very end"
 		}
 		d.Report(finding)
 	}
@@ -115,7 +111,7 @@ func (d *Doctor) checkTmux() {
 	}
 	w := proc.Here()
 	w.Env, w.AtTerminal, w.Parent = proc.EnvOf(strings.Split(string(out), "\n")...), func() bool { return true }, 0
-	if verdict := detect.New(&w, &d.Hooks.Config.Catalog).Verdict(); verdict.IsAgent {
+	if verdict := detect.New(&w, &d.Config.Catalog).Verdict(); verdict.IsAgent {
 		d.Report(Finding{
 			"tmux", Warning, fmt.Sprintf("an agent's marker is left in the tmux server (%s), so other tools take its shells for an agent's", verdict.Reason),
 			"restart the server, or run `tmux set-environment -gu NAME` for each marker",

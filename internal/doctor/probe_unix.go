@@ -14,7 +14,6 @@ import (
 
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/terminal"
-	"github.com/agentsh/agentsh/shells"
 )
 
 // The marks around a probe's own output. The command spells them in two
@@ -28,7 +27,8 @@ const (
 type outcome struct {
 	Arrival
 	noise    string // what was printed before the probe ran
-	rm       string // what `type rm` says
+	dropped  string // the aliases and functions that agentsh took away
+	rm       string // the alias for rm, if there is one
 	took     time.Duration
 	replaced bool // the shell ended or became another program
 	hung     bool
@@ -41,16 +41,13 @@ func cleanEnv(more ...string) []string {
 		name, _, _ := strings.Cut(entry, "=")
 		return !slices.Contains(kept, name) && !strings.HasPrefix(name, "XDG_")
 	})
-	return slices.Concat(env, []string{"TERM=xterm-256color", "SHLVL=1", "LC_MESSAGES=C", "AGENT_TD_AUTO_UPDATE=false"}, more)
-}
-
-func (d *Doctor) probeCommand(shell string) string {
-	return "echo agentsh-''begin; " + shells.Named(shell).Quote(d.Hooks.Binary) + " doctor --report; eval 'type rm'; echo agentsh-''end"
+	// With its default sizes, bash would cut the person's history short.
+	return slices.Concat(env, []string{"HISTFILE=" + os.DevNull, "HISTFILESIZE=", "TERM=xterm-256color", "SHLVL=1", "LC_MESSAGES=C", "AGENT_TD_AUTO_UPDATE=false"}, more)
 }
 
 func (d *Doctor) start(env []string, argv ...string) (*terminal.Terminal, error) {
 	cmd := exec.Command(argv[0], argv[1:]...)
-	cmd.Env, cmd.Dir = env, d.Planner.Home
+	cmd.Env, cmd.Dir = env, d.Dirs.Home
 	return terminal.Start(cmd)
 }
 
@@ -72,8 +69,8 @@ func (d *Doctor) probe(env []string, argv ...string) (o outcome, err error) {
 		return o, nil
 	}
 	text, _ := shell.Until(endMark, d.Limit)
-	report, rm, _ := strings.Cut(text[max(0, strings.IndexByte(text, '{')):], "\n")
-	o.rm = rm
+	report, rest, _ := strings.Cut(strings.TrimSuffix(text[max(0, strings.IndexByte(text, '{')):], endMark), "\n")
+	o.dropped, o.rm, _ = strings.Cut(rest, "\n")
 	return o, json.Unmarshal([]byte(report), &o.Arrival)
 }
 

@@ -5,9 +5,12 @@ package doctor
 import (
 	"fmt"
 	"os/exec"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells"
 )
 
@@ -19,38 +22,45 @@ const (
 )
 
 func (d *Doctor) checkShells() {
-	for _, shell := range shells.Names() {
-		if _, err := exec.LookPath(shell); err == nil {
-			d.checkShell(shell)
+	for _, shell := range shells.All() {
+		if _, err := exec.LookPath(shell.Name()); err == nil {
+			d.checkShell(shell.Name(), shell.Starts(d.Binary))
 		}
 	}
 }
 
-func (d *Doctor) checkShell(shell string) {
-	command := d.probeCommand(shell)
+func (d *Doctor) checkShell(shell string, starts []shells.Start) {
 	env := cleanEnv(asAgent)
-	if bashEnv := d.checkPerson(shell, command); bashEnv != "" {
+	if bashEnv := d.checkPerson(shell, starts[0].Args); bashEnv != "" {
 		env = append(env, "BASH_ENV="+bashEnv)
 	}
-	if d.checkAgent(shell+" on a pty", env, shell, "-i", "-c", command) && !d.Hooks.Config.For("").KeepPrompt && !d.promptIsPlain(env, shell) {
-		d.Report(Finding{shell + " on a pty", Warning, "the prompt is not plain", "load the theme only when AGENT_DETECTED is not true, or set skip_rc = true in config.toml"})
-	}
-	d.checkAgent(shell+" -c", env, shell, "-c", command)
-	if rc := map[string]string{"zsh": `"${ZDOTDIR:-$HOME}/.zshrc"`, "bash": `"$HOME/.bashrc"`}[shell]; rc != "" {
-		d.checkAgent(shell+" snapshot", env, shell, "-l", "-c", "test ! -r "+rc+" || . "+rc+"; "+command)
+	for i, start := range starts {
+		check := shell + " " + start.Name
+		o, ran := d.checkAgent(check, env, append([]string{shell}, start.Args...))
+		if !ran || i > 0 {
+			continue
+		}
+		if dropped := strings.Fields(o.dropped); len(dropped) > 0 {
+			d.Report(Finding{check, OK, profile.DroppedNotice(dropped), ""})
+		}
+		if !d.Config.For("").KeepPrompt && !d.promptIsPlain(env, shell) {
+			d.Report(Finding{check, Warning, "the prompt is not plain", "load the theme only when AGENT_DETECTED is not true, or set skip_rc = true in config.toml"})
+		}
 	}
 }
 
 // checkPerson returns the BASH_ENV that the person's shell hands to the agents started from it.
-func (d *Doctor) checkPerson(shell, command string) string {
+func (d *Doctor) checkPerson(shell string, args []string) string {
 	check := shell + " for a person"
-	switch o, err := d.probe(cleanEnv(), shell, "-i", "-c", command); {
+	switch o, err := d.probe(cleanEnv(), append([]string{shell}, args...)...); {
 	case err != nil:
 		d.Report(Finding{check, Fault, err.Error(), "check that the shell starts"})
 	case o.hung || o.replaced:
 		// A person's rc file may ask or exec as it likes.
 		d.Report(Finding{check, OK, "not examined, since the rc file waits or starts another program", ""})
-		return d.Hooks.Install(d.Hooks.Config.For("").Reach).BashHook
+		if reach := d.Reach(""); len(reach) > 0 {
+			return reach[0].Value
+		}
 	case o.Agent:
 		d.Report(Finding{check, Fault, "a startup file exports an agent's marker (" + o.Reason + ")", "remove that export, or disable the agent's module in config.toml"})
 		return o.BashEnv
@@ -64,36 +74,54 @@ func (d *Doctor) checkPerson(shell, command string) string {
 }
 
 // checkAgent reports whether the shell got as far as the probe.
-func (d *Doctor) checkAgent(check string, env []string, argv ...string) bool {
+func (d *Doctor) checkAgent(check string, env []string, argv []string) (o outcome, ran bool) {
 	o, err := d.probe(env, argv...)
-	settings := d.Hooks.Config.For("")
-	kept := " " + strings.Join(settings.Keep, " ") + " "
+	kept := func(name string) bool { return slices.Contains(d.Config.For("").Keep, name) }
+	_, aliasText, _ := strings.Cut(o.rm, "rm")
 	fault := func(detail, cure string) { d.Report(Finding{check, Fault, detail, cure}) }
 	switch {
 	case err != nil:
 		fault(err.Error(), "check that the shell starts")
-		return false
+		return o, false
 	case o.replaced:
 		fault("a startup file execs another program or exits, so the agent's command never runs", onlyForPeople)
-		return false
+		return o, false
 	case o.hung:
 		fault(fmt.Sprintf("a startup file asks a question or hangs: nothing ran within %v", d.Limit), onlyForPeople)
-		return false
+		return o, false
 	case o.Detected != "true":
 		fault("AGENT_DETECTED does not arrive: agentsh's line is missing, or stands below an early return", "run `agentsh setup`")
-	case strings.Contains(o.rm, "alias") && !strings.Contains(kept, " rm "):
+	case profile.DropsRm(strings.Replace(aliasText, "alias rm", "", 1)) && !kept("rm"):
 		fault("an alias for rm reaches the agent: it is defined after agentsh's last line", "run `agentsh setup`")
-	case !o.Editor && !strings.Contains(kept, " GIT_EDITOR "):
+	case !o.Editor && !kept("GIT_EDITOR"):
 		fault("GIT_EDITOR does not arrive, so `git commit` may wait", "run `agentsh setup`")
+	case !o.Shims:
+		fault("the shims do not lead PATH, so the guard may be passed over", "run `agentsh setup`")
 	default:
-		guard := map[bool]string{true: ", the guard"}[strings.Contains(o.rm, "function")]
-		d.Report(Finding{check, OK, fmt.Sprintf("AGENT_DETECTED=true, no alias for rm, no editor%s (%v)", guard, o.took.Round(time.Millisecond)), ""})
+		d.Report(Finding{check, OK, fmt.Sprintf("AGENT_DETECTED=true, no alias for rm, no editor, the guard (%v)", o.took.Round(time.Millisecond)), ""})
 	}
 	if o.noise != "" {
-		d.Report(Finding{check, Warning, fmt.Sprintf("a startup file prints %d line(s), which the agent takes for its command's", strings.Count(o.noise, "\n")+1), onlyForPeople})
+		d.reportNoise(check, o.noise)
 	}
 	if o.took > slow {
 		d.Report(Finding{check, Warning, fmt.Sprintf("the startup files are slow: %v", o.took.Round(100*time.Millisecond)), onlyForPeople})
 	}
-	return true
+	return o, true
+}
+
+// reportNoise tells what a startup file has printed from agentsh's own complaints.
+func (d *Doctor) reportNoise(check, noise string) {
+	var theirs []string
+	escapes := regexp.MustCompile(`\x1b(\[[0-9;?]*[a-zA-Z]|\][^\a]*\a)|\r`)
+	for line := range strings.Lines(escapes.ReplaceAllString(noise, "")) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, "agentsh:") || strings.Contains(line, "__agentsh") || strings.Contains(line, d.Dirs.State) {
+			d.Report(Finding{check, Fault, fmt.Sprintf("agentsh itself prints %.200q", line), "do what that line says, or else run `agentsh setup`"})
+		} else if line != "" {
+			theirs = append(theirs, line)
+		}
+	}
+	if theirs != nil {
+		d.Report(Finding{check, Warning, fmt.Sprintf("a startup file prints %d line(s), which the agent takes for its command's: %.200q", len(theirs), theirs[0]), onlyForPeople})
+	}
 }

@@ -14,3 +14,8 @@ func Owned(fs.FileInfo) bool { return false }
 func MayWrite(string) bool { return true }
 
 func copyOwner(*os.File, fs.FileInfo) {}
+
+// Links returns the number of a file's names, as far as that is known.
+func Links(fs.FileInfo) int { return 1 }
+
+func openToOthers(fs.FileInfo, fs.FileMode) bool { return false }

@@ -25,3 +25,13 @@ func copyOwner(file *os.File, from fs.FileInfo) {
 		_ = file.Chown(int(stat.Uid), int(stat.Gid))
 	}
 }
+
+// Links returns the number of a file's names.
+func Links(info fs.FileInfo) int {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return int(stat.Nlink)
+	}
+	return 1
+}
+
+func openToOthers(info fs.FileInfo, bits fs.FileMode) bool { return info.Mode()&bits != 0 }

@@ -74,3 +74,10 @@ func ReadUpTo(path string, limit int64) ([]byte, error) {
 	}
 	return data, nil
 }
+
+// Same reports whether two paths lead to one file.
+func Same(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}

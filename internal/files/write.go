@@ -2,6 +2,7 @@ package files
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,11 +11,27 @@ import (
 // Write replaces the name path with a new file in one step, so that a reader
 // sees all of the old content or all of the new.
 func Write(path string, data []byte, mode fs.FileMode) error {
-	return write(path, data, mode, nil)
+	return write(path, data, mode, nil, true)
+}
+
+// WriteCache is Write for a private file that can be made again. It does not wait for the disk.
+func WriteCache(path string, data []byte) error { return write(path, data, 0o600, nil, false) }
+
+// Link makes path a symbolic link to target, in one step.
+func Link(target, path string) error {
+	if now, _ := os.Readlink(path); now == target {
+		return nil
+	}
+	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.%d", filepath.Base(path), os.Getpid()))
+	_ = os.Remove(temp)
+	if err := os.Symlink(target, temp); err != nil {
+		return err
+	}
+	return os.Rename(temp, path)
 }
 
 // Rewrite is Write for a file that belongs to the user: it follows links, and
-// keeps the mode and owner. A new file and its folders get the usual modes.
+// keeps the mode, the owner and hard links. A new file and its folders get the usual modes.
 func Rewrite(path string, data []byte) error {
 	target, err := filepath.EvalSymlinks(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -30,7 +47,11 @@ func Rewrite(path string, data []byte) error {
 	if err != nil {
 		return err
 	}
-	return write(target, data, old.Mode().Perm(), old)
+	// A new file would part this name from the file's others.
+	if Links(old) > 1 {
+		return os.WriteFile(target, data, 0)
+	}
+	return write(target, data, old.Mode().Perm(), old, true)
 }
 
 // Writable reports whether Rewrite may replace path. A file with no write bit
@@ -54,7 +75,7 @@ func ExistingParent(path string) string {
 	}
 }
 
-func write(path string, data []byte, mode fs.FileMode, owner fs.FileInfo) error {
+func write(path string, data []byte, mode fs.FileMode, owner fs.FileInfo, durable bool) error {
 	temp, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {
 		return &Error{Path: path, Err: Cause(err)}
@@ -63,7 +84,10 @@ func write(path string, data []byte, mode fs.FileMode, owner fs.FileInfo) error 
 	if owner != nil {
 		copyOwner(temp, owner)
 	}
-	if err = errors.Join(err, temp.Chmod(mode), temp.Sync(), temp.Close()); err == nil {
+	if durable {
+		err = errors.Join(err, temp.Sync())
+	}
+	if err = errors.Join(err, temp.Chmod(mode), temp.Close()); err == nil {
 		err = os.Rename(temp.Name(), path)
 	}
 	if err != nil {

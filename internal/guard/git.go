@@ -3,130 +3,119 @@ package guard
 import (
 	"slices"
 	"strings"
-
-	"github.com/agentsh/agentsh/internal/profile"
 )
 
 // valuedGlobals are git's own options that take the next argument.
 var valuedGlobals = []string{"-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env", "--attr-source"}
 
-func (g *Guard) git(dir string, args []string, depth int) *Refusal {
-	end := 0
-	for end < len(args) && strings.HasPrefix(args[end], "-") {
-		switch arg := args[end]; {
-		case slices.Contains([]string{"-h", "--help", "-v", "--version"}, arg):
-			return nil
-		case slices.Contains(valuedGlobals, arg):
-			end++
-		}
-		end++
-	}
-	if end >= len(args) {
-		return nil
-	}
-	r := repo{g, dir, args[:end:end]}
-	if refusal, decided := g.byPrefix("git", args[end:]); decided {
-		return refusal
-	}
-	command, args := args[end], args[end+1:]
-	if len(args) > 0 && (args[0] == "-h" || args[0] == "--help") {
-		return nil
-	}
-	switch command {
-	case "reset":
-		return r.reset(args)
-	case "checkout":
-		return r.checkout(args)
-	case "switch":
-		return r.switchBranch(args)
-	case "restore":
-		return r.restore(args)
-	case "clean":
-		return r.clean(args)
-	case "stash":
-		return r.stash(args)
-	case "push":
-		return r.push(args)
-	}
-	if slices.Contains(profile.HarmlessGit, command) {
-		return nil
-	}
-	return r.alias(command, args, depth)
+// gitCommand is a row of git's own table.
+type gitCommand struct {
+	// discards says what the command overwrites in the files and the index.
+	discards func(*repo, []string) discard
+	// judge refuses a call that loses something else.
+	judge func(*repo, []string) *Refusal
 }
 
-func (r repo) alias(name string, args []string, depth int) *Refusal {
-	definition, defined := r.run("config", "--get", "alias."+name)
-	if !defined {
+func gitCommandNamed(name string) (row gitCommand, found bool) {
+	row, found = map[string]gitCommand{
+		"reset":    {discards: reset},
+		"checkout": {discards: checkout},
+		"switch":   {discards: switchBranch},
+		"restore":  {discards: restore},
+		"clean":    {judge: clean},
+		"stash":    {judge: stash},
+		"push":     {judge: push},
+	}[name]
+	return row, found
+}
+
+// otherGitCommands are everyday commands without a row. git lets no alias hide
+// them, which spares the guard a question.
+var otherGitCommands = []string{
+	"add", "am", "apply", "archive", "bisect", "blame", "branch", "bundle", "cat-file", "check-ignore",
+	"cherry", "cherry-pick", "clone", "commit", "config", "describe", "diff", "diff-files", "diff-index",
+	"diff-tree", "fetch", "for-each-ref", "format-patch", "fsck", "gc", "grep", "hash-object", "help", "init",
+	"log", "ls-files", "ls-remote", "ls-tree", "merge", "merge-base", "mv", "name-rev", "notes", "pull",
+	"range-diff", "rebase", "reflog", "remote", "rev-list", "rev-parse", "revert", "rm", "shortlog", "show",
+	"show-ref", "status", "submodule", "symbolic-ref", "tag", "update-index", "var", "version", "worktree",
+}
+
+// splitGlobals returns git's own options, and the command with its arguments.
+// A call for help has no command.
+func splitGlobals(args []string) (globals, command []string) {
+	isHelp := func(arg string) bool { return arg == "-h" || arg == "--help" }
+	end := 0
+	for ; end < len(args) && strings.HasPrefix(args[end], "-"); end++ {
+		if arg := args[end]; isHelp(arg) || arg == "-v" || arg == "--version" {
+			return nil, nil
+		} else if slices.Contains(valuedGlobals, arg) {
+			end++
+		}
+	}
+	if end >= len(args) || end+1 < len(args) && isHelp(args[end+1]) {
+		return nil, nil
+	}
+	return args[:end:end], args[end:]
+}
+
+func harmlessGit(args []string) bool {
+	_, command := splitGlobals(args)
+	return command == nil || slices.Contains(otherGitCommands, command[0])
+}
+
+// repo returns the repository of a call of git, and the call's row if it has one.
+func (c call) repo() (r *repo, command []string, row gitCommand) {
+	globals, command := splitGlobals(c.args)
+	if command != nil {
+		row, _ = gitCommandNamed(command[0])
+	}
+	return &repo{guard: c.Guard, dir: c.dir, globals: globals}, command, row
+}
+
+func git(c call) (refusal *Refusal) {
+	r, command, row := c.repo()
+	switch {
+	case c.ForScript:
+	case row.judge != nil:
+		refusal = row.judge(r, command[1:])
+	case row.discards != nil:
+		refusal = r.refuseDiscard(row.discards(r, command[1:]), command)
+	}
+	// Without a repository the command fails too, and git says why.
+	if refusal == nil || r.absent() {
 		return nil
 	}
-	line, forShell := strings.CutPrefix(strings.TrimSpace(definition), "!")
+	if !r.canBeNamed() {
+		refusal.Safer = nil
+	}
+	for i, advice := range refusal.Safer {
+		refusal.Safer[i] = slices.Concat([]string{"git"}, r.globals, advice)
+	}
+	return refusal
+}
+
+// gitAlias returns what an alias stands for.
+func gitAlias(c call) []call {
+	r, command, _ := c.repo()
+	if c.ForScript || harmlessGit(c.args) {
+		return nil
+	}
+	if _, builtIn := gitCommandNamed(command[0]); builtIn {
+		return nil
+	}
+	line, forShell := strings.CutPrefix(r.line("config", "--get", "alias."+command[0]), "!")
 	commands := splitCommands(line)
 	if len(commands) == 0 {
 		return nil
 	}
 	last := &commands[len(commands)-1]
-	*last = append(*last, args...)
+	*last = append(*last, command[1:]...)
 	if !forShell {
-		return r.guard.check(r.dir, slices.Concat([]string{"git"}, r.globals, *last), depth+1)
+		return c.then(c.dir, slices.Concat([]string{"git"}, r.globals, *last))
 	}
 	// git runs a shell alias at the root.
-	dir := r.dir
-	if root, ok := r.run("rev-parse", "--show-toplevel"); ok {
-		dir = strings.TrimSuffix(root, "\n")
+	if root := r.root(); root != "" {
+		return c.thenEach(root, commands)
 	}
-	for _, command := range commands {
-		if savesWork(command) {
-			// The repository's present state says nothing about what follows.
-			return nil
-		}
-		if refusal := r.guard.check(dir, command, depth+1); refusal != nil {
-			return refusal
-		}
-	}
-	return nil
-}
-
-func savesWork(command []string) bool {
-	return len(command) > 1 && command[0] == "git" &&
-		(command[1] == "commit" || command[1] == "stash" && !slices.Contains(command, "clear"))
-}
-
-// splitCommands cuts an alias into simple commands. It knows quotes and the
-// shell's separators, and expands nothing but "$@", which it drops.
-func splitCommands(line string) (commands [][]string) {
-	var words []string
-	var word []byte
-	var quote byte
-	inWord := false
-	endWord := func() {
-		if text := string(word); inWord && text != "$@" && (text != "{" || len(words) > 0) {
-			words = append(words, text)
-		}
-		word, inWord = word[:0], false
-	}
-	for i := 0; i < len(line); i++ {
-		switch c := line[i]; {
-		case c == '\\' && quote != '\'' && i+1 < len(line):
-			i++
-			word, inWord = append(word, line[i]), true
-		case c == quote:
-			quote = 0
-		case quote != 0:
-			word = append(word, c)
-		case c == '\'' || c == '"':
-			quote, inWord = c, true
-		case c == ' ' || c == '\t':
-			endWord()
-		case strings.IndexByte(";&|()\n", c) >= 0:
-			if endWord(); len(words) > 0 {
-				commands, words = append(commands, words), nil
-			}
-		default:
-			word, inWord = append(word, c), true
-		}
-	}
-	if endWord(); len(words) > 0 {
-		commands = append(commands, words)
-	}
-	return commands
+	return c.thenEach(c.dir, commands)
 }

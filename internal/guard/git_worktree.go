@@ -3,18 +3,30 @@ package guard
 import (
 	"cmp"
 	"path"
+	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 var (
-	resetSyntax    = syntax{long: "hard soft mixed merge keep pathspec-from-file="}
-	checkoutSyntax = syntax{valued: "bB", long: "force patch orphan= conflict= pathspec-from-file="}
-	switchSyntax   = syntax{valued: "cC", long: "force force-create= discard-changes detach create= orphan= conflict="}
-	restoreSyntax  = syntax{valued: "s", long: "source= staged worktree patch conflict= pathspec-from-file="}
-	cleanSyntax    = syntax{valued: "e", long: "force dry-run interactive exclude= quiet"}
+	resetSyntax    = syntax{long: "hard soft mixed merge keep patch pathspec-from-file= recurse-submodules"}
+	checkoutSyntax = syntax{valued: "bB", long: "force patch orphan= conflict= pathspec-from-file= recurse-submodules"}
+	switchSyntax   = syntax{valued: "cC", long: "force force-create= discard-changes detach create= orphan= conflict= recurse-submodules"}
+	restoreSyntax  = syntax{valued: "s", long: "source= staged worktree patch conflict= pathspec-from-file= recurse-submodules"}
 )
+
+// discard is what a git command overwrites. The zero discard overwrites nothing.
+type discard struct {
+	what    string
+	options parsed
+	// files and index say which of the two are overwritten, from the revision
+	// source or, if that is empty, from the index.
+	files, index bool
+	source       string
+	pathspecs    []string
+	// sweeping: it takes the whole tree, and so is refused if that loses work.
+	sweeping bool
+}
 
 func firstOr(words []string, fallback string) string {
 	if len(words) == 0 {
@@ -23,83 +35,131 @@ func firstOr(words []string, fallback string) string {
 	return words[0]
 }
 
-func (r repo) reset(args []string) *Refusal {
-	p := resetSyntax.parse(args)
-	mode := ""
+func forced(what string, p parsed, source string) discard {
+	return discard{what: what, options: p, files: true, index: true, source: source, sweeping: true}
+}
+
+func reset(r *repo, args []string) discard {
+	p, mode := resetSyntax.parse(args), "mixed"
 	for _, o := range p.options {
 		if slices.Contains([]string{"hard", "soft", "mixed", "merge", "keep"}, o.name) {
 			mode = o.name
 		}
 	}
-	if mode != "hard" || len(p.operands) > 0 && !r.resolves(p.operands[0]) {
-		return nil
+	if source := firstOr(p.operands, "HEAD"); mode == "hard" && (source == "HEAD" || r.resolves(source) || r.failure != "") {
+		return forced("git reset --hard", p, source)
 	}
-	return r.refuseLoss("git reset --hard", r.overwritten(firstOr(p.operands, "HEAD")))
+	return discard{}
 }
 
-func (r repo) switchBranch(args []string) *Refusal {
-	p := switchSyntax.parse(args)
-	if !p.has("f", "force", "discard-changes") {
-		return nil
+func switchBranch(_ *repo, args []string) discard {
+	if p := switchSyntax.parse(args); p.has("f", "force", "discard-changes") {
+		return forced("git switch --force", p, firstOr(p.operands, "HEAD"))
 	}
-	return r.refuseLoss("git switch --force", r.overwritten(firstOr(p.operands, "HEAD")))
+	return discard{}
 }
 
-func (r repo) checkout(args []string) *Refusal {
+func checkout(r *repo, args []string) discard {
 	p := checkoutSyntax.parse(args)
-	if p.has("p", "patch", "pathspec-from-file") {
-		return nil
-	}
 	source, pathspecs := "", p.operands
-	// Without "--", a lone name that is no file may be a branch that only a remote has.
 	if len(pathspecs) > 0 && (p.beforeDashes > 0 || p.beforeDashes < 0 && r.isRevision(pathspecs)) {
 		source, pathspecs = pathspecs[0], pathspecs[1:]
 	}
+	chosen := p.has("p", "patch", "pathspec-from-file")
 	switch {
-	case len(pathspecs) == 0 && p.has("f", "force"):
-		return r.refuseLoss("git checkout --force", r.overwritten(cmp.Or(source, "HEAD")))
-	case !r.isWholeTree(pathspecs):
-		return nil
-	case source == "":
-		return r.refuseLoss("git checkout", r.work(hasUnstagedEdits, pathspecs...))
+	case len(pathspecs) > 0 || chosen:
+		return discard{"git checkout", p, true, source != "", source, pathspecs, !chosen && r.isWholeTree(pathspecs)}
+	case p.has("f", "force"):
+		return forced("git checkout --force", p, cmp.Or(source, "HEAD"))
 	}
-	return r.refuseLoss("git checkout", r.overwritten(source, pathspecs...))
+	return discard{}
 }
 
-func (r repo) isRevision(operands []string) bool {
+// isRevision reads the first operand as git does where there is no "--". A lone
+// name that is no file may be a branch that only a remote has.
+func (r *repo) isRevision(operands []string) bool {
 	if !strings.HasPrefix(operands[0], ":") && r.resolves(operands[0]) {
 		return true
 	}
-	tracked, _ := r.run("ls-files", "--", operands[0])
-	return len(operands) == 1 && tracked == ""
+	tracked, ok := r.run("ls-files", "--", operands[0])
+	return len(operands) == 1 && tracked == "" && (ok || operands[0] != ".")
 }
 
-// hasUnstagedEdits is what a checkout from the index loses.
-func hasUnstagedEdits(c change) bool {
-	return !c.unmerged() && (c.unstaged == 'M' || c.unstaged == 'T')
-}
-
-func (r repo) restore(args []string) *Refusal {
+func restore(r *repo, args []string) discard {
 	p := restoreSyntax.parse(args)
-	staged, source := p.has("S", "staged"), p.value("s", "source")
-	if p.has("p", "patch") || staged && !p.has("W", "worktree") || !r.isWholeTree(p.operands) {
+	d := discard{what: "git restore", options: p, index: p.has("S", "staged"), source: p.value("s", "source"), pathspecs: p.operands}
+	if d.files = !d.index || p.has("W", "worktree"); d.index {
+		d.source = cmp.Or(d.source, "HEAD")
+	}
+	d.sweeping = d.files && !p.has("p", "patch") && r.isWholeTree(p.operands)
+	return d
+}
+
+// lost returns the work that d overwrites: changes to tracked files, and the untracked files in its way.
+func (r *repo) lost(d discard) []change {
+	inSubmodules := d.options.has("recurse-submodules") ||
+		!d.options.has("no-recurse-submodules") && r.line("config", "--type=bool", "submodule.recurse") == "true"
+	var written tree
+	return slices.DeleteFunc(r.work(inSubmodules, d.pathspecs...), func(c change) bool {
+		if !c.untracked() {
+			return d.source == "" && !c.edited()
+		}
+		if written == nil {
+			written = r.tree(d.source)
+		}
+		return c.hidden || !written.displaces(c.path)
+	})
+}
+
+// inTheWay returns the files that d overwrites without a word although the index
+// does not have them, as git does with ignored ones.
+func (r *repo) inTheWay(d discard) (paths []string) {
+	if d.source == "" || !r.resolves(d.source) {
 		return nil
 	}
-	if !staged && source == "" {
-		return r.refuseLoss("git restore", r.work(hasUnstagedEdits, p.operands...))
+	root := r.root()
+	for _, name := range r.list(append([]string{"diff-index", "--cached", "-z", "--name-only", "--no-renames", "--diff-filter=D", d.source, "--"}, d.pathspecs...)...) {
+		if path := filepath.Join(root, name); exists(path) {
+			paths = append(paths, path)
+		}
 	}
-	return r.refuseLoss("git restore", r.overwritten(cmp.Or(source, "HEAD"), p.operands...))
+	return paths
+}
+
+func (r *repo) refuseDiscard(d discard, command []string) *Refusal {
+	if !d.sweeping {
+		return nil
+	}
+	work := r.lost(d)
+	refusal := r.refuseLoss(d.what, work)
+	if refusal == nil || r.failure != "" || slices.ContainsFunc(work, change.untracked) || r.inTheWay(d) != nil || !r.canStash(work) {
+		return refusal
+	}
+	// A stash cannot leave the index alone and still take all that this overwrites.
+	if !d.index && d.source != "" {
+		return refusal
+	}
+	// With the work put aside, the same command has nothing left to lose.
+	save := []string{"stash", "push"}
+	if !d.index {
+		save = append(save, "--keep-index")
+	}
+	if d.pathspecs != nil {
+		save = slices.Concat(save, []string{"--"}, d.pathspecs)
+	}
+	refusal.Safer = [][]string{save, command}
+	return refusal
 }
 
 // isWholeTree reports whether the pathspecs name the root, or all that `*` gives there.
-func (r repo) isWholeTree(pathspecs []string) bool {
+func (r *repo) isWholeTree(pathspecs []string) bool {
 	if len(pathspecs) == 0 {
 		return false
 	}
 	out, ok := r.run("rev-parse", "--show-toplevel", "--show-prefix")
 	root, prefix, _ := strings.Cut(strings.TrimSuffix(out, "\n"), "\n")
 	if !ok {
-		return false
+		return slices.Contains(pathspecs, ".")
 	}
 	names, excludes := map[string]bool{}, 0
 	for _, spec := range pathspecs {
@@ -118,59 +178,4 @@ func (r repo) isWholeTree(pathspecs []string) bool {
 		names[name] = true
 	}
 	return excludes == len(pathspecs) && prefix == "" || namesEveryVisibleEntry(root, names)
-}
-
-func cutAnyPrefix(text string, prefixes ...string) (string, bool) {
-	for _, prefix := range prefixes {
-		if rest, found := strings.CutPrefix(text, prefix); found {
-			return rest, true
-		}
-	}
-	return text, false
-}
-
-// clean lets git itself say what would go, and counts the untracked files in it.
-func (r repo) clean(args []string) *Refusal {
-	p := cleanSyntax.parse(args)
-	if p.has("n", "dry-run") || p.has("i", "interactive") || p.has("X") {
-		return nil
-	}
-	if !p.has("f", "force") {
-		if required, _ := r.run("config", "--type=bool", "clean.requireForce"); required != "false\n" {
-			return nil
-		}
-	}
-	rehearsal := []string{"clean", "--dry-run"}
-	for _, o := range p.options {
-		switch o.name {
-		case "d", "x", "f":
-			rehearsal = append(rehearsal, "-"+o.name)
-		case "force":
-			rehearsal = append(rehearsal, "-f")
-		case "e", "exclude":
-			rehearsal = append(rehearsal, "--exclude="+o.value)
-		}
-	}
-	out, _ := r.run(slices.Concat(rehearsal, []string{"--"}, p.operands)...)
-	if out == "" {
-		return nil
-	}
-	prefix, _ := r.run("rev-parse", "--show-prefix")
-	doomed := map[string]bool{}
-	for line := range strings.Lines(out) {
-		if name, found := strings.CutPrefix(strings.TrimSuffix(line, "\n"), "Would remove "); found {
-			if unquoted, err := strconv.Unquote(name); err == nil && name[0] == '"' {
-				name = unquoted
-			}
-			doomed[path.Join(strings.TrimSuffix(prefix, "\n"), name)] = true
-		}
-	}
-	return r.refuseLoss("git clean", r.work(func(c change) bool {
-		for name := strings.TrimSuffix(c.path, "/"); name != "" && c.untracked(); name = parentOf(name) {
-			if doomed[name] {
-				return true
-			}
-		}
-		return false
-	}))
 }

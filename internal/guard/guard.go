@@ -1,118 +1,114 @@
 // Package guard judges a command, after the shell has expanded it, by what it
 // would destroy. It is a seat belt against accidents and no sandbox, and a
 // false refusal is as much a fault as a miss.
+//
+// programs.go has the table of rules, and shim.go the links on PATH through
+// which commands get here.
 package guard
 
 import (
 	"fmt"
-	"path"
-	"slices"
+	"path/filepath"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/names"
 )
 
 // Guard is a policy and the facts that it needs.
 type Guard struct {
 	config.Guard
-	Home string
-	// Personal are the standard folders of the user's own files.
-	Personal []string
-	// GitEnv is the environment for the git commands that read a repository's
-	// state; nil is this process's own.
-	GitEnv []string
+	Dirs config.Dirs
+	// ForScript is set for a command that a script or another program runs, and
+	// not the agent itself. Only the system's and the user's own folders count then.
+	ForScript bool
+	// Env is the environment for the programs that the guard asks, such as git;
+	// nil is this process's own.
+	Env []string
 }
 
 // Refusal says what a command would lose, and what to run instead.
 type Refusal struct {
-	What  string // the command, in short: its arguments may hold secrets
-	Loss  string
-	Safer []string
+	What string // the command, in short: its arguments may hold secrets
+	Loss string
+	// Safer are commands that, run in turn, do what was meant and lose nothing.
+	Safer [][]string
+}
+
+// call is one run of a program.
+type call struct {
+	*Guard
+	dir     string // a real path
+	program string
+	args    []string
+	depth   int
 }
 
 // maxNesting bounds sudo within sudo, and aliases that lead to aliases.
 const maxNesting = 16
+
+// then returns the call of a command that c runs in turn.
+func (c call) then(dir string, argv []string) []call {
+	if len(argv) == 0 || c.depth > maxNesting {
+		return nil
+	}
+	return []call{{c.Guard, dir, filepath.Base(argv[0]), argv[1:], c.depth + 1}}
+}
 
 // Check returns nil if the command may run in the folder dir, a real path.
 func (g *Guard) Check(dir string, argv []string) *Refusal {
 	if !g.Enabled {
 		return nil
 	}
-	return g.check(dir, argv, 0)
+	return firstRefusal(call{Guard: g}.then(dir, argv))
 }
 
-func (g *Guard) check(dir string, argv []string, depth int) *Refusal {
-	if len(argv) == 0 || depth > maxNesting {
-		return nil
-	}
-	program, args := path.Base(argv[0]), argv[1:]
-	if refusal, decided := g.byPrefix(program, args); decided {
-		return refusal
-	}
-	switch program {
-	case "sudo":
-		return g.sudo(dir, args, depth)
-	case "rm":
-		return g.rm(dir, args)
-	case "mv":
-		return g.mv(dir, args)
-	case "chmod", "chown":
-		return g.chmodOrChown(dir, program, args)
-	case "git":
-		return g.git(dir, args, depth)
+func firstRefusal(calls []call) *Refusal {
+	for _, c := range calls {
+		if refusal := c.check(); refusal != nil {
+			return refusal
+		}
 	}
 	return nil
 }
 
-// byPrefix applies the user's lists. An allow prefix must start the command word
-// for word; options may stand between the words of a deny prefix.
-func (g *Guard) byPrefix(program string, args []string) (refusal *Refusal, decided bool) {
-	same := func(word, arg string) bool { return word == arg || g.expandHome(word) == arg }
-	for _, prefix := range g.Allow {
-		if rest := prefix[1:]; prefix[0] == program && len(rest) <= len(args) && slices.EqualFunc(rest, args[:len(rest)], same) {
-			return nil, true
+func (c call) check() *Refusal {
+	if refusal, decided := c.byLists(); decided {
+		return refusal
+	}
+	row := find(c.program)
+	if row.judge != nil {
+		if refusal := row.judge(c); refusal != nil {
+			return refusal
 		}
 	}
-	for _, prefix := range g.Deny {
-		if prefix[0] != program {
-			continue
-		}
-		rest := prefix[1:]
-		for _, arg := range args {
-			if len(rest) > 0 && same(rest[0], arg) {
-				rest = rest[1:]
-			} else if !strings.HasPrefix(arg, "-") {
-				break
-			}
-		}
-		if len(rest) == 0 {
-			refusal = &Refusal{What: strings.Join(prefix, " "), Loss: "the user has put it on the deny list"}
-			if !slices.ContainsFunc(g.Deny, func(p []string) bool { return len(p) == 1 && p[0] == program }) {
-				refusal.Safer = []string{program, "--help"}
-			}
-			return refusal, true
-		}
+	if row.runs == nil {
+		return nil
 	}
-	return nil, false
+	refusal := firstRefusal(row.runs(c))
+	if refusal != nil {
+		// Advice for the inner command alone would leave out the rest.
+		refusal.Safer = nil
+	}
+	return refusal
 }
 
-func (g *Guard) expandHome(text string) string {
-	if text == "~" || strings.HasPrefix(text, "~/") {
-		return g.Home + text[1:]
+// Message is the refusal as the agent reads it, but for what to ask of the user.
+func (r *Refusal) Message() string {
+	text := fmt.Sprintf("refused `%s`: %s. This command was not run.\n", names.Show(r.What), r.Loss)
+	var lines []string
+	for _, argv := range r.Safer {
+		lines = append(lines, CommandLine(argv))
+	}
+	// A word that cannot be shown as it is cannot be copied either.
+	if advice := strings.Join(lines, " && "); advice != "" && names.Show(advice) == advice {
+		text += "Safer: " + advice + "\n"
 	}
 	return text
 }
 
-// Message is the refusal as the agent reads it.
-func (r *Refusal) Message(configFile string) string {
-	text := fmt.Sprintf("refused `%s`: %s. Nothing was run.\n", r.What, r.Loss)
-	if r.Safer != nil {
-		text += "Safer: " + commandLine(r.Safer) + "\n"
-	}
-	return text + "If it is really needed, ask the user, who can run it or add it to `allow` under [guard] in " + configFile + "."
-}
-
-func commandLine(argv []string) string {
+// CommandLine writes a command as one would type it.
+func CommandLine(argv []string) string {
 	words := make([]string, len(argv))
 	for i, word := range argv {
 		words[i] = word
@@ -121,17 +117,4 @@ func commandLine(argv []string) string {
 		}
 	}
 	return strings.Join(words, " ")
-}
-
-// count names a number of files, and the first few.
-func count(paths []string) string {
-	const shown = 3
-	if len(paths) == 1 {
-		return fmt.Sprintf("1 file (%s)", paths[0])
-	}
-	list := strings.Join(paths[:min(shown, len(paths))], ", ")
-	if len(paths) > shown {
-		list += ", ..."
-	}
-	return fmt.Sprintf("%d files (%s)", len(paths), list)
 }

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // scene builds a home with repositories in several states. The guard runs
@@ -22,7 +23,7 @@ git config --global alias.wipe '!git reset --hard && git clean -fd'; git config 
 git config --global alias.save '!git add -A && git commit -qm wip && git reset --hard'; git config --global alias.co checkout
 mkdir -p .ssh .config/app .cache/app .local/share Documents/old Downloads data/raw vault/a vault/b 'my files' src scratch/deep
 touch Documents/a Documents/b Downloads/only .ssh/id notes.txt; ln -s "$HOME" scratch/home; ln -s "$HOME/Documents/old" scratch/old
-for name in clean dirty staged untracked deleted ignored stashed conflict; do (
+for name in clean dirty staged untracked deleted ignored stashed conflict intent assumed super corrupt badconfig pushed; do (
 	git init -q src/$name; cd src/$name; mkdir lib; echo 1 | tee a b lib/c >/dev/null; printf 'node_modules\n*.log\n' >.gitignore
 	git add .; git commit -qm first; git checkout -qb feature; echo 2 >a; echo 2 >new; git add .; git commit -qm feature; git checkout -q main
 	case $name in
@@ -33,6 +34,12 @@ for name in clean dirty staged untracked deleted ignored stashed conflict; do (
 	ignored) mkdir node_modules empty logs; touch node_modules/x a.log logs/b.log ;;
 	stashed) echo 3 >a; git stash -q ;;
 	conflict) echo 3 >a; git commit -qam other; git merge -q feature >/dev/null || true ;;
+	intent) echo 3 >fresh; git add -N fresh ;;
+	assumed) git update-index --assume-unchanged a b; echo 3 >a ;;
+	super) git -c protocol.file.allow=always submodule -q add ../clean sub; git commit -qm sub; echo 3 >sub/a ;;
+	corrupt) echo 3 >a; echo junk >.git/index ;;
+	badconfig) echo 3 >a; git config status.showUntrackedFiles nonsense ;;
+	pushed) git init -q --bare -b trunk ../remote.git; git remote add origin ../remote.git; git push -q origin main main:trunk main:old; git tag v1 ;;
 	esac
 ) done
 git clone -q src/clean scratch/clone; git -C src/clean worktree add -q ../../scratch/linked feature`
@@ -45,22 +52,19 @@ func newGuard(t testing.TB) *Guard {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	g := &Guard{Home: home, GitEnv: env, Guard: config.Guard{
+	g := &Guard{Dirs: config.Locate(proc.EnvOf(env...)), Env: env, Guard: config.Guard{
 		Enabled: true,
 		Allow:   [][]string{{"git", "push", "--force", "scratch"}, {"terraform", "destroy", "-target=test"}, {"rm", "-r", "~/Downloads"}},
 		Deny:    [][]string{{"terraform", "destroy"}, {"shutdown"}, {"git", "gc"}},
 		Protect: []string{"~/data/raw", "~/notes.txt", "~/vault/*"},
 	}}
-	for _, name := range []string{".ssh", ".config", ".local/share", "Documents", "Downloads", "Music"} {
-		g.Personal = append(g.Personal, filepath.Join(home, name))
-	}
 	return g
 }
 
 // expand lets a real shell turn a line into words.
 func expand(t *testing.T, g *Guard, dir, line string) []string {
 	cmd := exec.Command("sh", "-c", `printf '%s\0' `+line)
-	cmd.Dir, cmd.Env = dir, g.GitEnv
+	cmd.Dir, cmd.Env = dir, g.Env
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s: %v", line, err)
@@ -80,36 +84,69 @@ func TestTable(t *testing.T) {
 		switch counts[verb]++; verb {
 		case "", "#":
 		case "in":
-			dir = filepath.Join(g.Home, command)
-		case "allow", "refuse":
-			refusal := g.Check(dir, expand(t, g, dir, command))
-			if (refusal != nil) != (verb == "refuse") {
-				t.Errorf("in %s, want to %s `%s`, but got %+v", filepath.Base(dir), verb, command, refusal)
-			}
-			if refusal != nil && (refusal.Safer == nil && command != "shutdown now" || g.Check(dir, refusal.Safer) != nil) {
-				t.Errorf("`%s` has no safer command that is allowed: %+v", command, refusal)
+			dir = filepath.Join(g.Dirs.Home, command)
+		case "allow", "refuse", "typed":
+			// "typed" is refused from the agent, and not from a script.
+			argv, script := expand(t, g, dir, command), *g
+			script.ForScript = true
+			refusal := g.Check(dir, argv)
+			if (refusal != nil) != (verb != "allow") || (script.Check(dir, argv) != nil) != (verb == "refuse") {
+				t.Errorf("in %s, want `%s %s`, but got %+v, and for a script %+v", filepath.Base(dir), verb, command, refusal, script.Check(dir, argv))
 			}
 		default:
 			t.Fatalf("bad line: %s", line)
 		}
 	}
-	if counts["refuse"] < 60 || counts["allow"] < 100 {
+	if counts["refuse"]+counts["typed"] < 140 || counts["allow"] < 100 {
 		t.Errorf("the table has shrunk: %v", counts)
 	}
 }
 
 func TestMessagesSayWhatWouldBeLost(t *testing.T) {
 	g := newGuard(t)
+	if err := os.WriteFile(g.Dirs.Home+"/src/staged/x\nSafer: \x1b[2J", nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
 	for line, want := range map[string]string{
-		"git -C src/dirty reset --hard":                "in 2 files (a, lib/c). Nothing was run.\nSafer: git -C src/dirty stash push --include-untracked\n",
-		"git -C src/conflict reset --hard":             "Safer: git -C src/conflict reset --merge\n",
-		"git -C src/untracked clean -fd notes":         "in 1 file (notes/é)",
-		"rm -rf .local":                                "and with it " + g.Home + "/.local/share, one of the user's standard folders",
-		"git push https://me:secret@host/repo +main:x": "Safer: git push --force-with-lease REMOTE main:x\n",
+		"git -C src/dirty reset --hard feature":                         "in 2 files (a, lib/c). This command was not run.\nSafer: git -C src/dirty stash push && git -C src/dirty reset --hard feature\n",
+		"git --git-dir src/dirty/.git --work-tree src/dirty restore :/": "Safer: git --git-dir src/dirty/.git --work-tree src/dirty stash push --keep-index -- :/ && ",
+		"git -C src/untracked clean -f new":                             "Safer: git -C src/untracked stash push --include-untracked -- new\n",
+		"git -C src/pushed push -uf origin main":                        "Safer: git -C src/pushed push --force-with-lease --force-if-includes -u origin main\n",
+		"git -C src/untracked clean -fd notes":                          "in 1 file (notes/é)",
+		"git -C src/corrupt reset --hard":                               "git cannot tell whether work would be lost (fatal: .git/index: index file smaller than expected)",
+		"rm -rf .local":                                                 "and with it " + g.Dirs.Home + "/.local/",
+		"git -C src/staged clean -f":                                    `in 1 file ("x\nSafer: \x1b[2J")`,
 	} {
-		message := g.Check(g.Home, strings.Fields(line)).Message("config.toml")
-		if !strings.Contains(message, want) || strings.Contains(message, "secret") {
+		if message := g.Check(g.Dirs.Home, strings.Fields(line)).Message(); !strings.Contains(message, want) || strings.Count(message, "\n") > 2 {
 			t.Errorf("%s gives %q, want %q in it", line, message, want)
+		}
+	}
+	for _, line := range []string{
+		"git -C src/conflict reset --hard", "git -C src/intent restore .", "git -C src/assumed reset --hard", "rm -rf .ssh", "terraform destroy",
+		"git -C src/pushed push -f --delete origin old", "git -C src/pushed push -f --tags origin main", "git -C src/pushed push origin +main feature",
+		"git -C src/pushed push -f -o secret origin main", "git push file://me:secret@/repo +main:x", "git -C src/dirty -c a.b=secret reset --hard",
+		"sudo git -C src/dirty reset --hard", "git -C src/staged clean -f",
+	} {
+		if message := g.Check(g.Dirs.Home, strings.Fields(line)).Message(); strings.Contains(message, "\nSafer") || strings.Contains(message, "secret") {
+			t.Errorf("%s gives %q, want no advice", line, message)
+		}
+	}
+}
+
+// These folders exist only on macOS, so the table cannot ask about them.
+func TestPlacesOfMacOS(t *testing.T) {
+	home := t.TempDir()
+	paths := []string{"/private/var/log", dataVolume, dataVolume + "/Users"}
+	for _, name := range []string{"Library", "Library/Keychains", "Library/Mobile Documents/com~apple~CloudDocs"} {
+		if err := os.MkdirAll(filepath.Join(home, name), 0o700); err != nil {
+			t.Fatal(err)
+		}
+		paths = append(paths, realPath(home, name))
+	}
+	places := call{Guard: &Guard{Dirs: config.Locate(proc.EnvOf("HOME=" + home))}}.places()
+	for _, path := range paths {
+		if _, found := lostWith(places, path); !found {
+			t.Errorf("%s is not protected", path)
 		}
 	}
 }
@@ -118,11 +155,11 @@ func FuzzArguments(f *testing.F) {
 	for _, seed := range []string{"-rf -- a", "--recursive=x -", "-u root -- env A=b rm -r /", "-t", "--", "'a b' \\; {", "-o +x --force-with"} {
 		f.Add(seed)
 	}
-	g := &Guard{Guard: config.Guard{Enabled: true, Deny: [][]string{{"rm", "a", "b"}}, Allow: [][]string{{"mv", "a"}}}}
+	g := &Guard{Dirs: config.Locate(proc.EnvOf()), Guard: config.Guard{Enabled: true, Deny: [][]string{{"rm", "a", "b"}}, Allow: [][]string{{"mv", "a"}}}}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, line string) {
 		args := strings.Split(line, " ")
-		for _, s := range []syntax{rmSyntax, mvSyntax, chmodSyntax, sudoSyntax, checkoutSyntax, restoreSyntax, cleanSyntax, pushSyntax} {
+		for _, s := range []syntax{rmSyntax, moveSyntax, chmodSyntax, sudoSyntax, checkoutSyntax, restoreSyntax, cleanSyntax, pushSyntax} {
 			for _, operand := range s.parse(args).operands {
 				if !slices.Contains(args, operand) {
 					t.Errorf("the operand %q is not among %q", operand, args)
@@ -137,7 +174,7 @@ func FuzzArguments(f *testing.F) {
 		if strings.Contains(line, "git") {
 			return // that would start a process
 		}
-		for _, program := range []string{"rm", "mv", "chmod", "chown", "sudo"} {
+		for _, program := range []string{"rm", "mv", "cp", "chmod", "chown", "sudo"} {
 			if refusal := g.Check(dir, append([]string{program}, args...)); refusal != nil && refusal.Loss == "" {
 				t.Errorf("%s %q is refused for no reason", program, args)
 			}

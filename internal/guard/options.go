@@ -22,6 +22,8 @@ type parsed struct {
 	operands []string
 	// beforeDashes is the number of operands before "--", or -1 without one.
 	beforeDashes int
+	// leading is the number of options before the first operand.
+	leading int
 }
 
 func (s syntax) parse(args []string) parsed {
@@ -44,7 +46,7 @@ func (s syntax) parse(args []string) parsed {
 			if valued && !attached {
 				value = next()
 			}
-			p.options = append(p.options, option{name, value})
+			p.add(option{name, value})
 		case len(arg) > 1 && arg[0] == '-':
 			for at := 1; at < len(arg); at++ {
 				o := option{name: arg[at : at+1]}
@@ -53,7 +55,7 @@ func (s syntax) parse(args []string) parsed {
 						o.value = next()
 					}
 				}
-				p.options = append(p.options, o)
+				p.add(o)
 			}
 		case s.inOrder:
 			p.operands = args[i:]
@@ -63,6 +65,17 @@ func (s syntax) parse(args []string) parsed {
 		}
 	}
 	return p
+}
+
+func (p *parsed) add(o option) {
+	if p.options = append(p.options, o); len(p.operands) == 0 {
+		p.leading++
+	}
+}
+
+// asksForHelp leaves out a --help after an operand, which macOS's tools take for a file.
+func (p parsed) asksForHelp() bool {
+	return parsed{options: p.options[:p.leading]}.has("help", "version")
 }
 
 // complete returns the long option that typed is, or is the only start of.

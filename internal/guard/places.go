@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/names"
 )
 
 // systemDirs are Linux's and macOS's. On macOS, /etc, /tmp and /var are links into /private.
@@ -17,11 +18,14 @@ var systemDirs = []string{
 	"/usr/include", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/local", "/usr/local/bin", "/usr/local/lib",
 	"/usr/local/share", "/usr/sbin", "/usr/share", "/var", "/var/lib", "/var/log", "/var/tmp", "/etc/xdg",
 	"/Applications", "/Library", "/System", "/Users", "/Volumes", "/opt/homebrew",
-	"/private", "/private/etc", "/private/tmp", "/private/var",
+	"/private", "/private/etc", "/private/tmp", "/private/var", "/private/var/log", "/private/var/tmp", dataVolume,
 }
 
+// dataVolume is a second name, on macOS, for all that is not part of the system.
+const dataVolume = "/System/Volumes/Data"
+
 // emptiable are the system directories whose content is meant to be thrown away.
-var emptiable = []string{"/tmp", "/var/tmp", "/var/log", "/private/tmp"}
+var emptiable = []string{"/tmp", "/var/tmp", "/var/log", "/private/tmp", "/private/var/tmp", "/private/var/log"}
 
 type placeKind int
 
@@ -41,7 +45,7 @@ type place struct {
 }
 
 func (p place) String() string {
-	return p.path + [...]string{
+	return names.Show(p.path) + [...]string{
 		system:     ", a system directory",
 		home:       ", the user's home",
 		personal:   ", one of the user's standard folders",
@@ -95,47 +99,71 @@ func realPath(dir, path string) string {
 	return real
 }
 
-// places lists what is protected when working in dir. A place that is a link
-// is there under both its names.
-func (g *Guard) places(dir string) (list []place) {
-	list = make([]place, 0, len(systemDirs)+2*len(g.Personal))
-	r := resolver{dir: dir}
-	add := func(kind placeKind, path string) {
-		path = filepath.Clean(path)
-		info, err := os.Lstat(path)
-		if err != nil {
-			return
-		}
-		if path = r.resolve(path, false); path != "" {
-			list = append(list, place{path, kind})
-			if info.Mode()&os.ModeSymlink != 0 {
-				list = append(list, place{realPath(dir, path), kind})
-			}
-		}
-	}
-	if g.Home != "" {
-		add(home, g.Home)
-	}
+// places lists what is protected from this call.
+func (c call) places() (list []place) {
+	r := resolver{}
+	list = r.add(list, home, c.Dirs.Home)
 	for _, path := range systemDirs {
 		list = append(list, place{path, system})
 	}
-	for _, pattern := range g.Protect {
-		add(protected, g.expandHome(pattern))
+	disks, _ := filepath.Glob("/Volumes/*")
+	for _, path := range disks {
+		list = append(list, place{path, system})
+	}
+	if !c.ForScript {
+		list = append(list, c.protected()...)
+	}
+	for _, path := range c.Dirs.Personal() {
+		list = r.add(list, personal, path)
+	}
+	if root := files.RepositoryRoot(c.dir); c.dir != "" && root != "" && !c.ForScript {
+		list = r.add(append(list, place{root, repository}), history, filepath.Join(root, ".git"))
+		list = r.add(list, history, sharedHistory(root))
+	}
+	return list
+}
+
+// protected lists the places of the user's own choice.
+func (c call) protected() (list []place) {
+	r := resolver{}
+	for _, pattern := range c.Protect {
+		list = r.add(list, protected, c.expandHome(pattern))
 		if strings.ContainsAny(pattern, "*?[") {
-			matches, _ := filepath.Glob(g.expandHome(pattern))
+			matches, _ := filepath.Glob(c.expandHome(pattern))
 			for _, path := range matches {
-				add(protected, path)
+				list = r.add(list, protected, path)
 			}
 		}
 	}
-	for _, path := range g.Personal {
-		add(personal, path)
+	return list
+}
+
+// add appends a place if it exists, and one that is a link under both its names.
+func (r *resolver) add(list []place, kind placeKind, path string) []place {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return list
 	}
-	if root := files.RepositoryRoot(dir); dir != "" && root != "" {
-		list = append(list, place{root, repository})
-		add(history, filepath.Join(root, ".git"))
+	if path = r.resolve(filepath.Clean(path), false); path != "" {
+		list = append(list, place{path, kind})
+		if info.Mode()&os.ModeSymlink != 0 {
+			list = append(list, place{realPath("", path), kind})
+		}
 	}
 	return list
+}
+
+// sharedHistory returns where a linked worktree or a submodule keeps its commits.
+// Its .git is a file that names a folder, whose file commondir may name another.
+func sharedHistory(root string) string {
+	text, _ := files.Read(filepath.Join(root, ".git"))
+	named, found := strings.CutPrefix(strings.TrimSpace(string(text)), "gitdir: ")
+	if !found {
+		return ""
+	}
+	dir := realPath(root, named)
+	common, _ := files.Read(filepath.Join(dir, "commondir"))
+	return realPath(dir, strings.TrimSpace(string(common)))
 }
 
 // samePath allows for macOS, whose disks usually ignore case.
@@ -149,6 +177,9 @@ func (p place) isBelow(path string) bool {
 
 // lostWith returns the place that path is, or else one that it holds.
 func lostWith(places []place, path string) (place, bool) {
+	if rest, found := strings.CutPrefix(path, dataVolume+"/"); found {
+		path = "/" + rest
+	}
 	at := slices.IndexFunc(places, func(p place) bool { return samePath(p.path, path) })
 	if at < 0 {
 		at = slices.IndexFunc(places, func(p place) bool { return p.isBelow(path) })

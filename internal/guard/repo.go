@@ -1,110 +1,104 @@
 package guard
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/agentsh/agentsh/internal/names"
 )
 
-// repo asks git about a repository, as the judged command would find it. When
-// git cannot answer, the command would fail too, and so nothing is refused.
+// repo asks git about a repository, as the judged command would find it.
 type repo struct {
 	guard   *Guard
 	dir     string
 	globals []string // the command's options before its subcommand
+	// failure is the first reason that git gave for having no answer.
+	failure string
 }
 
-func (r repo) run(args ...string) (string, bool) {
-	cmd := exec.Command(RealProgram("git"), slices.Concat([]string{"--no-optional-locks"}, r.globals, []string{"-c", "core.quotePath=true"}, args)...)
-	cmd.Dir, cmd.Env = r.dir, r.guard.GitEnv
-	cmd.Env = append(cmd.Environ(), "LC_ALL=C")
-	out, err := cmd.Output()
+// answerLimit is how long git may take over a question.
+const answerLimit = time.Minute
+
+func (r *repo) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, RealProgram("git"), slices.Concat([]string{"--no-optional-locks"}, r.globals, []string{"-c", "core.quotePath=true"}, args)...)
+	cmd.Dir, cmd.Env, cmd.WaitDelay = r.dir, r.guard.Env, time.Second
+	cmd.Env = append(cmd.Environ(), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0")
+	return cmd
+}
+
+// run returns what git prints, and whether it succeeds. Exit code 1 is git's no, and not a failure.
+func (r *repo) run(args ...string) (string, bool) {
+	ctx, cancel := context.WithTimeout(context.Background(), answerLimit)
+	defer cancel()
+	out, err := r.command(ctx, args...).Output()
+	var exit *exec.ExitError
+	if errors.As(err, &exit) && exit.ExitCode() != 1 {
+		reason, _, _ := strings.Cut(string(exit.Stderr), "\n")
+		r.failure = cmp.Or(r.failure, reason, err.Error())
+	}
 	return string(out), err == nil
 }
 
-func (r repo) resolves(revision string) bool {
+// line is run for an answer of one line.
+func (r *repo) line(args ...string) string {
+	out, _ := r.run(args...)
+	return strings.TrimSuffix(out, "\n")
+}
+
+// list is run for an answer whose items end in NUL.
+func (r *repo) list(args ...string) []string {
+	out, _ := r.run(args...)
+	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 })
+}
+
+func (r *repo) root() string { return r.line("rev-parse", "--show-toplevel") }
+
+func (r *repo) resolves(revision string) bool {
 	_, ok := r.run("rev-parse", "--verify", "--quiet", "--end-of-options", revision)
 	return ok
 }
 
-// change is an entry of `git status --porcelain`. The path is from the root.
-type change struct {
-	staged, unstaged byte
-	path             string
+// absent reports whether git has said that there is no repository with files here.
+func (r *repo) absent() bool {
+	return slices.ContainsFunc([]string{"not a git repository", "cannot change to", "must be run in a work tree"},
+		func(text string) bool { return strings.Contains(r.failure, text) })
 }
 
-func (c change) untracked() bool { return c.staged == '?' }
-
-func (c change) unmerged() bool {
-	return c.staged == 'U' || c.unstaged == 'U' || c.staged == 'A' && c.unstaged == 'A'
-}
-
-// work returns the paths that lost picks among those with content that no
-// commit has. A deleted file has none, and ignored files are not work.
-func (r repo) work(lost func(change) bool, pathspecs ...string) (paths []string) {
-	out, _ := r.run(append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all", "--"}, pathspecs...)...)
-	for entry := range strings.SplitSeq(out, "\x00") {
-		if len(entry) < len("XY p") {
-			continue
-		}
-		c := change{entry[0], entry[1], entry[3:]}
-		if strings.Trim(entry[:2], " D") != "" && lost(c) {
-			paths = append(paths, c.path)
-		}
+// canBeNamed reports whether advice can name this repository as the command did.
+// A setting may hold a token, and a variable may have been given for one command only.
+func (r *repo) canBeNamed() bool {
+	hasPrefix := func(list []string, prefixes ...string) bool {
+		return slices.ContainsFunc(list, func(word string) bool { _, found := cutAnyPrefix(word, prefixes...); return found })
 	}
-	return paths
+	return !hasPrefix(r.globals, "-c", "--config-env") &&
+		!hasPrefix(r.command(context.Background()).Env, "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=")
 }
 
-// overwritten returns the work that is lost when the files become those of a
-// revision: every change to a tracked file, and the untracked files in its way.
-func (r repo) overwritten(revision string, pathspecs ...string) []string {
-	var taken map[string]bool // true for the revision's files, false for its folders
-	return r.work(func(c change) bool {
-		if !c.untracked() {
-			return true
-		}
-		if taken == nil {
-			taken = map[string]bool{}
-			out, _ := r.run("ls-tree", "-r", "-z", "--name-only", "--full-tree", "--end-of-options", revision)
-			for path := range strings.SplitSeq(out, "\x00") {
-				for isFile := true; path != ""; path, isFile = parentOf(path), false {
-					taken[path] = isFile
-				}
-			}
-		}
-		if _, clash := taken[c.path]; clash {
-			return true
-		}
-		for path := parentOf(c.path); path != ""; path = parentOf(path) {
-			if taken[path] {
-				return true
-			}
-		}
-		return false
-	}, pathspecs...)
-}
-
-func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
-
-// suggest is a git command for the same repository.
-func (r repo) suggest(args ...string) []string {
-	command := []string{"git"}
-	for i, word := range r.globals {
-		if word == "-C" && i+1 < len(r.globals) {
-			command = append(command, word, r.globals[i+1])
-		}
+// refuseLoss refuses to lose work, and also if git could not tell whether there is any.
+func (r *repo) refuseLoss(what string, work []change) *Refusal {
+	if r.failure != "" {
+		return &Refusal{What: what, Loss: "git cannot tell whether work would be lost (" + names.Show(r.failure) + ")"}
 	}
-	return append(command, args...)
-}
-
-func (r repo) refuseLoss(what string, work []string) *Refusal {
 	if len(work) == 0 {
 		return nil
 	}
-	safer := r.suggest("stash", "push", "--include-untracked")
-	// git cannot stash in the middle of a conflict.
-	if conflicts, _ := r.run("ls-files", "--unmerged"); conflicts != "" {
-		safer = r.suggest("reset", "--merge")
+	var paths []string
+	for _, c := range work {
+		paths = append(paths, c.path)
 	}
-	return &Refusal{what, "it would destroy work that is in no commit, in " + count(work), safer}
+	return &Refusal{What: what, Loss: "it would destroy work that is in no commit, in " + names.Some("file", slices.Compact(paths))}
+}
+
+func cutAnyPrefix(text string, prefixes ...string) (string, bool) {
+	for _, prefix := range prefixes {
+		if rest, found := strings.CutPrefix(text, prefix); found {
+			return rest, true
+		}
+	}
+	return text, false
 }

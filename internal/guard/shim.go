@@ -1,65 +1,123 @@
 package guard
 
 import (
-	"errors"
-	"io/fs"
+	"fmt"
+	"hash/fnv"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/agentsh/agentsh/internal/files"
 )
 
-const folder = "shims"
+// A shim is a link to agentsh that has the name of a program. Once the binary is
+// deleted the links dangle, and a search of PATH passes over them.
 
 // ShimDir returns the shims' folder in the state folder.
-func ShimDir(state string) string { return filepath.Join(state, folder) }
+func ShimDir(state string) string { return filepath.Join(state, "shims") }
 
 // IsShimDir reports whether dir is a folder of shims, of any installation.
-func IsShimDir(dir string) bool { return strings.HasSuffix(filepath.Clean(dir), "/agentsh/"+folder) }
+func IsShimDir(dir string) bool {
+	dir = filepath.Clean(dir)
+	return filepath.Base(dir) == "shims" && filepath.Base(filepath.Dir(dir)) == "agentsh"
+}
 
-// LinkShims makes sure of a shim for each program that is installed.
-func LinkShims(dir, binary string, programs []string) error {
-	for _, program := range programs {
-		link := filepath.Join(dir, program)
-		if target, _ := os.Readlink(link); target == binary || RealProgram(program) == "" {
-			continue
+// recordName is the file that says what the shims were made for: a stamp on its
+// first line, and then where each program was found.
+const recordName = ".record"
+
+// LinkShims gives dir a link to binary for each of the helpers, and for each of
+// the programs that the folders of path hold. A shim for a program that is not
+// installed would make `command -v` lie.
+func LinkShims(dir, binary string, helpers, programs, path []string) error {
+	path = slices.DeleteFunc(slices.Clone(path), IsShimDir)
+	// Installing or removing a program changes the time of its folder.
+	sum := fnv.New64a()
+	fmt.Fprintln(sum, binary, helpers, programs)
+	for _, folder := range path {
+		if info, err := os.Stat(folder); err == nil && filepath.IsAbs(folder) {
+			fmt.Fprintln(sum, folder, info.ModTime().UnixNano())
 		}
-		if err := os.MkdirAll(dir, 0o700); err != nil {
-			return err
+	}
+	record, _ := files.Read(filepath.Join(dir, recordName))
+	lines, stamp := strings.Split(string(record), "\n"), fmt.Sprintf("%x", sum.Sum64())
+	if lines[0] == stamp {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	// Other shells have other PATHs, so a shim stays for as long as its program does.
+	found := map[string]string{}
+	for _, real := range lines[1:] {
+		if isProgram(real) {
+			found[filepath.Base(real)] = real
 		}
-		_ = os.Remove(link)
-		if err := os.Symlink(binary, link); err != nil && !errors.Is(err, fs.ErrExist) {
+	}
+	for _, name := range programs {
+		if real := candidates(name, path); len(real) > 0 {
+			found[name] = real[0]
+		}
+	}
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if name := entry.Name(); found[name] == "" && name[0] != '.' && !slices.Contains(helpers, name) {
+			_ = os.Remove(filepath.Join(dir, name))
+		}
+	}
+	wanted := slices.Clone(helpers)
+	for name, real := range found {
+		wanted, stamp = append(wanted, name), stamp+"\n"+real
+	}
+	for _, name := range wanted {
+		if err := files.Link(binary, filepath.Join(dir, name)); err != nil {
 			return err
 		}
 	}
-	return nil
+	return files.WriteCache(filepath.Join(dir, recordName), []byte(stamp))
+}
+
+func isProgram(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}
+
+// candidates returns each program of that name in the folders, without shims.
+func candidates(name string, folders []string) (paths []string) {
+	for _, dir := range folders {
+		if dir == "" {
+			dir = "."
+		}
+		if path := dir + string(filepath.Separator) + name; !IsShimDir(dir) && isProgram(path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // RealProgram returns the program that PATH gives when shims are passed over, or "".
-func RealProgram(program string) string {
-	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
-		path := filepath.Join(dir, program)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 && !IsShimDir(dir) {
-			if path == program {
-				return "./" + path
-			}
-			return path
-		}
-	}
-	return ""
+func RealProgram(name string) string {
+	return firstOr(candidates(name, filepath.SplitList(os.Getenv("PATH"))), "")
 }
 
 // StartedAsShim reports whether a process with this argv[0] was started through a shim.
 func StartedAsShim(argv0 string) bool {
-	if strings.Contains(filepath.Base(argv0), "agentsh") {
+	name := filepath.Base(argv0)
+	if strings.Contains(name, "agentsh") {
 		return false
 	}
-	if strings.Contains(argv0, "/") {
+	if slices.Contains(Shimmed(), name) {
+		return true
+	}
+	if name != argv0 {
 		return IsShimDir(filepath.Dir(argv0))
 	}
-	// Found on a PATH, which the caller need not have passed on. Only the user's
-	// own link to agentsh under another name would be the first of that name.
-	real, err := os.Stat(RealProgram(argv0))
+	// The user's own link to agentsh under another name would be the first of that name.
+	return !isSelf(RealProgram(name))
+}
+
+func isSelf(path string) bool {
 	self, _ := os.Executable()
-	own, selfErr := os.Stat(self)
-	return err != nil || selfErr != nil || !os.SameFile(real, own)
+	return files.Same(path, self)
 }

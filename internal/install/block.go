@@ -2,7 +2,11 @@ package install
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/agentsh/agentsh/internal/files"
 )
 
 // A block is a few lines between two markers. The opening marker also records
@@ -13,13 +17,20 @@ import (
 const (
 	top = "top"
 	end = "end"
+
+	newFile      = "new file"
+	newlineAdded = "newline added"
+	markRemoved  = "byte-order mark removed"
 )
 
-// marker reads a line as "# ARROWS agentsh POSITION ARROWS NOTES".
-func marker(line, arrows string) (position, notes string, found bool) {
+func opener(position string) string { return "# >>> agentsh " + position + " >>>" }
+func closer(position string) string { return "# <<< agentsh " + position + " <<<" }
+
+// marker reads a line as one of the markers that form gives, and what follows it.
+func marker(line string, form func(string) string) (position, notes string, found bool) {
 	for _, position := range []string{top, end} {
-		if notes, found := strings.CutPrefix(line, "# "+arrows+" agentsh "+position+" "+arrows); found {
-			return position, notes, true
+		if notes, found := strings.CutPrefix(strings.TrimSpace(line), form(position)); found {
+			return position, strings.TrimSpace(notes), true
 		}
 	}
 	return "", "", false
@@ -31,31 +42,52 @@ type origin struct {
 	newFolders int
 }
 
-// strip returns text without agentsh's blocks, as it was before they came, and
-// whether it had any.
-func strip(text string) (original string, from origin, found bool, err error) {
+// forms returns every form that the lines of a block ever had, given the word
+// that names the hook in it.
+type forms func(position, hookWord string) [][]string
+
+// strip returns text without agentsh's lines, as it was before they came, and
+// whether it had any. A line of the user's inside a block stays. If it cannot
+// tell whose a line is, it fails.
+func strip(text string, known forms) (original string, from origin, found bool, err error) {
+	notesOfOurs := regexp.MustCompile(`^(\(((` + newFile + `|\d+ new folders|` + newlineAdded + `|` + markRemoved + `)(, )?)+\))?$`)
+	text, marked := strings.CutPrefix(text, files.ByteOrderMark)
 	var kept strings.Builder
+	var inside []string
 	open, openedAt := "", 0 // the position of the block being read, and its line
 	addedNewlineAt, number := -1, 0
 	for line := range strings.Lines(text) {
 		number++
-		position, notes, opens := marker(line, ">>>")
-		switch _, _, closes := marker(line, "<<<"); {
-		case opens && open == "":
-			open, openedAt, found = position, number, true
-			if strings.Contains(notes, "new file") {
+		position, notes, opens := marker(line, opener)
+		closed, after, closes := marker(line, closer)
+		switch {
+		case open != "" && (opens || closes && closed != open):
+			return "", from, false, unclosed(open, openedAt)
+		case closes && open == "":
+			return "", from, false, fmt.Errorf("has lost the line %q of the block that closes on line %d; put that back, or delete the block", opener(closed), number)
+		case after != "" || !notesOfOurs.MatchString(notes):
+			return "", from, false, fmt.Errorf("has other text after the marker on line %d; move it to a line of its own", number)
+		case opens:
+			open, openedAt, found, inside = position, number, true, nil
+			marked = marked || strings.Contains(notes, markRemoved)
+			if strings.Contains(notes, newFile) {
 				from.created = true
-				_, _ = fmt.Sscanf(notes, " (new file, %d new folders)", &from.newFolders)
+				_, _ = fmt.Sscanf(notes, "(new file, %d new folders", &from.newFolders)
 			}
-			if strings.Contains(notes, "newline added") {
+			if strings.Contains(notes, newlineAdded) {
 				addedNewlineAt = kept.Len()
 			}
-		case opens:
-			return "", from, false, unclosed(open, openedAt)
-		case open == "":
-			kept.WriteString(line)
 		case closes:
+			theirs, sure := usersLines(inside, open, known)
+			if !sure {
+				return "", from, false, fmt.Errorf("has an edited block on lines %d to %d; move your own lines out of it, and delete the rest", openedAt, number)
+			}
+			kept.WriteString(strings.Join(theirs, ""))
 			open = ""
+		case open != "":
+			inside = append(inside, line)
+		default:
+			kept.WriteString(line)
 		}
 	}
 	if open != "" {
@@ -65,15 +97,36 @@ func strip(text string) (original string, from origin, found bool, err error) {
 	if original = kept.String(); addedNewlineAt == len(original) {
 		original = strings.TrimSuffix(original, newlineOf(original[:max(0, len(original)-1)]))
 	}
+	if marked {
+		original = files.ByteOrderMark + original
+	}
 	return original, from, found, nil
 }
 
-func unclosed(position string, line int) error {
-	return fmt.Errorf("the block that opens on line %d has lost its line %q; put that back, or delete the block",
-		line, closer(position))
+// usersLines returns the lines of a block that stand before and after agentsh's own.
+func usersLines(inside []string, position string, known forms) (theirs []string, sure bool) {
+	same := func(line, ours string) bool {
+		return strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(line), " #")) == strings.TrimSpace(ours)
+	}
+	load := regexp.MustCompile(`(?m)^\s*(?:\\?builtin source|source|\.) (.+) '?agentsh-(?:top|end)`).FindStringSubmatch(strings.Join(inside, ""))
+	if load == nil {
+		return nil, strings.TrimSpace(strings.Join(inside, "")) == ""
+	}
+	candidates := known(position, load[1])
+	slices.SortStableFunc(candidates, func(a, b []string) int { return len(b) - len(a) })
+	for _, ours := range candidates {
+		for at := 0; at+len(ours) <= len(inside); at++ {
+			if slices.EqualFunc(inside[at:at+len(ours)], ours, same) {
+				return slices.Concat(inside[:at], inside[at+len(ours):]), true
+			}
+		}
+	}
+	return nil, false
 }
 
-func closer(position string) string { return "# <<< agentsh " + position + " <<<" }
+func unclosed(position string, line int) error {
+	return fmt.Errorf("has a block that opens on line %d and has lost its line %q; put that back, or delete the block", line, closer(position))
+}
 
 // newlineOf returns the line ending that text uses.
 func newlineOf(text string) string {
@@ -87,7 +140,7 @@ func block(position string, lines, notes []string, newline string) string {
 	if len(lines) == 0 {
 		return ""
 	}
-	text := "# >>> agentsh " + position + " >>>"
+	text := opener(position)
 	if len(notes) > 0 {
 		text += " (" + strings.Join(notes, ", ") + ")"
 	}
@@ -102,22 +155,28 @@ func block(position string, lines, notes []string, newline string) string {
 	return text + closer(position) + newline
 }
 
-// dress puts the blocks around original.
-func dress(original string, from origin, topLines, endLines []string) string {
+// dress puts the blocks around original. A byte-order mark stays first for a shell
+// that reads it. Any other takes it for part of a command, so there it goes.
+func dress(original string, from origin, readsMark bool, topLines, endLines []string) string {
 	var topNotes, endNotes []string
 	if from.created {
-		topNotes = append(topNotes, "new file")
+		topNotes = append(topNotes, newFile)
 	}
 	if from.newFolders > 0 {
 		topNotes = append(topNotes, fmt.Sprintf("%d new folders", from.newFolders))
 	}
-	newline, shebang := newlineOf(original), ""
-	if line, _, found := strings.Cut(original, "\n"); found && strings.HasPrefix(line, "#!") {
-		shebang = line + "\n"
+	head, newline := "", newlineOf(original)
+	body, marked := strings.CutPrefix(original, files.ByteOrderMark)
+	if marked && readsMark {
+		head = files.ByteOrderMark
+	} else if marked {
+		topNotes = append(topNotes, markRemoved)
 	}
-	body := original[len(shebang):]
+	if line, rest, found := strings.Cut(body, "\n"); found && strings.HasPrefix(line, "#!") {
+		head, body = head+line+"\n", rest
+	}
 	if body != "" && !strings.HasSuffix(body, "\n") && len(endLines) > 0 {
-		body, endNotes = body+newline, []string{"newline added"}
+		body, endNotes = body+newline, []string{newlineAdded}
 	}
-	return shebang + block(top, topLines, topNotes, newline) + body + block(end, endLines, endNotes, newline)
+	return head + block(top, topLines, topNotes, newline) + body + block(end, endLines, endNotes, newline)
 }

@@ -2,19 +2,18 @@ package install
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/shells"
 )
 
 // Planner works out the changes. It writes nothing.
-type Planner struct {
-	Home, ConfigHome string
-	HookPath         func(shell string) string
-}
+type Planner struct{ Hooks }
 
 // Change is what one file needs.
 type Change struct {
@@ -37,12 +36,26 @@ var ErrReadOnly = errors.New("is read-only")
 // Plan returns the changes that install the blocks, or remove them. Once they
 // are applied, it returns none.
 func (p *Planner) Plan(remove bool) (changes []Change) {
-	for _, file := range p.startupFiles() {
+	for _, file := range p.StartupFiles() {
 		if change, needed := p.plan(file, remove || file.Unused); needed {
 			changes = append(changes, change)
 		}
 	}
 	return changes
+}
+
+func (p *Planner) lines(file File, position string) []string {
+	return file.Shell.Lines(shells.Block{File: file.File, Top: position == top, Hook: p.Path(file.Shell), Home: p.Dirs.Home})[0]
+}
+
+// forms also knows the blocks of a file's other roles: people copy them between files.
+func (p *Planner) forms(file File) forms {
+	return func(position, hookWord string) (list [][]string) {
+		for _, rc := range []bool{true, false} {
+			list = append(list, file.Shell.Lines(shells.Block{File: shells.File{RC: rc}, Top: position == top, Word: hookWord})...)
+		}
+		return list
+	}
 }
 
 func (p *Planner) plan(file File, remove bool) (c Change, needed bool) {
@@ -55,7 +68,7 @@ func (p *Planner) plan(file File, remove bool) (c Change, needed bool) {
 		}
 		c.Top, c.End = block(top, topLines, nil, "\n"), block(end, endLines, nil, "\n")
 	}
-	data, err := files.Read(file.Path)
+	data, err := files.ReadUpTo(file.Path, maxStartupFile)
 	c.before, c.Create = string(data), errors.Is(err, fs.ErrNotExist)
 	switch {
 	case err != nil && remove:
@@ -67,7 +80,7 @@ func (p *Planner) plan(file File, remove bool) (c Change, needed bool) {
 		c.Obstacle = errors.New("is not text that a shell reads; it may be UTF-16")
 		return c, !remove
 	}
-	original, from, hadBlocks, err := strip(c.before)
+	original, from, hadBlocks, err := strip(c.before, p.forms(file))
 	if err != nil {
 		c.Obstacle = err
 		return c, true
@@ -82,12 +95,12 @@ func (p *Planner) plan(file File, remove bool) (c Change, needed bool) {
 		_, notLink := os.Readlink(file.Path)
 		c.Delete = from.created && original == "" && notLink != nil
 	} else {
-		c.after, c.Moved = dress(original, from, topLines, endLines), hadBlocks
+		c.after, c.Moved = dress(original, from, file.ReadsMark, topLines, endLines), hadBlocks
 	}
 	if !files.Writable(file.Path) {
 		c.Obstacle = ErrReadOnly
 		// Whatever generates the file decides where the blocks stand.
-		if !remove && strings.Contains(c.before, c.Top) && strings.Contains(c.before, c.End) {
+		if !remove && hadBlocks && strings.Contains(c.before, closer(top)) && (file.TopOnly || strings.Contains(c.before, closer(end))) {
 			return c, false
 		}
 	}
@@ -95,9 +108,12 @@ func (p *Planner) plan(file File, remove bool) (c Change, needed bool) {
 }
 
 // Apply makes the change, unless the file has changed since it was planned.
-func (c *Change) Apply() error {
-	if now, _ := files.Read(c.Path); string(now) != c.before {
+func (p *Planner) Apply(c *Change) error {
+	if now, _ := files.ReadUpTo(c.Path, maxStartupFile); string(now) != c.before {
 		return &files.Error{Path: c.Path, Err: errors.New("has changed in the meantime; run the command again")}
+	}
+	if err := p.backUp(c); err != nil {
+		return fmt.Errorf("%s stays as it is, since no copy of it could be kept: %w", c.Path, err)
 	}
 	if !c.Delete {
 		return files.Rewrite(c.Path, []byte(c.after))
@@ -110,4 +126,18 @@ func (c *Change) Apply() error {
 		dir = filepath.Dir(dir)
 	}
 	return nil
+}
+
+// Backups is the folder that holds each startup file as it was before agentsh first changed it.
+func (p *Planner) Backups() string { return filepath.Join(p.Dirs.State, "backups") }
+
+func (p *Planner) backUp(c *Change) error {
+	backup := filepath.Join(p.Backups(), strings.TrimPrefix(strings.TrimPrefix(c.Path, p.Dirs.Home), filepath.VolumeName(c.Path)))
+	if _, err := os.Lstat(backup); err == nil || c.Create || c.Delete {
+		return nil
+	}
+	if err := files.MakePrivate(filepath.Dir(backup)); err != nil {
+		return err
+	}
+	return files.Write(backup, []byte(c.before), 0o600)
 }

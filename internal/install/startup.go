@@ -1,97 +1,120 @@
 package install
 
 import (
-	"context"
+	"iter"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/shells"
 )
 
 // File is a startup file of one shell.
 type File struct {
-	Path, Shell string
-	// RC marks the file that interactive shells read, and that skip_rc leaves.
-	RC bool
-	// TopOnly marks agentsh's own file, which has nothing to close.
-	TopOnly bool
-	// Unused marks a file that should have no blocks, but may from earlier.
-	Unused bool
+	shells.File
+	Shell shells.Shell
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
+// maxStartupFile is far above any rc file, so that adding the blocks never takes one past it.
+const maxStartupFile = 64 << 20
 
-// startupFiles lists every file that has or should have blocks. Agents ignore
-// $SHELL, so zsh and bash are covered for everyone.
-func (p *Planner) startupFiles() []File {
-	home := func(name string) string { return filepath.Join(p.Home, name) }
-	dotDir := p.zshDir()
-	moved := dotDir != filepath.Clean(p.Home)
-	list := []File{
-		// A login reads this one even if it goes on to set ZDOTDIR; nested shells read the next.
-		{Path: home(".zshenv"), Shell: "zsh", Unused: moved && !exists(home(".zshenv"))},
-		{Path: filepath.Join(dotDir, ".zshenv"), Shell: "zsh"},
-		{Path: filepath.Join(dotDir, ".zshrc"), Shell: "zsh", RC: true},
-		{Path: home(".zshrc"), Shell: "zsh", Unused: true},
-		{Path: home(".bashrc"), Shell: "bash", RC: true},
-	}
-	// bash reads the first of these that it finds. A new .profile hides nothing.
-	logins := []string{home(".bash_profile"), home(".bash_login"), home(".profile")}
-	inUse := slices.IndexFunc(logins, func(path string) bool { _, err := os.Stat(path); return err == nil })
-	for i, path := range logins {
-		list = append(list, File{Path: path, Shell: "bash", Unused: i != inUse && (inUse >= 0 || i != len(logins)-1)})
-	}
-	fishDir := filepath.Join(p.ConfigHome, "fish")
-	_, err := exec.LookPath("fish")
-	noFish := err != nil && !exists(fishDir)
-	list = append(list,
-		File{Path: filepath.Join(fishDir, "config.fish"), Shell: "fish", RC: true, Unused: noFish},
-		File{Path: filepath.Join(fishDir, "conf.d", "00-agentsh.fish"), Shell: "fish", TopOnly: true, Unused: noFish})
-
-	return distinct(list)
-}
-
-// distinct keeps one entry for a file with two names, such as a .bash_profile
-// that links to .bashrc: the first that is in use.
-func distinct(list []File) (kept []File) {
-	for _, file := range list {
-		at := slices.IndexFunc(kept, func(earlier File) bool { return earlier.Path == file.Path || sameFile(earlier.Path, file.Path) })
-		if at < 0 {
-			kept = append(kept, file)
-		} else if kept[at].Unused {
-			kept[at] = file
+// StartupFiles lists every file that has or should have blocks. Agents ignore
+// $SHELL, so every shell counts. A file with two names, such as a .bash_profile
+// that links to .bashrc, is listed under the first that is in use.
+func (p *Planner) StartupFiles() (list []File) {
+	for _, shell := range shells.All() {
+		for _, file := range shell.StartupFiles(p.Dirs) {
+			at := slices.IndexFunc(list, func(earlier File) bool { return earlier.Path == file.Path || files.Same(earlier.Path, file.Path) })
+			if at < 0 {
+				list = append(list, File{file, shell})
+			} else if list[at].Unused {
+				list[at] = File{file, shell}
+			}
 		}
 	}
-	return kept
+	return list
 }
 
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+// Line is a line of a startup file, without its indentation.
+type Line struct {
+	Path   string
+	Number int
+	Text   string
 }
 
-// zshDir returns ZDOTDIR. It is often set by a .zshenv and not exported, and
-// then only zsh can tell.
-func (p *Planner) zshDir() string {
-	dir := os.Getenv("ZDOTDIR")
-	if dir == "" {
-		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-		defer cancel()
-		ask := exec.CommandContext(ctx, "zsh", "-c", `builtin print -rn -- $'\0'"${ZDOTDIR-}"$'\0'`)
-		ask.Env, ask.Dir, ask.WaitDelay = append(os.Environ(), "AGENTSH_MODE=human"), p.Home, time.Second
-		out, _ := ask.Output()
-		if parts := strings.Split(string(out), "\x00"); len(parts) > 2 {
-			dir = parts[len(parts)-2]
+// Lines yields the lines of a startup file but for comments, and those of the files
+// that it sources by a plain path or a glob. It runs nothing, and so misses the rest.
+func Lines(path, home string) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		const mostFiles = 50
+		queue := []string{path}
+		for i := 0; i < min(len(queue), mostFiles); i++ {
+			text, _ := files.Read(queue[i])
+			for n, line := range strings.Split(string(text), "\n") {
+				if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+					continue
+				}
+				if !yield(Line{queue[i], n + 1, line}) {
+					return
+				}
+				queue = append(queue, slices.DeleteFunc(sourced(line, home), func(path string) bool { return slices.Contains(queue, path) })...)
+			}
 		}
 	}
-	if !filepath.IsAbs(dir) {
-		dir = p.Home
+}
+
+// sourced returns the files after `source` or `.`, or after the `in` of a loop that may source them.
+func sourced(line, home string) (paths []string) {
+	words := strings.Fields(line)
+	for i := 1; i < len(words); i++ {
+		if !slices.Contains([]string{"source", ".", `\.`, "in"}, words[i-1]) {
+			continue
+		}
+		word := strings.TrimRight(strings.ReplaceAll(words[i], `"`, ""), ";")
+		for _, spelling := range []string{"~", "$HOME", "${HOME}", "${ZDOTDIR:-$HOME}"} {
+			if rest, found := strings.CutPrefix(word, spelling+string(os.PathSeparator)); found {
+				matches, _ := filepath.Glob(filepath.Join(home, rest))
+				paths = append(paths, matches...)
+			}
+		}
 	}
-	return filepath.Clean(dir)
+	return paths
+}
+
+// Dropped returns the names in a startup file that an agent will lose, as far as
+// reading it tells. `doctor` asks the shell, and so finds those of plugins too.
+func Dropped(path, home string, drop []string) (names []string) {
+	alias := regexp.MustCompile(`(?:^|[;&|{] *|then )(?:alias|abbr) +(?:-\S+ +)*(.*)`)
+	function := regexp.MustCompile(`^(?:function +([\w.-]+)|([\w.-]+) *\(\))(.*)`)
+	lines := slices.Collect(Lines(path, home))
+	for i, line := range lines {
+		defined := map[string]string{}
+		if m := alias.FindStringSubmatch(line.Text); m != nil {
+			name, text, _ := strings.Cut(m[1], " ")
+			defined[name] = text
+			for _, pair := range regexp.MustCompile(`(?:^| )([\w.-]+)=('[^']*'|"[^"]*"|\S*)`).FindAllStringSubmatch(m[1], -1) {
+				defined[pair[1]] = pair[2]
+			}
+		} else if m := function.FindStringSubmatch(line.Text); m != nil {
+			text := m[3]
+			for _, next := range lines[i+1:] {
+				if strings.HasSuffix(text, "}") || strings.HasSuffix(text, "end") {
+					break
+				}
+				text += "\n" + next.Text
+			}
+			defined[m[1]+m[2]] = text
+		}
+		for name, text := range defined {
+			if slices.Contains(drop, name) && (name != "rm" || profile.DropsRm(text)) {
+				names = append(names, name)
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

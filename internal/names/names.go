@@ -1,8 +1,9 @@
-// Package names compares names as people type them.
+// Package names compares names as people type them, and shows them safely.
 package names
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -66,4 +67,29 @@ func IsVariable(name string) bool {
 		}
 	}
 	return name != ""
+}
+
+// Show returns a name as it may stand in a message: quoted, if it holds a line
+// break, an escape sequence or anything else that is not plain text.
+func Show(name string) string {
+	if utf8.ValidString(name) && !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) }) {
+		return name
+	}
+	return strconv.Quote(name)
+}
+
+// Some names a number of things, and the first few: "2 files (a, b)".
+func Some(thing string, list []string) string {
+	const most = 3
+	var shown []string
+	for _, name := range list[:min(most, len(list))] {
+		shown = append(shown, Show(name))
+	}
+	if len(list) > most {
+		shown = append(shown, "...")
+	}
+	if len(list) != 1 {
+		thing += "s"
+	}
+	return fmt.Sprintf("%d %s (%s)", len(list), thing, strings.Join(shown, ", "))
 }

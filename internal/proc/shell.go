@@ -7,12 +7,14 @@ type Invocation struct {
 	Interactive bool // with -i
 	Command     bool // with -c
 	Script      bool // with a file to run
+	Login       bool // with -l, or a dash before its name
 }
 
 // ShellInvocation reads the arguments of sh, bash, zsh, fish and their kin.
 func (p *Process) ShellInvocation() (in Invocation) {
 	fish := p.Program() == "fish"
 	stdin := false
+	in.Login = len(p.Args) > 0 && strings.HasPrefix(p.Args[0], "-")
 	for i := 1; i < len(p.Args); i++ {
 		arg := p.Args[i]
 		switch long, _, hasValue := strings.Cut(arg, "="); {
@@ -22,6 +24,7 @@ func (p *Process) ShellInvocation() (in Invocation) {
 		case strings.HasPrefix(arg, "--"):
 			in.Interactive = in.Interactive || long == "--interactive"
 			in.Command = in.Command || long == "--command"
+			in.Login = in.Login || long == "--login"
 			switch long {
 			case "--rcfile", "--init-file", "--emulate", "--init-command", "--features", "--command":
 				if !hasValue {
@@ -31,6 +34,7 @@ func (p *Process) ShellInvocation() (in Invocation) {
 		case strings.HasPrefix(arg, "-"), strings.HasPrefix(arg, "+"):
 			in.Interactive = in.Interactive || arg[0] == '-' && strings.Contains(arg, "i")
 			in.Command = in.Command || strings.Contains(arg, "c")
+			in.Login = in.Login || strings.Contains(arg, "l")
 			stdin = stdin || strings.Contains(arg, "s")
 			if last := arg[len(arg)-1:]; last == "o" || last == "O" || fish && strings.Contains("Ccdf", last) {
 				i++

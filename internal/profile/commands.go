@@ -1,5 +1,13 @@
 package profile
 
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/names"
+)
+
 // standardCommands mean the same to an agent everywhere, so no alias or
 // function may change them: the file and text utilities of POSIX and
 // coreutils, cd and git.
@@ -12,16 +20,24 @@ var standardCommands = []string{
 	"truncate", "uname", "uniq", "unlink", "wc", "which", "xargs",
 }
 
-// GuardedPrograms are the programs that the guard has rules of its own for.
-var GuardedPrograms = []string{"rm", "mv", "chmod", "chown", "git", "sudo"}
+// An alias or function for rm stays if its text does not match RunsRm, or does
+// match Trash: without it, files would be deleted for good. Every shell and Go
+// read these two patterns alike.
+const (
+	RunsRm = `(^|[^[:alnum:]_.-])g?rm([^[:alnum:]_.-]|$)`
+	Trash  = `[Tt]rash`
+)
 
-// HarmlessGit are git's own commands that the guard has no rule for. git lets
-// no alias hide them, so a shell runs them without asking.
-var HarmlessGit = []string{
-	"add", "am", "apply", "archive", "bisect", "blame", "branch", "bundle", "cat-file", "check-ignore",
-	"cherry", "cherry-pick", "clone", "commit", "config", "describe", "diff", "diff-files", "diff-index",
-	"diff-tree", "fetch", "for-each-ref", "format-patch", "fsck", "gc", "grep", "hash-object", "help", "init",
-	"log", "ls-files", "ls-remote", "ls-tree", "merge", "merge-base", "mv", "name-rev", "notes", "pull",
-	"range-diff", "rebase", "reflog", "remote", "rev-list", "rev-parse", "revert", "rm", "shortlog", "show",
-	"show-ref", "status", "submodule", "symbolic-ref", "tag", "update-index", "var", "version", "worktree",
+// DropsRm applies them.
+func DropsRm(text string) bool {
+	return regexp.MustCompile(RunsRm).MatchString(text) && !regexp.MustCompile(Trash).MatchString(text)
+}
+
+// DroppedNotice tells a person which of their aliases and functions an agent does not get.
+func DroppedNotice(dropped []string) string {
+	list := slices.Sorted(slices.Values(dropped))
+	for i, name := range list {
+		list[i] = names.Show(name)
+	}
+	return "an agent will not get your aliases or functions for " + strings.Join(list, ", ") + "; to give it one, name it under `keep` in config.toml"
 }

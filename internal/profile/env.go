@@ -1,7 +1,7 @@
 package profile
 
 import (
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,99 +11,124 @@ import (
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
-// The variables through which an agent's shell tells its children what it changed.
+// The variables through which an agent's shell tells its children what it is and what it changed.
 const (
 	AgentVariable   = "AGENTSH_AGENT"
 	ChangedVariable = "AGENTSH_CHANGED" // names, separated by spaces
+	EarlierPrefix   = "AGENTSH_WAS_"    // and one of those names
 	ShimsVariable   = "AGENTSH_SHIMS"
-	earlierPrefix   = "AGENTSH_WAS_"
+	RulesVariable   = "AGENTSH_RULES" // the programs that the user has rules for, separated by spaces
 )
 
-// neverWait are the variables that keep programs from waiting for a person.
-// An inherited value stays if stays approves of it.
-var neverWait = []struct {
-	name, value string
-	stays       func(string) bool
-}{
-	{"PAGER", "cat", isFilter},
-	{"GIT_PAGER", "cat", isFilter},
-	{"MANPAGER", "cat", isFilter},
-	{"GH_PAGER", "cat", isFilter},
-	{"AWS_PAGER", "", isFilter},
-	{"SYSTEMD_PAGER", "cat", isFilter},
-	{"BAT_PAGER", "cat", isFilter},
-	{"PSQL_PAGER", "cat", isFilter},
-	{"EDITOR", "false", isBatchEditor},
-	{"VISUAL", "false", isBatchEditor},
-	// With true, git keeps a message that it has and fails if it has none.
-	{"GIT_EDITOR", "true", isBatchEditor},
-	{"GIT_SEQUENCE_EDITOR", "true", isBatchEditor},
-	{"GIT_TERMINAL_PROMPT", "0", nil},
-	{"GCM_INTERACTIVE", "never", nil},
-	{"GH_PROMPT_DISABLED", "1", nil},
-	{"SSH_ASKPASS", "false", isBatchEditor},
-	{"SSH_ASKPASS_REQUIRE", "force", nil},
-	{"PIP_NO_INPUT", "1", nil},
-	{"DEBIAN_FRONTEND", "noninteractive", nil},
+// Changes are what a script does to the environment.
+type Changes struct {
+	Set   []config.Variable
+	Unset []string
 }
 
-// isFilter is true of no pager at all, and of "cat" or "head -n 9999 | cat".
-func isFilter(command string) bool {
-	last := command[strings.LastIndexByte(command, '|')+1:]
-	return command == "" || slices.Contains([]string{"cat", "head", "tail", "tee"}, program(last))
+func (c *Changes) set(env proc.Env, name, value string) {
+	if now, set := env(name); !set || now != value {
+		c.Set = append(c.Set, config.Variable{Name: name, Value: value})
+	}
 }
 
-func isBatchEditor(command string) bool {
-	return slices.Contains([]string{":", "true", "false", "cat", "echo", "sed", "cp"}, program(command))
-}
-
-func program(command string) string {
-	word, _, _ := strings.Cut(strings.Trim(command, ` "'`), " ")
-	return path.Base(word)
-}
-
-func variables(s config.Settings, env proc.Env) []config.Variable {
-	list := make([]config.Variable, 0, len(neverWait)+len(s.Env))
-	for _, v := range neverWait {
-		value := v.value
-		if inherited, set := env(v.name); set && v.stays != nil && v.stays(inherited) {
-			value = inherited
-		}
-		if !slices.Contains(s.Keep, v.name) {
-			list = append(list, config.Variable{Name: v.name, Value: value})
+func (c *Changes) unset(env proc.Env, names ...string) {
+	for _, name := range names {
+		if _, set := env(name); set {
+			c.Unset = append(c.Unset, name)
 		}
 	}
-	for _, own := range s.Env {
-		list = append(slices.DeleteFunc(list, func(v config.Variable) bool { return v.Name == own.Name }), own)
+}
+
+func (c *Changes) reach(env proc.Env, list []Reach) {
+	for _, r := range list {
+		if earlier := env.Get(r.Variable); earlier != "" && !strings.HasSuffix(earlier, r.Hook) {
+			c.set(env, r.Earlier, earlier)
+		}
+		c.set(env, r.Variable, r.Value)
+	}
+}
+
+func changed(env proc.Env) []string { return strings.Fields(env.Get(ChangedVariable)) }
+
+// Variables returns the names of the variables that keep the agent's commands from waiting.
+func (a *Agent) Variables(env proc.Env) (list []string) {
+	for _, v := range variables(a.Settings, env, a.Shims) {
+		list = append(list, v.Name)
 	}
 	return list
 }
 
-// leftovers finds what an agent's shell exported. A variable that the person's
-// rc file has set since is theirs, and stays.
-func leftovers(c *config.Config, env proc.Env) (restore []config.Variable, unset []string) {
-	changed, set := env(ChangedVariable)
-	if !set {
-		return nil, nil
+// Export works out the Env that turns env into that of the agent's shell. Its pid is for the script to add.
+func (a *Agent) Export(env proc.Env) {
+	c, record := &a.Env, changed(env)
+	c.set(env, "AGENT_DETECTED", "true")
+	c.set(env, AgentVariable, a.Name)
+	c.set(env, RulesVariable, strings.Join(a.Guard.Denied(), " "))
+	for _, v := range a.Dirs.Record() {
+		if v.Value != "" {
+			c.set(env, v.Name, v.Value)
+		}
 	}
-	given := variables(c.For(env.Get(AgentVariable)), env)
-	for _, name := range strings.Fields(changed) {
-		if !names.IsVariable(name) {
+	c.reach(env, a.Install.Reach)
+	a.Watched = append(a.Variables(env), "PATH", "BASH_ENV")
+	for _, v := range variables(a.Settings, env, a.Shims) {
+		earlier, had := env(v.Name)
+		if had && earlier == v.Value {
 			continue
 		}
-		unset = append(unset, earlierPrefix+name)
-		if slices.ContainsFunc(given, func(v config.Variable) bool { return v.Name == name && v.Value != env.Get(name) }) {
+		if had && !IsHelper(earlier) {
+			c.set(env, EarlierPrefix+v.Name, earlier)
+		}
+		if c.set(env, v.Name, v.Value); !slices.Contains(record, v.Name) {
+			record = append(record, v.Name)
+		}
+	}
+	c.set(env, ChangedVariable, strings.Join(record, " "))
+}
+
+// LeadWithShims adds to Env a PATH of the shims and then the folders.
+func (a *Agent) LeadWithShims(env proc.Env, folders []string) {
+	if folders = without(folders, env.Get(ShimsVariable), a.Shims); a.Shims != "" {
+		a.Env.set(env, ShimsVariable, a.Shims)
+		folders = append([]string{a.Shims}, folders...)
+	}
+	if len(folders) > 0 {
+		a.Env.set(env, "PATH", joinPath(folders))
+	}
+}
+
+func without(folders []string, unwanted ...string) []string {
+	return slices.DeleteFunc(slices.Clone(folders), func(dir string) bool { return dir != "" && slices.Contains(unwanted, dir) })
+}
+
+func joinPath(folders []string) string { return strings.Join(folders, string(filepath.ListSeparator)) }
+
+// leftovers takes back what an agent's shell exported. A variable that the
+// person's rc file has set since is theirs, and stays.
+func leftovers(c *config.Config, env proc.Env) (undo Changes) {
+	undo.unset(env, AgentVariable)
+	if _, set := env(ChangedVariable); !set {
+		return undo
+	}
+	given := variables(c.For(env.Get(AgentVariable)), env, env.Get(ShimsVariable))
+	for _, name := range slices.DeleteFunc(changed(env), func(name string) bool { return !names.IsVariable(name) }) {
+		undo.unset(env, EarlierPrefix+name)
+		now := config.Variable{Name: name, Value: env.Get(name)}
+		differs := slices.ContainsFunc(given, func(v config.Variable) bool { return v.Name == name && v != now })
+		if differs && !IsHelper(now.Value) && !slices.Contains(releasedValues, now) {
 			continue
 		}
-		if earlier, had := env(earlierPrefix + name); had {
-			restore = append(restore, config.Variable{Name: name, Value: earlier})
+		if earlier, had := env(EarlierPrefix + name); had {
+			undo.set(env, name, earlier)
 		} else {
-			unset = append(unset, name)
+			undo.unset(env, name)
 		}
 	}
-	if shims := env.Get(ShimsVariable); shims != "" {
-		dirs := slices.DeleteFunc(strings.Split(env.Get("PATH"), ":"), func(dir string) bool { return dir == shims })
-		restore = append(restore, config.Variable{Name: "PATH", Value: strings.Join(dirs, ":")})
+	undo.set(env, "PATH", joinPath(without(filepath.SplitList(env.Get("PATH")), env.Get(ShimsVariable))))
+	undo.unset(env, ChangedVariable, ShimsVariable, RulesVariable, detect.ShellVariable)
+	for _, v := range config.Locate(env).Record() {
+		undo.unset(env, v.Name)
 	}
-	return restore, append(unset, ChangedVariable, ShimsVariable, detect.ShellVariable)
+	return undo
 }

@@ -18,9 +18,8 @@ type Hook struct {
 	ConfigDir string
 	// Sources are the files that the hook was made from.
 	Sources []string
-	// Markers call the binary. Hints are cheaper to test: with none of them,
-	// no marker holds either.
-	Markers, Hints Tests
+	// Markers call the binary.
+	Markers Tests
 	// The parent calls the binary by its name, the start of its name, or a
 	// part of its script's path.
 	Names, Prefixes, Scripts []string
@@ -41,11 +40,8 @@ func ForHook(c *config.Config) Hook {
 		Sources:   c.Sources,
 	}
 	h.Markers.Variables = append([]string{detect.ModeVariable, ChangedVariable}, c.Catalog.NameVariables...)
-	h.Hints.Variables = append([]string{AgentVariable, detect.ShellVariable}, h.Markers.Variables...)
 	for _, m := range c.Catalog.Modules {
-		marker := widen(m.Match, true)
-		h.Markers.add(marker)
-		h.Hints.add(hint(marker))
+		h.Markers.add(widen(m.Match, true))
 		for _, harness := range m.Harnesses {
 			h.Scripts = append(h.Scripts, harness.Scripts...)
 			for _, name := range harness.Names {
@@ -57,7 +53,7 @@ func ForHook(c *config.Config) Hook {
 			}
 		}
 	}
-	for _, list := range []*[]string{&h.Markers.Variables, &h.Hints.Variables, &h.Names, &h.Prefixes, &h.Scripts} {
+	for _, list := range []*[]string{&h.Markers.Variables, &h.Names, &h.Prefixes, &h.Scripts} {
 		slices.Sort(*list)
 		*list = slices.Compact(*list)
 	}
@@ -75,27 +71,6 @@ func (t *Tests) add(c rules.Condition) {
 	default:
 		t.Others = append(t.Others, c)
 	}
-}
-
-// everyday are variables that say nothing by being set.
-var everyday = []string{"HOME", "USER", "PATH", "SHELL", "TERM", "TERM_PROGRAM", "PAGER", "EDITOR", "LANG"}
-
-// hint returns something that c implies, if possible that a variable is set. Of
-// an allOf it takes the first part, so a module puts its rarest marker there.
-func hint(c rules.Condition) rules.Condition {
-	switch {
-	case c.Type == rules.AnyOf:
-		result := constant(false)
-		for _, child := range c.Conditions {
-			result.Conditions = append(result.Conditions, hint(child))
-		}
-		return result
-	case c.Type == rules.AllOf && len(c.Conditions) > 0:
-		return hint(c.Conditions[0])
-	case c.Name != "" && c.Value != "" && !slices.Contains(everyday, c.Name):
-		return rules.Condition{Type: rules.EnvSet, Name: c.Name}
-	}
-	return c
 }
 
 func constant(holds bool) rules.Condition {

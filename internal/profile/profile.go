@@ -10,21 +10,28 @@ import (
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/rules"
 )
 
-// Install says where the parts of agentsh are.
+// Install says where the parts of agentsh are. A part that is missing is empty.
 type Install struct {
 	Binary string
-	// BashHook is the file to export as BASH_ENV; empty for none.
-	BashHook string
+	Shims  string
+	Reach  []Reach
+}
+
+// Reach is a variable that makes new shells read a hook, as BASH_ENV does.
+type Reach struct {
+	Variable, Value string
+	// Hook ends every value that names a hook. Any other moves to the variable
+	// Earlier, and the hook reads that file first.
+	Hook, Earlier string
 }
 
 // Person is what a person's shell gets.
 type Person struct {
 	Install
-	// Restore and Unset undo what an agent's shell left in the environment.
-	Restore []config.Variable
-	Unset   []string
+	Env Changes
 	// Brief leaves out all that only a shell which reads an rc file needs.
 	Brief bool
 	// AskPlugins runs the shell's own detection, after sourcing Plugins.
@@ -36,76 +43,55 @@ type Person struct {
 // Agent is what an agent's shell gets.
 type Agent struct {
 	Install
-	Name        string
-	Prompt      string
+	config.Settings
+	Name   string
+	Module rules.Module
+	Dirs   config.Dirs
+	Env    Changes
+	// Watched are the variables that Env depends on.
+	Watched []string
+	// Brief leaves out all that only a shell which reads an rc file needs.
+	Brief bool
+	// InBlock: a startup file has just begun.
+	InBlock bool
+	// CommandOnly: the shell runs one command, and shows no prompt.
+	CommandOnly bool
 	PlainPrompt bool
-	SkipRC      bool
-	Env         []config.Variable
-	// Drop names aliases and functions to remove. Keep names those to leave,
-	// and options too.
-	Drop, Keep []string
-	// Wrap are the programs that get a function, if they are installed.
-	Wrap  []string
-	Guard Guard
-	// Command is what the shell was given with -c, where a script needs it.
-	Command string
+	// Replays: a snapshot of another shell is about to reset PATH.
+	Replays bool
+	// History is the folder for the agent's own history files, or empty to keep the person's.
+	History string
+	// Judged are the programs whose rules must hold whatever leads PATH.
+	Judged []string
 }
 
-// Guard is what a shell needs to know to ask the guard as seldom as it can.
-type Guard struct {
-	Enabled bool
-	Deny    [][]string
-	// ConfigDir holds the rules, whatever the shell's variables say by then.
-	ConfigDir string
-	// Protects: the user has paths of their own, which may be plain files.
-	Protects bool
-	// Shims is a folder of stand-ins for the guarded programs, or empty.
-	// With ShimsOnPath they always serve; otherwise where functions cannot.
-	Shims       string
-	ShimsOnPath bool
-}
-
-// ForPerson returns a person's profile. The caller adds the Install.
-func ForPerson(c *config.Config, v detect.Verdict, env proc.Env) Person {
-	p := Person{AskPlugins: !v.Final, Plugins: c.Plugins, AutoUpdate: c.Update.Auto}
-	p.Restore, p.Unset = leftovers(c, env)
+// ForPerson returns a person's profile.
+func ForPerson(c *config.Config, v detect.Verdict, env proc.Env, in Install) Person {
+	p := Person{Install: in, AskPlugins: !v.Final, Plugins: c.Plugins, AutoUpdate: c.Update.Auto}
+	p.Env = leftovers(c, env)
+	p.Env.set(env, "AGENT_DETECTED", "false")
+	p.Env.reach(env, in.Reach)
 	return p
 }
 
-// ForAgent returns an agent's profile. The caller adds the Install and the shims.
-func ForAgent(c *config.Config, v detect.Verdict, env proc.Env) Agent {
-	s := c.For(v.ID)
-	kept := func(name string) bool { return slices.Contains(s.Keep, name) }
-	a := Agent{
-		Name:        cmp.Or(v.ID, v.Name),
-		Prompt:      s.Prompt,
-		PlainPrompt: !s.KeepPrompt && (v.Module == nil || !v.Module.OwnPrompt),
-		SkipRC:      s.SkipRC,
-		Env:         variables(s, env),
-		Drop:        slices.DeleteFunc(slices.Concat(standardCommands, s.Drop), kept),
-		Keep:        s.Keep,
-		Wrap:        slices.DeleteFunc([]string{"sudo", "less", "more"}, kept),
+// ForAgent returns an agent's profile, without its Env: see Export.
+func ForAgent(c *config.Config, v detect.Verdict, dirs config.Dirs) Agent {
+	a := Agent{Settings: c.For(v.ID), Name: cmp.Or(v.ID, v.Name), Dirs: dirs}
+	if v.Module != nil {
+		a.Module = *v.Module
 	}
-	if s.Guard.Enabled {
-		a.Guard = Guard{Enabled: true, Deny: s.Guard.Deny, ConfigDir: c.Dir, Protects: len(s.Guard.Protect) > 0}
-		a.Guard.ShimsOnPath = v.Module != nil && v.Module.ExportsOnly
-		for _, program := range GuardedPrograms {
-			if !slices.Contains(a.Wrap, program) {
-				a.Wrap = append(a.Wrap, program)
-			}
-		}
+	a.PlainPrompt = !a.KeepPrompt && !a.Module.OwnPrompt
+	a.Drop = slices.DeleteFunc(slices.Concat(standardCommands, a.Drop), a.Keeps)
+	a.Judged = a.Guard.Denied()
+	// Without its rc file, a shell would cut the person's history to its default size.
+	if a.SkipRC || !a.Keeps("HISTFILE") {
+		a.History = cmp.Or(dirs.State, "/dev/null")
 	}
 	return a
 }
 
-// Denied returns the programs that the user's deny prefixes start with.
-func (g Guard) Denied() (programs []string) {
-	for _, prefix := range g.Deny {
-		programs = append(programs, prefix[0])
-	}
-	slices.Sort(programs)
-	return slices.Compact(programs)
-}
+// Keeps reports whether the user keeps an alias, a function, a variable or a program's waiting.
+func (a *Agent) Keeps(name string) bool { return slices.Contains(a.Keep, name) }
 
 // KeepsOption reports whether the user keeps a shell option, in any spelling
 // and either sense: "noclobber", "NO_CLOBBER" and "clobber" are one option.

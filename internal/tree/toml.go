@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"slices"
@@ -27,6 +28,20 @@ func ParseTOML(path string, text []byte) (*Node, error) {
 		return nil, syntaxError(path, text, line, errors.New(strings.TrimPrefix(err.Error(), "toml: ")))
 	}
 	return fromTOML(document, "", "", 1, lines), nil
+}
+
+// SalvageTOML is ParseTOML that also returns what can be read of a bad document,
+// by leaving out the lines that the parser rejects. That may be nil.
+func SalvageTOML(path string, text []byte) (*Node, error) {
+	root, first := ParseTOML(path, text)
+	const mostLines = 8
+	lines := bytes.SplitAfter(text, []byte("\n"))
+	var bad *files.Error
+	for err, left := first, mostLines; left > 0 && errors.As(err, &bad) && 0 < bad.Line && bad.Line <= len(lines); left-- {
+		lines[bad.Line-1] = []byte("\n")
+		root, err = ParseTOML(path, bytes.Join(lines, nil))
+	}
+	return root, first
 }
 
 func fromTOML(value any, key, path string, line int, lines map[string]int) *Node {

@@ -1,65 +1,141 @@
-// Package bash renders the scripts for bash 3.2 and later.
+// Package bash is the shell bash, 3.2 and later.
 package bash
 
 import (
 	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bourne"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
 var (
+	//go:embed hook.bash
+	hook string
 	//go:embed start.bash
 	start string
 	//go:embed agent.bash
 	agent string
+	//go:embed startup.bash
+	startup string
 	//go:embed prompt.bash
 	prompt string
-	//go:embed hook.bash
-	hook string
+	//go:embed completion.bash
+	completion string
 )
 
-// A variable would be filled in at every start, since embedded text is no constant.
-func dialect() *bourne.Dialect {
-	return &bourne.Dialect{Name: "bash", Head: "__agentsh_status=$?\n", Start: start, Functions: agent, Prompt: prompt, Filter: hook}
-}
-
-// options are what an agent's shell gets: "-" turns one on and "+" off. Those
-// with an o belong to set, and the rest to shopt.
+// options are what an agent's shell gets, as arguments of shopt. checkhash lets
+// bash find the real program once a shim is gone.
 var options = []string{
-	"+o noclobber", "+o histexpand", "+s failglob", "+s nullglob", "+s cdspell", "+s cdable_vars", "-s interactive_comments",
+	"-uo noclobber", "-uo histexpand", "-u failglob", "-u nullglob", "-u cdspell", "-u cdable_vars", "-s interactive_comments", "-s checkhash",
 }
 
 // Shell is bash.
 type Shell struct{ bourne.Base }
 
+func dialect() bourne.Dialect {
+	return bourne.NewDialect("bash", "", func(command string) string { return command + " 2>/dev/null || \\builtin true\n" })
+}
+
 // Name returns "bash".
-func (Shell) Name() string { return dialect().Name }
+func (Shell) Name() string { return "bash" }
+
+// Exports renders changes to the environment.
+func (Shell) Exports(c profile.Changes) string { return dialect().Exports(c) }
 
 // Person renders a person's script.
 func (Shell) Person(p *profile.Person) string { return dialect().Person(p) }
 
 // Hook renders the hook.
-func (Shell) Hook(h *profile.Hook) string { return dialect().Hook(h) }
+func (Shell) Hook(h *profile.Hook) string { return dialect().Hook(h, hook) }
 
 // Agent renders an agent's script.
 func (Shell) Agent(a *profile.Agent) string {
-	return dialect().Agent(a, func(b *script.Builder, name string) bool {
-		switch name {
-		case "OPTIONS":
-			for i, option := range options {
-				if !a.KeepsOption(option[len("+o "):]) {
-					b.Texts(options[i : i+1])
-				}
+	d := dialect()
+	v := d.AgentValues(a)
+	v["OPTIONS"] = d.Words(slices.DeleteFunc(slices.Clone(options), func(option string) bool { return a.KeepsOption(strings.Fields(option)[1]) }))
+	v["DROP_LINE"] = d.Quote(" - " + strings.Join(a.Drop, " ") + " ")
+	// Anything else reaches PS1 through a variable, which bash expands only once.
+	v["PROMPT_IS_LITERAL"] = script.Flag(!strings.ContainsAny(strings.ReplaceAll(a.Prompt, "$ ", ""), "$`\\!"))
+	define := func(functions string) string {
+		v["FUNCTIONS"] = functions
+		return v.Render(start)
+	}
+	return d.Agent(a, v, define, agent, script.Either(a.Brief && !a.InBlock, bourne.Brief, startup), script.If(a.PlainPrompt, prompt))
+}
+
+// Reach returns BASH_ENV, which bash expands as if it stood between double quotes.
+//
+// After `su`, the other user's bash would complain at every start that it may not
+// read the hook. So the value expands to a path that does not exist for anyone else.
+func (Shell) Reach(hook string) profile.Reach {
+	path := strings.NewReplacer(`\`, `\\`, `$`, `\$`, "`", "\\`", `"`, `\"`).Replace(filepath.ToSlash(hook))
+	if rest, rooted := strings.CutPrefix(path, "/"); rooted {
+		path = fmt.Sprintf("/${BASH_VERSION:0:EUID!=%d}%s", os.Geteuid(), rest)
+	}
+	return profile.Reach{Variable: "BASH_ENV", Value: path, Hook: "/agentsh/hook.bash", Earlier: "AGENTSH_BASH_ENV"}
+}
+
+// StartupFiles lists .bashrc, and the first login file that exists, which is the
+// one that bash reads. A new .profile hides nothing.
+func (Shell) StartupFiles(dirs config.Dirs) []script.File {
+	list := []script.File{{Path: filepath.Join(dirs.Home, ".bashrc"), RC: true}}
+	found := false
+	for _, name := range []string{".bash_profile", ".bash_login", ".profile"} {
+		path := filepath.Join(dirs.Home, name)
+		_, err := os.Stat(path)
+		list = append(list, script.File{Path: path, Unused: found || err != nil && name != ".profile"})
+		found = found || err == nil
+	}
+	return list
+}
+
+// Other shells read .profile too. Keywords and \builtin keep the user's aliases and functions out.
+const block = `case ${BASH_VERSION-} in ?*)
+  if [[ -f @HOOK@ && -O @HOOK@ ]]; then
+    \builtin source @HOOK@ @AT@
+  fi
+  if [[ -n ${__agentsh_skip_rc-} ]]; then \builtin return 0; fi
+esac
+`
+
+const releasedBlock = `if test -n "${BASH_VERSION-}" && test -f @HOOK@ -a -O @HOOK@; then
+  . @HOOK@ @AT@
+fi
+if test -n "${__agentsh_skip_rc-}"; then return 0; fi
+`
+
+// Lines returns the forms of a block.
+func (Shell) Lines(b script.Block) [][]string { return b.Lines(bourne.Quote, block, releasedBlock) }
+
+// Starts returns the ways in which agents start bash.
+func (Shell) Starts(binary string) []script.Start { return bourne.Starts(binary, `"$HOME/.bashrc"`) }
+
+// Completion renders the completions.
+func (Shell) Completion(commands []script.Command) string {
+	var names, table []string
+	add := func(after string, words []string) {
+		table = append(table, bourne.Quote(after+":"+strings.Join(words, " ")))
+	}
+	for _, command := range commands {
+		names = append(names, command.Name)
+		words := []string{"--help"}
+		for _, flag := range command.Flags {
+			if words = append(words, "--"+flag.Name); !flag.Switch {
+				add(command.Name+" --"+flag.Name, flag.Choices)
 			}
-		case "PROMPT_IS_LITERAL":
-			// Anything else reaches PS1 through a variable, which bash expands only once.
-			b.Flag(!strings.ContainsAny(strings.ReplaceAll(a.Prompt, "$ ", ""), "$`\\!"))
-		default:
-			return false
 		}
-		return true
-	})
+		for _, argument := range command.Arguments {
+			words = append(words, argument.Choices...)
+		}
+		add(command.Name, words)
+	}
+	add("", append(names, "--help", "--version"))
+	return script.Values{"TABLE": strings.Join(table, "\n\t\t")}.Fill(completion)
 }

@@ -7,7 +7,7 @@ function __agentsh_prompt_show {
 	__agentsh_ps1=@PROMPT@
 	if [[ ${PS1-} == *']133;A'* ]]; then start='\[\e]133;A\a\]'; fi
 	if [[ ${PS1-} == *']133;B'* ]]; then end='\[\e]133;B\a\]'; fi
-	if [[ -n @PROMPT_IS_LITERAL@ ]]; then
+	if ((@PROMPT_IS_LITERAL@)); then
 		PS1=$start$__agentsh_ps1$end
 	else
 		builtin shopt -s promptvars

@@ -1,83 +1,66 @@
-# An agent's shell: what bash and zsh share. Aliases are off while these
-# functions are read. Agents replay them from a snapshot without any plain
-# variable, so every value that they need is written into them.
+# The functions of an agent's shell that bash and zsh share. Aliases are off while
+# they are read. Claude Code replays functions from a snapshot and loses plain
+# variables, so every value that they need is written into them.
+#
+# __agentsh_saved collects the commands with which `agentsh off` undoes it all.
 
-# Calls a function of the prompt, which a shell without one never loads.
-function __agentsh_prompt {
-	[[ -z @PLAIN_PROMPT@ ]] || "__agentsh_prompt_$1"
+# Has the binary look at the environment again; wire.go lists the reasons.
+function __agentsh_ask {
+	[[ ! -x @BINARY@ ]] || builtin eval "$(@BINARY@ init @SHELL@ --again="$1" --pid="$$" --flags="$-")"
 }
 
-# Exports each NAME=VALUE, and the earlier value for a person's shell to take back.
-function __agentsh_export {
-	local __agentsh_entry __agentsh_key __agentsh_had __agentsh_old
-	for __agentsh_entry; do
-		__agentsh_key=${__agentsh_entry%%=*}
-		# In zsh, only eval survives an assignment to a read-only variable.
-		builtin eval "__agentsh_had=\${$__agentsh_key+yes} __agentsh_old=\${$__agentsh_key-}; builtin export \"\$__agentsh_entry\"" || continue
-		[[ -z $__agentsh_had || $__agentsh_old != "${__agentsh_entry#*=}" ]] || continue
-		[[ -z $__agentsh_had ]] || builtin export "AGENTSH_WAS_$__agentsh_key=$__agentsh_old"
-		[[ " $AGENTSH_CHANGED " == *" $__agentsh_key "* ]] || AGENTSH_CHANGED+=" $__agentsh_key"
-	done 2>/dev/null
+function __agentsh_note_environment {
+	@DECLARE@__agentsh_seen=@WATCHED@ __agentsh_path="${PATH-}"
 }
 
-function __agentsh_environment {
-	builtin export AGENT_DETECTED=true AGENTSH_AGENT=@AGENT@ AGENTSH_SHELL_PID="$$" AGENTSH_CHANGED="${AGENTSH_CHANGED-}"
-	__agentsh_export @ENV@
-	if [[ -n @REACH@ ]]; then
-		@SET_BASH_ENV@
-	fi
-	if [[ -n @SHIMS_ON_PATH@ && $PATH != @SHIMS@:* ]]; then
-		builtin export AGENTSH_SHIMS=@SHIMS@ PATH=@SHIMS@:"$PATH"
-	fi
-}
-
-# Everything that an rc file may have undone. It can run any number of times.
+# Redoes whatever a startup file may have undone. It can run any number of times.
 function __agentsh_apply {
-	__agentsh_environment
+	[[ ${__agentsh_seen-} == @WATCHED@ ]] || __agentsh_ask files
+	__agentsh_note_environment
 	__agentsh_options
-	__agentsh_drop_aliases
-	__agentsh_drop_functions
-	local __agentsh_program
-	builtin set -- agentsh @DENIED_PROGRAMS@
-	for __agentsh_program in @WRAP@; do
-		case $__agentsh_program in less | more) [[ -t 0 || -t 1 ]] || continue ;; esac
-		if __agentsh_installed "$__agentsh_program"; then builtin set -- "$@" "$__agentsh_program"; fi
-	done
-	__agentsh_wrap "$@"
+	__agentsh_drop
+	! __agentsh_has __agentsh_judge_all || __agentsh_judge_all
 	return 0
 }
 
-# Stands in for `alias` while an rc file runs in a shell that shows no prompt:
-# nothing else would see an alias that is defined after agentsh's line.
-# shellcheck disable=SC2317 # the rc file calls it
-function __agentsh_watch_aliases {
-	! __agentsh_has alias || return 0
-	__agentsh_watching=yes
-	function alias {
-		builtin alias "$@" || return
-		local __agentsh_word
-		for __agentsh_word; do
-			if [[ $__agentsh_word == -g || $__agentsh_word == -=* || @DROP_LINE@ == *" ${__agentsh_word%%=*} "* ]]; then __agentsh_drop_aliases; fi
-		done
-	}
+function __agentsh_save {
+	@DECLARE@__agentsh_saved="${__agentsh_saved-}$1"$'\n'
 }
 
-function __agentsh_unwatch_aliases {
-	[[ -z ${__agentsh_watching-} ]] || builtin unset -f alias
-	builtin unset -v __agentsh_watching
+# Whether the alias or function $1, with the text $2, is dropped.
+function __agentsh_drops {
+	local runs_rm=@RUNS_RM@ trash=@TRASH@ MATCH MBEGIN MEND match mbegin mend
+	[[ $2 != *__agentsh_judged* ]] || return 1
+	[[ $1 != rm ]] || [[ $2 =~ $runs_rm && ! $2 =~ $trash ]] || return 1
+	[[ "${__agentsh_dropped-} " == *" $1 "* ]] || @DECLARE@__agentsh_dropped="${__agentsh_dropped-} $1"
+}
+
+# Claude Code's snapshot ends by setting PATH. This trap puts the shims back, once.
+function __agentsh_await_snapshot {
+	((@REPLAYS@)) || return 0
+	builtin trap '[[ ${PATH-} == "$AGENTSH_SHIMS":* ]] || { builtin trap - DEBUG; PATH=$AGENTSH_SHIMS:$PATH; : "$_"; }' DEBUG
 }
 
 function __agentsh_undo {
-	__agentsh_prompt undo
-	__agentsh_unwatch_aliases
-	__agentsh_unwrap agentsh which @WRAP@ @DENIED_PROGRAMS@
+	! __agentsh_has __agentsh_undo_startup || __agentsh_undo_startup
 	__agentsh_restore
-	builtin unset -v __agentsh_saved __agentsh_state __agentsh_armed __agentsh_skip_rc
-	return 0
+	builtin unset -v __agentsh_saved __agentsh_state __agentsh_skip_rc __agentsh_seen __agentsh_dropped
 }
 
-function __agentsh_off {
-	__agentsh_undo
-	builtin export AGENTSH_MODE=human AGENT_DETECTED=false
-	builtin eval "$(@BINARY@ init @SHELL@)"
+# Only the shell itself can turn itself off and on.
+function agentsh {
+	if [[ $# == 1 && $1 == off && ${AGENT_DETECTED-} == true ]]; then
+		[[ ${__agentsh_state-} != "agent $$" ]] || __agentsh_undo
+		@DECLARE@__agentsh_mode="${AGENTSH_MODE-}"
+		builtin export AGENTSH_MODE=human
+		builtin eval "$(@BINARY@ init @SHELL@ --pid="$$")"
+	elif [[ $# == 1 && $1 == on && -n ${__agentsh_mode+set} ]]; then
+		if [[ -n $__agentsh_mode ]]; then builtin export AGENTSH_MODE="$__agentsh_mode"; else builtin unset -v AGENTSH_MODE; fi
+		builtin unset -v __agentsh_mode
+		builtin eval "$(AGENTSH_MODE=agent @BINARY@ init @SHELL@ --pid="$$")"
+	elif __agentsh_installed agentsh; then
+		builtin command agentsh "$@"
+	else
+		@BINARY@ "$@"
+	fi
 }

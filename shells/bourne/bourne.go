@@ -3,161 +3,138 @@ package bourne
 
 import (
 	_ "embed"
+	"fmt"
+	"strings"
 
+	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
 var (
-	//go:embed status.sh
-	status string
-	//go:embed warning.sh
-	warning string
-	//go:embed person.sh
-	person string
-	//go:embed reach.sh
-	reach string
-	//go:embed plugins.sh
-	plugins string
-	//go:embed autoupdate.sh
-	autoupdate string
-	//go:embed update.sh
-	update string
-	//go:embed agent.sh
-	agent string
-	//go:embed guard.sh
-	guard string
-	//go:embed again.sh
-	again string
 	//go:embed hook.sh
 	hook string
+	//go:embed plugins.sh
+	plugins string
+	//go:embed agent.sh
+	agent string
+	//go:embed judged.sh
+	judged string
 )
 
-// Base implements the parts of a shell that do not depend on which one it is.
-type Base struct{}
+// Brief stands in for a shell's startup script while it has read no rc file. The
+// hook calls these functions from later blocks.
+const Brief = `function __agentsh_start {
+if [[ $1 == agentsh-top ]]; then __agentsh_ask rc; else __agentsh_apply; fi
+}
+function __agentsh_close { __agentsh_apply; }
+`
 
 // Quote returns printable ASCII that no locale, option or alias can misread.
 func Quote(text string) string {
 	if script.IsPlain(text) {
 		return "'" + text + "'"
 	}
-	const hex = "0123456789abcdef"
 	quoted := []byte("$'")
 	for i, c := range []byte(text) {
 		if script.IsPlain(text[i : i+1]) {
 			quoted = append(quoted, c)
 		} else {
-			quoted = append(quoted, '\\', 'x', hex[c>>4], hex[c&15])
+			quoted = fmt.Appendf(quoted, `\x%02x`, c)
 		}
 	}
 	return string(append(quoted, '\''))
 }
 
+// Base implements the parts of a shell that do not depend on which one it is.
+type Base struct{}
+
 // Quote is the function of the same name.
 func (Base) Quote(text string) string { return Quote(text) }
 
-// Warning prints a message, once, if the shell is interactive.
-func (Base) Warning(message string) string {
-	b := script.New(Quote, 0)
-	b.Add(func(b *script.Builder, _ string) { b.Text(message) }, warning)
-	return b.String()
+// Warning returns a script that prints a message.
+func (Base) Warning(message string, forAgent bool) string {
+	return "if [[ " + script.If(!forAgent, "$- == *i* && ") + "-z ${__agentsh_warned-} ]]; then\n" +
+		`\builtin printf '%s\n' ` + Quote(message) + " >&2; \\builtin : $((__agentsh_warned = 1))\nfi\n"
 }
-
-// Errand marks a shell as an agent's, and changes nothing else.
-func (Base) Errand() string { return "\\builtin export AGENT_DETECTED=true\n" }
 
 // Dialect is what one of the two shells adds.
 type Dialect struct {
-	Name string
-	// Head starts every script, and saves $? in __agentsh_status.
-	Head string
-	// Start defines an agent's functions, at @FUNCTIONS@, and calls them.
-	Start string
-	// Quoted: the functions stand there as one string.
-	Quoted bool
-	// Functions are the shell's own for an agent, and Prompt those for the plain prompt.
-	Functions, Prompt string
-	// Filter is the start of the hook. It leaves its finding in __agentsh_next.
-	Filter string
+	script.Language
+	// Declare comes before a script's first assignment.
+	Declare string
+	// Try wraps a command that a read-only variable can make fail.
+	Try func(command string) string
 }
 
-// Person renders a person's script.
-func (d *Dialect) Person(p *profile.Person) string {
-	b := script.New(Quote, 2<<10)
-	values := func(b *script.Builder, name string) {
-		if name == "SHELL" {
-			b.Code(d.Name)
-		} else {
-			b.PersonValue(p, name, ".sh")
-		}
-	}
-	b.Add(values, d.Head, person)
-	const mayFail = " 2>/dev/null || \\builtin true\n"
-	for _, v := range p.Restore {
-		b.Code(`\builtin export `, Quote(v.Name+"="+v.Value), mayFail)
-	}
-	if len(p.Unset) > 0 {
-		b.Code(`\builtin unset -v`)
-		b.Texts(p.Unset)
-		b.Code(mayFail)
-	}
-	if p.BashHook != "" {
-		b.Add(values, reach)
-	}
-	if !p.Brief {
-		if p.AskPlugins {
-			b.Add(values, plugins)
-		}
-		b.Add(values, autoupdate, update)
-	}
-	b.Add(values, status)
-	return b.String()
+// NewDialect returns the dialect of the shell with that name.
+func NewDialect(name, declare string, try func(string) string) Dialect {
+	return Dialect{script.Language{Shell: name, Quote: Quote, Plugins: ".sh"}, declare, try}
 }
 
-// Agent renders an agent's script. own reports whether it has added a value of the shell's own.
-func (d *Dialect) Agent(a *profile.Agent, own func(b *script.Builder, name string) bool) string {
-	var values script.Values
-	values = func(b *script.Builder, name string) {
-		switch {
-		case own(b, name):
-		case name == "SHELL":
-			b.Code(d.Name)
-		case name == "PLAIN_PROMPT":
-			b.Flag(a.PlainPrompt)
-		case name == "DROP_LINE":
-			b.Joined(a.Drop, " ")
-		case name == "HARMLESS_GIT":
-			b.Joined(profile.HarmlessGit, " ")
-		case name == "DENIED_LINES":
-			b.Code(deniedLines(a.Guard.Deny))
-		case name == "SET_BASH_ENV":
-			b.Add(values, reach)
-		case name == "FUNCTIONS":
-			b.Nested = d.Quoted
-			b.Add(values, agent, guard, d.Functions)
-			if a.PlainPrompt {
-				b.Add(values, d.Prompt)
-			}
-			b.Nested = false
-		default:
-			b.AgentValue(a, name)
-		}
+// Exports returns a script that makes the changes. Like all that runs under the
+// user's aliases and functions, it calls \builtin.
+func (d Dialect) Exports(c profile.Changes) (text string) {
+	if len(c.Unset) > 0 {
+		text = d.Try(`\builtin unset -v ` + d.Words(c.Unset))
 	}
-	b := script.New(Quote, 20<<10)
-	b.Add(values, d.Head, d.Start, status)
-	return b.String()
+	if len(c.Set) > 0 {
+		text += d.Try(`\builtin export ` + script.Join(c.Set, " ", func(v config.Variable) string { return Quote(v.Name + "=" + v.Value) }))
+	}
+	return text
 }
 
-// deniedLines is a case pattern for a command, with a space at each end, that
-// has the first two words of a deny prefix.
-func deniedLines(deny [][]string) string {
-	if len(deny) == 0 {
-		return "''"
+// keepingStatus ends a script with the $? that it began with, unless `set -e` would then end the shell.
+func (d Dialect) keepingStatus(text string) string {
+	return d.Declare + "__agentsh_status=$?\n" + text + `function __agentsh_return {
+\builtin unset -f __agentsh_return
+\builtin unset -v __agentsh_status
+[[ $- == *e* ]] || \builtin return "$1"
+}
+__agentsh_return "${__agentsh_status:-0}"
+`
+}
+
+// Person renders a person's script. The pid keeps the state from passing to a child under `set -a`.
+func (d Dialect) Person(p *profile.Person) string {
+	return d.keepingStatus(`[[ ${__agentsh_state-} != "agent $$" ]] || __agentsh_undo` + "\n" + d.Declare + `__agentsh_state="person $$"` + "\n" +
+		d.Exports(p.Env) + `\builtin export AGENT_DETECTED=false` + "\n" + d.pluginValues(d.PersonValues(p), false).Render(script.If(!p.Brief, plugins)))
+}
+
+func (d Dialect) pluginValues(v script.Values, inHook bool) script.Values {
+	v["DECLARE"], v["AT"] = d.Declare, "''"
+	if inHook {
+		v["AT"] = "${1-}"
 	}
-	return script.Join(deny, "|", func(prefix []string) string {
-		if len(prefix) == 1 {
-			return Quote(" "+prefix[0]+" ") + "*"
-		}
-		return Quote(" "+prefix[0]) + "*" + Quote(" "+prefix[1]+" ") + "*"
-	})
+	return v
+}
+
+// AgentValues adds the values that bash and zsh share.
+func (d Dialect) AgentValues(a *profile.Agent) script.Values {
+	v := d.Language.AgentValues(a)
+	v["DECLARE"] = d.Declare
+	v["WATCHED"] = `"${` + strings.Join(a.Watched, "-} ${") + `-}"`
+	return v
+}
+
+// Agent renders an agent's script. define turns the text of its functions, the
+// shared ones and own, into code that defines them and starts.
+func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) string, own ...string) string {
+	text := d.Exports(a.Env) + define(v.Render(append([]string{agent, script.If(len(a.Judged) > 0, judged)}, own...)...))
+	if a.Brief {
+		return text
+	}
+	return d.keepingStatus(text)
+}
+
+// Starts returns the ways in which agents start a shell whose rc file is the word rc.
+func Starts(binary, rc string) []script.Start {
+	// The quotes keep an echo of the command from looking like its output.
+	command := `\builtin echo agentsh-''begin; ` + Quote(binary) + ` doctor --report; \builtin echo "${__agentsh_dropped-}"; ` +
+		`\builtin alias rm 2>/dev/null; \builtin echo agentsh-''end`
+	return []script.Start{
+		{Name: "on a pty", Args: []string{"-i", "-c", command}},
+		{Name: "-c", Args: []string{"-c", command}},
+		{Name: "snapshot", Args: []string{"-l", "-c", `[[ ! -r ` + rc + ` ]] || \builtin source ` + rc + "; " + command}},
+	}
 }

@@ -1,7 +1,35 @@
-# The hook, after the shell's own filter. A shell parses a file one command at a
-# time, so what stands below a return costs nothing. bash starts a script with
-# the status of the last command before the return, hence the ifs.
+# The hook of bash and zsh, after the shell's own opening. It is a filter made of
+# builtins: it asks the binary if an agent may be there, and else sets up a person.
+#
+# A shell parses a file one command at a time, so what stands below a return costs
+# nothing. The redirections keep these lines out of `set -x`.
+
+# A later block in a shell that is already an agent's.
+if { [[ ${__agentsh_state-} == "agent $$" ]]; } 2>/dev/null; then
+	\builtin unset -v __agentsh_kind __agentsh_next __agentsh_name __agentsh_word
+	if [[ ${1-} == agentsh-end ]]; then __agentsh_close; else __agentsh_start "${1-}"; fi
+	\builtin return 0
+fi
+
 {
+	# The next step is one of: markers, script, ask, person and nothing.
+	__agentsh_next=markers
+	if [[ $__agentsh_kind == script || ! -x @BINARY@ ]]; then
+		__agentsh_next=nothing
+	elif [[ ${1-} == agentsh-end ]]; then
+		[[ ${__agentsh_state-} == "person $$" ]] && __agentsh_next=person || __agentsh_next=nothing
+	elif [[ $__agentsh_kind != terminal ]] && IFS= \builtin read -r __agentsh_name <"/proc/$PPID/comm"; then
+		# The parent has two names: the kernel's, and its first argument.
+		IFS= \builtin read -r -d '' __agentsh_word <"/proc/$PPID/cmdline" || \builtin true
+		__agentsh_word=${__agentsh_word#-}
+		for __agentsh_word in "$__agentsh_name" "${__agentsh_word##*/}"; do
+			case $__agentsh_word in
+			@INTERPRETERS@) [[ $__agentsh_next == ask && $__agentsh_name != @RENAMED_THREAD@ ]] || __agentsh_next=script ;;
+			@PREFIXES@ | @RENAMED_THREAD@) __agentsh_next=ask ;;
+			*) [[ @NAMES@ != *"/$__agentsh_word/"* ]] || __agentsh_next=ask ;;
+			esac
+		done
+	fi
 	if [[ $__agentsh_next == script ]]; then
 		# The parent is an interpreter. Its script is the first argument that is neither an
 		# option nor an option's value. No builtin follows a link, so the binary must.
@@ -26,30 +54,24 @@
 			__agentsh_next=person
 		fi
 	fi
-	if [[ $__agentsh_next == person && $- != *i* && ${1-} != agentsh-plugin ]]; then
-		__agentsh_next=nothing
+	if [[ $__agentsh_next == person ]]; then
 		\builtin export AGENT_DETECTED=false
 		\builtin unset -v AGENTSH_AGENT
-		@SET_BASH_ENV@
+		@REACH@
+		[[ $- == *i* || ${1-} == agentsh-plugin ]] || __agentsh_next=nothing
 	fi
+	\builtin unset -v __agentsh_kind __agentsh_name __agentsh_word
 	if [[ $__agentsh_next == nothing ]]; then
-		\builtin unset -v __agentsh_next __agentsh_name __agentsh_word
+		\builtin unset -v __agentsh_next
 		\builtin return 0
 	fi
 } 2>/dev/null
 
-# A newer source is only a hint to ask; the binary goes by the stamp.
-if [[ $__agentsh_next == person && ( @CHANGED@ ) ]]; then
-	__agentsh_next=ask
-fi
-\builtin unset -v __agentsh_name __agentsh_word
-if [[ $__agentsh_next == ask ]]; then
+# A source that is newer than the hook is a reason to ask too; the binary goes by its stamp.
+if [[ $__agentsh_next == ask || @CHANGED@ ]]; then
 	\builtin unset -v __agentsh_next
 	\builtin eval "$(@BINARY@ init @SHELL@ --hook=@HOOK@ --config-dir=@CONFIG_DIR@ --pid="$$" --flags="$-" --at="${1-}")"
 	\builtin return 0
 fi
 \builtin unset -v __agentsh_next
-__agentsh_state="person $$"
-\builtin export AGENT_DETECTED=false
-\builtin unset -v AGENTSH_AGENT
-@SET_BASH_ENV@
+@DECLARE@__agentsh_state="person $$"

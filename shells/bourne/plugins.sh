@@ -1,10 +1,18 @@
+# The end of a person's script: detection by shell functions, and automatic updates.
+# Both keep the interface of the agent-terminal-detection plugin.
+
+function agent_terminal_detection_autoupdate {
+	AGENT_TD_AUTO_UPDATE=${AGENT_TD_AUTO_UPDATE-} @BINARY@ update --if-allowed
+}
+
 # The last word on a person: the user's AGENT_DETECT_FUNCS, then the marker
 # files of older Copilot builds. A hit is exported, so that the binary agrees.
 function __agentsh_plugins {
 	\builtin local __agentsh_it
+	((@ASK_PLUGINS@)) || \builtin return 1
 	if [[ ${__agentsh_sourced-} != "$$" ]]; then
-		__agentsh_sourced=$$
-		for __agentsh_it in @PLUGINS@; do
+		@DECLARE@__agentsh_sourced=$$
+		for __agentsh_it in '' @PLUGINS@; do
 			[[ ! -f $__agentsh_it ]] || \builtin source "$__agentsh_it"
 		done
 	fi
@@ -34,4 +42,21 @@ elif __agentsh_plugins; then
 	__agentsh_state=
 fi
 \builtin unset -f __agentsh_plugins
-[[ -n $__agentsh_state ]] || \builtin eval "$(@BINARY@ init @SHELL@ --after-plugins)"
+[[ -n $__agentsh_state ]] || \builtin eval "$(@BINARY@ init @SHELL@ --after-plugins --pid="$$")"
+
+# Only a user who has opted in pays for a process. The settings need not be
+# exported, and at the top of an rc file they are yet to come.
+if [[ $- == *i* && @AUTO_UPDATE@${AGENT_TD_AUTO_UPDATE_ON_START-} != 0 && @AT@ != agentsh-top && $__agentsh_state == "person $$" && ${__agentsh_checked-} != "$$" ]]; then
+	@DECLARE@__agentsh_checked=$$
+	function __agentsh_update {
+		\builtin unset -f __agentsh_update
+		AGENT_TD_AUTO_UPDATE=${AGENT_TD_AUTO_UPDATE-} AGENT_TD_AUTO_UPDATE_ON_START=${AGENT_TD_AUTO_UPDATE_ON_START-} \
+			AGENT_TD_AUTO_UPDATE_INTERVAL_DAYS=${AGENT_TD_AUTO_UPDATE_INTERVAL_DAYS-} @BINARY@ update --at-start || \builtin true
+	}
+	# powerlevel10k warns about any output while its instant prompt shows.
+	if [[ -n ${__p9k_instant_prompt_active-} ]]; then
+		preexec_functions+=(__agentsh_update)
+	else
+		__agentsh_update
+	fi
+fi

@@ -1,13 +1,15 @@
-# An agent's fish. __agentsh_saved collects the commands that undo it.
+# An agent's fish. __agentsh_saved collects the commands with which `agentsh off` undoes it all.
 
+# Runs from agentsh's line, and from the top block of a startup file.
 function __agentsh_start
     set -g __agentsh_state agent
+    set -gx AGENTSH_SHELL_PID $fish_pid
     set -g __agentsh_armed
     set -g __agentsh_skip_rc @SKIP_RC@
     __agentsh_apply
-    if not status is-interactive || test -n @COMMAND@
+    if not status is-interactive || test @HAS_PROMPT@ = 0
         # Nothing else would see an alias that is defined after agentsh's line.
-        __agentsh_wrap alias
+        __agentsh_wrap alias __agentsh_alias
     else
         __agentsh_prompt start
     end
@@ -31,42 +33,38 @@ function __agentsh_precmd --on-event fish_prompt
     __agentsh_prompt show
 end
 
-# Calls a function of the prompt, which a shell without one never loads.
+# Puts the shims first again if a command or a hook has changed PATH.
+function __agentsh_lead --on-event fish_preexec
+    test "$__agentsh_state" = agent -a "$PATH" != "$__agentsh_path" || return 0
+    __agentsh_ask path
+    set -g __agentsh_path "$PATH"
+end
+
+# Calls a function of prompt.fish, which a shell without a plain prompt never loads.
 function __agentsh_prompt
     not functions -q __agentsh_prompt_$argv || __agentsh_prompt_$argv
 end
 
-# Everything that an rc file may have undone. It can run any number of times.
+# Has the binary look at the environment again; wire.go lists the reasons.
+function __agentsh_ask
+    test -x @BINARY@ && @BINARY@ init fish --again=$argv --pid=$fish_pid | builtin source
+end
+
+# Redoes whatever a startup file may have undone. It can run any number of times.
 function __agentsh_apply
-    set -gx AGENT_DETECTED true
-    set -gx AGENTSH_AGENT @AGENT@
-    set -gx AGENTSH_SHELL_PID $fish_pid
-    __agentsh_export @ENV@
-    if test -n @REACH@
-        @SET_BASH_ENV@
-    end
+    test "$__agentsh_seen" = @WATCHED@ || __agentsh_ask files
+    set -g __agentsh_seen @WATCHED@
+    set -g __agentsh_path "$PATH"
     __agentsh_drop @DROP@
     __agentsh_drop_abbreviations
-    __agentsh_wrap agentsh
-    __agentsh_guard_line @COMMAND@
-end
-
-# Exports each NAME=VALUE, and the earlier value for a person's shell to take back.
-function __agentsh_export
-    set -l __agentsh_changed (string split -n ' ' -- "$AGENTSH_CHANGED")
-    for __agentsh_entry in $argv
-        string match -qr -- '(?s)^(?<__agentsh_key>\w+)=(?<__agentsh_new>.*)' $__agentsh_entry
-        if not set -q $__agentsh_key || test "$$__agentsh_key" != "$__agentsh_new"
-            set -q $__agentsh_key && set -gx AGENTSH_WAS_$__agentsh_key "$$__agentsh_key"
-            contains $__agentsh_key $__agentsh_changed || set -a __agentsh_changed $__agentsh_key
-        end
-        set -gx $__agentsh_key "$__agentsh_new" 2>/dev/null
+    # What an agent types goes to a file of its own.
+    if test -n @HISTORY@ -a "$fish_history" != agentsh && status is-interactive
+        set -q fish_history && set -ga __agentsh_saved "set -g fish_history "(string escape -- "$fish_history") || set -ga __agentsh_saved 'set -e -g fish_history'
+        set -g fish_history agentsh
     end
-    set -gx AGENTSH_CHANGED "$__agentsh_changed"
-end
-
-function __agentsh_is_wrapper
-    functions -- $argv | string match -qr '^\s*__agentsh_run '
+    for name in @JUDGED@
+        __agentsh_wrap $name __agentsh_judged
+    end
 end
 
 # Replaces a function with nothing, and keeps a copy for `agentsh off`.
@@ -80,16 +78,21 @@ end
 function __agentsh_drop
     for name in $argv
         functions -q -- $name && not __agentsh_is_wrapper $name || continue
-        if test $name != cd
-            __agentsh_set_aside $name
-        else if not functions cd | string match -q '*__fish_cd_direction*'
+        set -l text (functions -- $name | string match -vr '^(#|function )')
+        if test $name = rm
+            string match -qr -- @RUNS_RM@ $text && not string match -qr -- @TRASH@ $text || continue
+        else if test $name = cd && string match -q '*__fish_cd_direction*' -- $text
             # fish's own cd, known by that variable, is a function too, and `cd -` needs it.
-            __agentsh_set_aside cd
-            if test -f $__fish_data_dir/functions/cd.fish
-                source $__fish_data_dir/functions/cd.fish
-            else
-                status get-file functions/cd.fish | source
-            end
+            continue
+        end
+        # fish itself has functions for ls, grep and a few more.
+        functions --details -- $name | string match -qr -- '^embedded:|/share/fish/functions/' || contains -- $name $__agentsh_dropped || set -ga __agentsh_dropped $name
+        __agentsh_set_aside $name
+        test $name = cd || continue
+        if test -f $__fish_data_dir/functions/cd.fish
+            builtin source $__fish_data_dir/functions/cd.fish
+        else
+            status get-file functions/cd.fish | builtin source
         end
     end
 end
@@ -102,6 +105,7 @@ function __agentsh_drop_abbreviations
     for name in $names
         contains -- $name @KEEP@ && continue
         set -a dropped $name
+        contains -- $name $__agentsh_dropped || set -ga __agentsh_dropped $name
         if set -qU _fish_abbr_(string escape --style=var -- $name)
             # Erasing would take it from the person's other shells too, for good.
             abbr --add --global -- $name $name
@@ -112,16 +116,19 @@ function __agentsh_drop_abbreviations
     set -q dropped[1] && set -gp __agentsh_abbreviations $before
 end
 
-function __agentsh_wrap
-    for name in $argv
-        if functions -q -- $name
-            __agentsh_is_wrapper $name && continue
-            functions -e __agentsh_own_$name
-            functions -c -- $name __agentsh_own_$name
-        end
-        function $name --inherit-variable name
-            __agentsh_run $name $argv
-        end
+function __agentsh_is_wrapper
+    functions -- $argv | string match -qr '^\s*\$__agentsh_handler '
+end
+
+# Makes `NAME ARGS` call `HANDLER NAME ARGS`. A function of that name becomes __agentsh_own_NAME.
+function __agentsh_wrap -a name __agentsh_handler
+    if functions -q -- $name
+        __agentsh_is_wrapper $name && return
+        functions -e __agentsh_own_$name
+        functions -c -- $name __agentsh_own_$name
+    end
+    function $name --inherit-variable name --inherit-variable __agentsh_handler
+        $__agentsh_handler $name $argv
     end
 end
 
@@ -135,18 +142,54 @@ function __agentsh_unwrap
     end
 end
 
+function __agentsh_alias
+    __agentsh_own_alias $argv[2..] || return
+    for name in (string replace -r '[= ].*' '' -- $argv[2..3])
+        contains -- $name @DROP@ && __agentsh_apply
+    end
+    return 0
+end
+
+# The user's own rules must hold even after a virtual environment has put its folder before the shims.
+function __agentsh_judged
+    set -l own __agentsh_own_$argv[1]
+    if functions -q $own || builtin -q $argv[1]
+        not test -x @BINARY@ || @BINARY@ guard --agent=@AGENT@ --config-dir=@CONFIG_DIR@ -- $argv </dev/null || return
+        if functions -q $own
+            $own $argv[2..]
+        else
+            builtin $argv
+        end
+    else if test -x @BINARY@
+        @BINARY@ shim $argv
+    else
+        command $argv
+    end
+end
+
 function __agentsh_undo
     __agentsh_prompt undo
-    __agentsh_unwrap agentsh alias @WRAP@ @DENIED_PROGRAMS@
+    __agentsh_unwrap alias @JUDGED@
     for command in $__agentsh_saved $__agentsh_abbreviations
         eval $command
     end
-    set -e -g __agentsh_saved __agentsh_abbreviations __agentsh_state __agentsh_armed __agentsh_skip_rc __agentsh_shimmed
+    set -e -g __agentsh_saved __agentsh_abbreviations __agentsh_state __agentsh_armed __agentsh_skip_rc __agentsh_dropped
 end
 
-function __agentsh_off
-    __agentsh_undo
-    set -gx AGENTSH_MODE human
-    set -gx AGENT_DETECTED false
-    @BINARY@ init fish | source
+# Only the shell itself can turn itself off and on.
+function agentsh
+    if test "$argv" = off -a "$AGENT_DETECTED" = true
+        __agentsh_undo
+        set -g __agentsh_mode "$AGENTSH_MODE"
+        set -gx AGENTSH_MODE human
+        @BINARY@ init fish --pid=$fish_pid | builtin source
+    else if test "$argv" = on && set -q __agentsh_mode
+        test -n "$__agentsh_mode" && set -gx AGENTSH_MODE $__agentsh_mode || set -e -g AGENTSH_MODE
+        set -e -g __agentsh_mode
+        AGENTSH_MODE=agent @BINARY@ init fish --pid=$fish_pid | builtin source
+    else if command -q agentsh
+        command agentsh $argv
+    else
+        @BINARY@ $argv
+    end
 end

@@ -1,35 +1,33 @@
-// Package fish renders the scripts for fish 3.4 and later.
+// Package fish is the shell fish, 3.4 and later.
 package fish
 
 import (
 	_ "embed"
+	"fmt"
+	"os/exec"
+	"path/filepath"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
 var (
-	//go:embed warning.fish
-	warning string
-	//go:embed person.fish
-	person string
-	//go:embed reach.fish
-	reach string
 	//go:embed plugins.fish
 	plugins string
-	//go:embed update.fish
-	update string
 	//go:embed agent.fish
 	agent string
-	//go:embed guard.fish
-	guard string
 	//go:embed prompt.fish
 	prompt string
 )
 
 // Shell is fish.
 type Shell struct{}
+
+func language() script.Language {
+	return script.Language{Shell: "fish", Quote: quote, Plugins: ".fish"}
+}
 
 // Name returns "fish".
 func (Shell) Name() string { return "fish" }
@@ -61,74 +59,85 @@ func quote(text string) string {
 	return string(quoted)
 }
 
-// Warning prints a message, once, if the shell is interactive.
-func (Shell) Warning(message string) string {
-	b := script.New(quote, 0)
-	b.Add(func(b *script.Builder, _ string) { b.Text(message) }, warning)
-	return b.String()
+// Exports renders changes to the environment.
+func (Shell) Exports(c profile.Changes) (text string) {
+	for _, name := range c.Unset {
+		text += "set -e -g " + name + "\n"
+	}
+	for _, v := range c.Set {
+		text += "set -gx " + v.Name + " " + quote(v.Value) + " 2>/dev/null\n"
+	}
+	return text + "true\n"
 }
 
-// Errand marks a shell as an agent's, and changes nothing else.
-func (Shell) Errand() string { return "set -gx AGENT_DETECTED true\n" }
+// Warning returns a script that prints a message.
+func (Shell) Warning(message string, forAgent bool) string {
+	return "if " + script.If(!forAgent, "status is-interactive && ") + "not set -q __agentsh_warned\n" +
+		`printf '%s\n' ` + quote(message) + " >&2; set -g __agentsh_warned\nend\n"
+}
 
 // Person renders a person's script.
-func (Shell) Person(p *profile.Person) string {
-	b := script.New(quote, 2<<10)
-	values := func(b *script.Builder, name string) { b.PersonValue(p, name, ".fish") }
-	b.Add(values, person)
-	for _, v := range p.Restore {
-		b.Code("set -gx ", v.Name, " ", quote(v.Value), "\n")
-	}
-	for _, name := range p.Unset {
-		b.Code("set -e -g ", name, "\n")
-	}
-	if p.BashHook != "" {
-		b.Add(values, reach)
-	}
-	if !p.Brief {
-		if p.AskPlugins {
-			b.Add(values, plugins)
-		}
-		b.Add(values, update)
-	}
-	b.Code("true\n")
-	return b.String()
+func (s Shell) Person(p *profile.Person) string {
+	return "test \"$__agentsh_state\" != agent || __agentsh_undo\nset -g __agentsh_state person\n" + s.Exports(p.Env) +
+		language().PersonValues(p).Render(script.If(!p.Brief, plugins))
 }
 
 // Agent renders an agent's script.
-func (Shell) Agent(a *profile.Agent) string {
-	var values script.Values
-	values = func(b *script.Builder, name string) {
-		switch name {
-		case "SET_BASH_ENV":
-			b.Add(values, reach)
-		case "COMMAND":
-			b.Text(outline(a.Command))
-		case "HARMLESS_GIT":
-			b.Texts(profile.HarmlessGit)
-		case "DENIED_HEADS":
-			for _, prefix := range a.Guard.Deny {
-				b.Texts([]string{prefix[0], prefix[min(1, len(prefix)-1)]})
-			}
-		default:
-			b.AgentValue(a, name)
-		}
-	}
-	b := script.New(quote, 12<<10)
-	b.Add(values, agent, guard)
-	if a.PlainPrompt {
-		b.Add(values, prompt)
-	}
-	b.Code("__agentsh_start\n")
-	return b.String()
+func (s Shell) Agent(a *profile.Agent) string {
+	v := language().AgentValues(a)
+	v["WATCHED"] = `"$` + strings.Join(a.Watched, " $") + `"`
+	v["HAS_PROMPT"] = script.Flag(!a.CommandOnly)
+	return s.Exports(a.Env) + v.Render(agent, script.If(a.PlainPrompt, prompt), "set -g __agentsh_seen @WATCHED@\n__agentsh_start\n")
 }
 
-// outline keeps of a command what the script looks at, which is where it has
-// an &. Its words may be secret.
-func outline(command string) string {
-	if command == "" {
-		return ""
+// StartupFiles lists config.fish, and a file of agentsh's own that comes before the others in conf.d.
+func (Shell) StartupFiles(dirs config.Dirs) []script.File {
+	dir := filepath.Join(filepath.Dir(dirs.Config), "fish")
+	_, err := exec.LookPath("fish")
+	unused := err != nil && !script.Exists(dir)
+	return []script.File{
+		{Path: filepath.Join(dir, "config.fish"), RC: true, Unused: unused, ReadsMark: true},
+		{Path: filepath.Join(dir, "conf.d", "00-agentsh.fish"), TopOnly: true, Unused: unused, ReadsMark: true},
 	}
-	operators := strings.FieldsFunc(command, func(r rune) bool { return !strings.ContainsRune("&>|", r) })
-	return "... " + strings.Join(operators, " ")
+}
+
+// fish lets no function be called test or return, but one may be called source.
+const block = `if test -f @HOOK@ -a -O @HOOK@
+    builtin source @HOOK@ @AT@
+end
+if test -n "$__agentsh_skip_rc"; return; end
+`
+
+// Lines returns the forms of a block.
+func (Shell) Lines(b script.Block) [][]string {
+	return b.Lines(quote, block, strings.Replace(block, "builtin ", "", 1))
+}
+
+// Starts returns the ways in which agents start fish.
+func (Shell) Starts(binary string) []script.Start {
+	command := "builtin echo agentsh-''begin; " + quote(binary) + ` doctor --report; builtin echo "$__agentsh_dropped"; ` +
+		"functions -q rm && functions rm | string match -e -- --description; builtin echo agentsh-''end"
+	return []script.Start{{Name: "on a pty", Args: []string{"-i", "-c", command}}, {Name: "-c", Args: []string{"-c", command}}}
+}
+
+// Completion renders the completions.
+func (Shell) Completion(commands []script.Command) string {
+	var b strings.Builder
+	for _, command := range commands {
+		fmt.Fprintf(&b, "complete -c agentsh -f -n __fish_use_subcommand -a %s -d %s\n", command.Name, quote(command.Help))
+		within := "complete -c agentsh -n '__fish_seen_subcommand_from " + command.Name + "'"
+		for _, flag := range command.Flags {
+			takes := script.If(!flag.Switch, " -r")
+			if flag.Choices != nil {
+				takes = " -x -a " + quote(strings.Join(flag.Choices, " "))
+			}
+			fmt.Fprintf(&b, "%s -l %s%s -d %s\n", within, flag.Name, takes, quote(flag.Help))
+		}
+		for _, argument := range command.Arguments {
+			if argument.Choices != nil {
+				fmt.Fprintf(&b, "%s -f -a %s\n", within, quote(strings.Join(argument.Choices, " ")))
+			}
+		}
+	}
+	return b.String()
 }

@@ -54,9 +54,15 @@ if test -n "$flags" && builtin -q path
 end
 
 if test -n "$ask"
-    @BINARY@ init fish --hook=@HOOK@ --config-dir=@CONFIG_DIR@ --pid=$fish_pid --flags="$flags" --at="$argv" | source
+    @BINARY@ init fish --hook=@HOOK@ --config-dir=@CONFIG_DIR@ --pid=$fish_pid --flags="$flags" --at="$argv" | builtin source
     return 0
 end
 
 # conf.d is read for scripts too, and no builtin tells them from `fish -c`.
 test -n "$flags" || status is-login || test "$argv" = agentsh-plugin || return 0
+
+set -g __agentsh_state person
+set -gx AGENT_DETECTED false
+set -e -g AGENTSH_AGENT
+@REACH@
+status is-interactive || test "$argv" = agentsh-plugin || return 0

@@ -2,6 +2,7 @@ package fish
 
 import (
 	_ "embed"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -16,38 +17,17 @@ var hook string
 
 // Hook renders the hook.
 func (Shell) Hook(h *profile.Hook) string {
-	values := func(b *script.Builder, name string) {
-		switch name {
-		case "SOURCES":
-			b.Texts(h.Sources)
-		case "MARKERS":
-			b.Code(`test -n "$`, strings.Join(h.Markers.Variables, "$"), `"`)
-			for _, marker := range h.Markers.Others {
-				b.Code(" || ", test(marker))
-			}
-		case "NAMES":
-			b.Text("^(" + anyOf(h.Names) + ")$|^(" + anyOf(h.Prefixes) + ")")
-		case "SCRIPTS":
-			b.Text(anyOf(h.Scripts))
-		case "INTERPRETERS":
-			b.Texts(proc.Interpreters)
-		case "RENAMED_THREAD":
-			b.Text(proc.RenamedThread)
-		default:
-			b.HookValue(h, name, ".fish")
-		}
+	v := language().HookValues(h)
+	v["SOURCES"], v["INTERPRETERS"] = language().Words(h.Sources), language().Words(proc.Interpreters)
+	v["MARKERS"] = `test -n "$` + strings.Join(h.Markers.Variables, "$") + `"`
+	for _, marker := range h.Markers.Others {
+		v["MARKERS"] += " || " + test(marker)
 	}
-	b := script.New(quote, 0)
-	b.Add(values, hook, person)
-	if h.Person.BashHook != "" {
-		b.Add(values, reach)
-	}
-	b.Code(`status is-interactive || test "$argv" = agentsh-plugin || return 0`, "\n")
-	b.Add(values, plugins)
-	// At the top of an rc file, the settings for updates are yet to come.
-	b.Code(`test "$argv" != agentsh-top || return 0`, "\n")
-	b.Add(values, update)
-	return b.String()
+	v["NAMES"], v["SCRIPTS"] = quote("^("+anyOf(h.Names)+")$|^("+anyOf(h.Prefixes)+")"), quote(anyOf(h.Scripts))
+	v["REACH"] = script.Join(h.Person.Reach, "\n", func(r profile.Reach) string {
+		return fmt.Sprintf("string match -qr -- '^$|%s$' \"$%s\" || set -gx %s \"$%[2]s\"\nset -gx %[2]s %[4]s", r.Hook, r.Variable, r.Earlier, quote(r.Value))
+	})
+	return v.Render(hook, plugins)
 }
 
 // anyOf is a regular expression for any of the texts.

@@ -1,10 +1,17 @@
+# The end of a person's script: detection by shell functions, and automatic updates.
+# Both keep the interface of the agent-terminal-detection plugin.
+
+function agent_terminal_detection_autoupdate
+    AGENT_TD_AUTO_UPDATE="$AGENT_TD_AUTO_UPDATE" @BINARY@ update --if-allowed
+end
+
 # The last word on a person: the user's AGENT_DETECT_FUNCS, then the marker
 # files of older Copilot builds. A hit is exported, so that the binary agrees.
 function __agentsh_plugins
     if not set -q __agentsh_sourced
         set -g __agentsh_sourced
         for file in @PLUGINS@
-            test -f $file && source $file
+            test -f $file && builtin source $file
         end
     end
     for detect in $AGENT_DETECT_FUNCS
@@ -31,7 +38,16 @@ function __agentsh_plugins
     end
     return 1
 end
-if __agentsh_plugins
-    @BINARY@ init fish --after-plugins | source
+if test @ASK_PLUGINS@ = 1 && __agentsh_plugins
+    @BINARY@ init fish --after-plugins --pid=$fish_pid | builtin source
 end
 functions -e __agentsh_plugins
+
+# Only a user who has opted in pays for a process. The settings need not be
+# exported, and at the top of an rc file they are yet to come.
+if status is-interactive && test @AUTO_UPDATE@"$AGENT_TD_AUTO_UPDATE_ON_START" != 0 -a "$argv" != agentsh-top -a "$__agentsh_state" = person && not set -q __agentsh_checked
+    set -g __agentsh_checked
+    AGENT_TD_AUTO_UPDATE="$AGENT_TD_AUTO_UPDATE" AGENT_TD_AUTO_UPDATE_ON_START="$AGENT_TD_AUTO_UPDATE_ON_START" \
+        AGENT_TD_AUTO_UPDATE_INTERVAL_DAYS="$AGENT_TD_AUTO_UPDATE_INTERVAL_DAYS" @BINARY@ update --at-start
+end
+true

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"github.com/agentsh/agentsh/internal/names"
+)
+
+// become replaces this process with a program, and returns only if that fails.
+func become(program string, argv, env []string) error {
+	err := syscall.Exec(program, argv, env)
+	// A shell runs a file without a #! line itself.
+	if errors.Is(err, syscall.ENOEXEC) {
+		err = syscall.Exec("/bin/sh", append([]string{"sh", program}, argv[1:]...), env)
+	}
+	return cannotRun(program, err)
+}
+
+func cannotRun(program string, err error) error {
+	return exitError{exitCannotRun, fmt.Errorf("%s: %w", names.Show(program), err)}
+}
+
+// runPiped runs a program whose stdout reaches ours through a pipe, and ends as it does.
+func runPiped(program string, argv, env []string) error {
+	// os/exec makes a pipe for any writer that is no file.
+	cmd := &exec.Cmd{Path: program, Args: argv, Env: env, Stdin: os.Stdin, Stdout: struct{ io.Writer }{os.Stdout}, Stderr: os.Stderr}
+	if err := cmd.Run(); cmd.ProcessState == nil {
+		return cannotRun(program, err)
+	}
+	return exitError{code: cmd.ProcessState.ExitCode()}
+}

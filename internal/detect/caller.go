@@ -1,0 +1,124 @@
+package detect
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Caller says who started a program.
+type Caller int
+
+const (
+	// Nobody of an agent's: a person, or a harness for its own purposes.
+	Nobody Caller = iota
+	// Script stands for a script, a make recipe or any program that the agent ran.
+	Script
+	// Agent is the agent itself, also through launchers and nested `sh -c`.
+	Agent
+)
+
+// launchers run the command that is typed after them, and none of their own.
+var launchers = []string{
+	"env", "timeout", "gtimeout", "nice", "nohup", "xargs", "gxargs", "find", "gfind", "sudo", "doas",
+	"time", "stdbuf", "setsid", "ionice", "flock", "caffeinate",
+}
+
+// InAgentsShell reports whether this process has the environment of an agent's commands.
+func InAgentsShell(getenv func(string) string) bool {
+	return getenv("AGENT_DETECTED") == "true" && !strings.HasSuffix(getenv("AI_AGENT"), errandSuffix)
+}
+
+func (d *Detector) pidIn(variable string) int {
+	pid, _ := strconv.Atoi(d.World.Env.Get(variable))
+	return pid
+}
+
+// Caller climbs from this process to the agent's shell, and looks at what lies between.
+func (d *Detector) Caller() Caller {
+	if !InAgentsShell(d.World.Env.Get) {
+		return Nobody
+	}
+	shell := d.pidIn(ShellVariable)
+	// A shell becomes its last command.
+	if d.World.PID == shell {
+		return Agent
+	}
+	caller, atPrompt := Agent, false
+	var reader *Link // the last ancestor, if that is a shell which reads commands from its stdin
+	for link := range d.Chain.All {
+		if link.Harness != nil {
+			if d.Chain.holdsAtOrAbove(link, shell) {
+				return Script // the agent has started another one
+			}
+			return caller
+		}
+		// A subshell has the arguments of its parent.
+		if reader != nil && !slices.Equal(reader.Args, link.Args) {
+			if d.Chain.IsTerminalShell(reader) {
+				atPrompt = true
+			} else {
+				caller = Script
+			}
+		}
+		reader = nil
+		switch started := link.ShellInvocation(); {
+		case link.IsShell() && !started.Script:
+			if !started.Command {
+				reader = link
+			}
+		case link.IsShell() || !slices.Contains(launchers, link.Program()) && !link.adoptsOrphans():
+			caller = Script
+		}
+		if link.PID == shell {
+			return caller
+		}
+	}
+	if atPrompt {
+		return Nobody // the variables were left behind, as in a tmux server
+	}
+	return caller
+}
+
+// adoptsOrphans is true of the process that gets a background job once its shell has ended.
+func (l *Link) adoptsOrphans() bool { return l.PID == 1 || l.Name == "systemd" }
+
+func (c *Chain) holdsAtOrAbove(from *Link, pid int) bool {
+	above := false
+	for link := range c.All {
+		if above = above || link == from; above && link.PID == pid {
+			return true
+		}
+	}
+	return false
+}
+
+// WrappedBy reports whether the process with this pid is a shell, and has led to
+// this one through nothing but shells.
+func (d *Detector) WrappedBy(pid int) bool {
+	for link := range d.Chain.All {
+		if !link.IsShell() || link.PID == pid {
+			return link.IsShell()
+		}
+	}
+	return false
+}
+
+// OnBorrowedTerminal reports whether the terminal is not the agent's, but one that
+// a program such as expect, sshpass or tmux has made, and can type into.
+func (d *Detector) OnBorrowedTerminal() bool {
+	self, err := d.World.Processes.Process(d.World.PID)
+	shell := d.pidIn(ShellVariable)
+	if err != nil || !self.HasTerminal || self.PID == shell {
+		return false
+	}
+	for link := range d.Chain.All {
+		if link.Harness != nil || link.adoptsOrphans() {
+			return false
+		}
+		if link.Session != self.Session || link.PID == shell {
+			return link.Session != self.Session
+		}
+	}
+	return false
+}

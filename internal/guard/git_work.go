@@ -1,0 +1,132 @@
+package guard
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// change is an entry of `git status --porcelain`. The path is from the root.
+type change struct {
+	staged, unstaged byte
+	path             string
+	// hidden: git status does not show it, and git stash does not save it.
+	hidden bool
+}
+
+func (c change) untracked() bool { return c.staged == '?' }
+
+func (c change) unmerged() bool {
+	return c.staged == 'U' || c.unstaged == 'U' || c.staged == 'A' && c.unstaged == 'A'
+}
+
+// edited is true of a tracked file that differs from the index. An unstaged A is `git add -N`.
+func (c change) edited() bool {
+	return !c.unmerged() && (c.unstaged == 'M' || c.unstaged == 'T' || c.unstaged == 'A')
+}
+
+func (c change) onlyDeleted() bool {
+	return strings.Trim(string([]byte{c.staged, c.unstaged}), " D") == ""
+}
+
+func (r *repo) status(pathspecs ...string) (changes []change) {
+	for _, entry := range r.list(append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all", "--"}, pathspecs...)...) {
+		if len(entry) >= len("XY p") {
+			changes = append(changes, change{staged: entry[0], unstaged: entry[1], path: entry[3:]})
+		}
+	}
+	return changes
+}
+
+// indexEntry is a line of `git ls-files --stage -v`.
+type indexEntry struct{ tag, mode, object, path string }
+
+func (r *repo) index(pathspecs ...string) (entries []indexEntry) {
+	if len(pathspecs) == 0 {
+		pathspecs = []string{":/"}
+	}
+	for _, line := range r.list(append([]string{"ls-files", "-z", "--stage", "-v", "--full-name", "--"}, pathspecs...)...) {
+		info, path, _ := strings.Cut(line, "\t")
+		if fields := strings.Fields(info); len(fields) == 4 {
+			entries = append(entries, indexEntry{fields[0], fields[1], fields[2], path})
+		}
+	}
+	return entries
+}
+
+// work returns the changes with content that no commit has. A deleted file has
+// none, and ignored files are not work.
+func (r *repo) work(inSubmodules bool, pathspecs ...string) []change {
+	changes := slices.DeleteFunc(r.status(pathspecs...), change.onlyDeleted)
+	root := r.root()
+	for _, entry := range r.index(pathspecs...) {
+		const assumedUnchanged, submodule = "h", "160000"
+		if entry.tag != assumedUnchanged && entry.mode != submodule {
+			continue
+		}
+		path := filepath.Join(root, entry.path)
+		switch info, err := os.Lstat(path); {
+		case err != nil:
+		case info.Mode().IsRegular() && r.line("hash-object", "--", path) != entry.object:
+			changes = append(changes, change{' ', 'M', entry.path, true})
+		case entry.mode == submodule && inSubmodules && exists(filepath.Join(path, ".git")):
+			inner := &repo{guard: r.guard, dir: path}
+			for _, c := range inner.work(true) {
+				changes = append(changes, change{c.staged, c.unstaged, entry.path + "/" + c.path, true})
+			}
+			if r.failure == "" {
+				r.failure = inner.failure
+			}
+		}
+	}
+	return changes
+}
+
+// tree is the paths of a revision or the index: true for a file, false for a folder.
+type tree map[string]bool
+
+// tree returns the paths of a revision, or those of the index for "".
+func (r *repo) tree(revision string) tree {
+	var paths []string
+	if revision == "" {
+		paths = r.list("ls-files", "-z", "--full-name", "--", ":/")
+	} else if r.resolves(revision) {
+		paths = r.list("ls-tree", "-r", "-z", "--name-only", "--full-tree", "--end-of-options", revision)
+	}
+	t := tree{}
+	for _, path := range paths {
+		for isFile := true; path != ""; path, isFile = parentOf(path), false {
+			t[path] = isFile
+		}
+	}
+	return t
+}
+
+// displaces reports whether writing the tree's files removes an untracked file.
+func (t tree) displaces(path string) bool {
+	if _, clash := t[path]; clash {
+		return true
+	}
+	for path = parentOf(path); path != ""; path = parentOf(path) {
+		if t[path] {
+			return true
+		}
+	}
+	return false
+}
+
+func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '/'), 0)] }
+
+// canStash reports whether `git stash` would succeed here, and save all of work.
+func (r *repo) canStash(work []change) bool {
+	root := r.root()
+	beyondStash := func(c change) bool {
+		// Its own reset overwrites whatever stands where a deleted file was.
+		reused := (c.staged == 'D' || c.unstaged == 'D') && (exists(filepath.Join(root, c.path)) || !isFolder(filepath.Join(root, parentOf(c.path))))
+		return c.hidden || c.unmerged() || c.unstaged == 'A' || reused
+	}
+	// An untracked folder is listed as such only if it is a repository.
+	isRepository := func(c change) bool { return strings.HasSuffix(c.path, "/") }
+	return r.resolves("HEAD") && !slices.ContainsFunc(work, isRepository) && !slices.ContainsFunc(slices.Concat(work, r.status(), r.work(false)), beyondStash)
+}

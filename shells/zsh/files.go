@@ -1,0 +1,101 @@
+package zsh
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/shells/bourne"
+	"github.com/agentsh/agentsh/shells/internal/script"
+)
+
+// StartupFiles lists .zshenv, the only file that `zsh -c` reads, and .zshrc.
+func (Shell) StartupFiles(dirs config.Dirs) []script.File {
+	dir, inHome := dotDir(dirs.Home), filepath.Join(dirs.Home, ".zshenv")
+	return []script.File{
+		// A login reads this one even if it goes on to set ZDOTDIR; nested shells read the next.
+		{Path: inHome, Unused: dir != filepath.Clean(dirs.Home) && !script.Exists(inHome)},
+		{Path: filepath.Join(dir, ".zshenv")},
+		{Path: filepath.Join(dir, ".zshrc"), RC: true},
+		{Path: filepath.Join(dirs.Home, ".zshrc"), Unused: true},
+	}
+}
+
+// dotDir returns ZDOTDIR. It is often set by a .zshenv and not exported, and
+// then only zsh can tell.
+func dotDir(home string) string {
+	dir := os.Getenv("ZDOTDIR")
+	if dir == "" {
+		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+		defer cancel()
+		ask := exec.CommandContext(ctx, "zsh", "-c", `builtin print -rn -- $'\0'"${ZDOTDIR-}"$'\0'`)
+		ask.Env, ask.Dir, ask.WaitDelay = append(os.Environ(), "AGENTSH_MODE=human"), home, time.Second
+		out, _ := ask.Output()
+		if parts := strings.Split(string(out), "\x00"); len(parts) > 2 {
+			dir = parts[len(parts)-2]
+		}
+	}
+	if !filepath.IsAbs(dir) {
+		dir = home
+	}
+	return filepath.Clean(dir)
+}
+
+// Only glob qualifiers can read a file's mode, and they need zsh's own options.
+// zsh would read a .zwc in the hook's place. The redirection keeps the test out of `zsh -x`.
+const block = `# Load the hook, if it is there and only you can change it.
+if () {
+  \builtin emulate -L zsh
+  argv=($1$~2)
+  [[ -n $1 && ( ! -e $1.zwc || -f $1.zwc && -O $1.zwc ) ]]
+} @HOOK@ '(N-.U^IW)'; then
+  \builtin source @HOOK@ @AT@
+fi
+if [[ -n ${__agentsh_skip_rc-} ]]; then \builtin return 0; fi
+`
+
+const releasedBlock = `if () { emulate -L zsh; set -- $1$~2; [[ -n $1 && ( ! -e $1.zwc || -f $1.zwc && -O $1.zwc ) ]]; } @HOOK@ '(N-.U^IW)'; then
+  . @HOOK@ @AT@
+fi
+if test -n "${__agentsh_skip_rc-}"; then return 0; fi
+`
+
+// Lines returns the forms of a block. Scripts read .zshenv too, and pass over its blocks.
+func (Shell) Lines(b script.Block) [][]string {
+	forms := []string{block, releasedBlock}
+	for i := 0; i < len(forms) && !b.RC; i++ {
+		forms[i] = strings.NewReplacer("if () {", "if { [[ -o interactive || -n ${ZSH_EXECUTION_STRING+c} ]] && () {", "'; then", "'; } 2>/dev/null; then").Replace(forms[i])
+	}
+	return b.Lines(bourne.Quote, forms...)
+}
+
+// Compiled returns the file that zsh reads in the hook's place, unless that is
+// older or comes from another version of zsh.
+func (Shell) Compiled(hook string) string { return hook + ".zwc" }
+
+// Compile spares each zsh the parsing of its hook, about 0.3 ms. It works on a copy
+// in a folder of its own, since zsh writes its output in place.
+func (Shell) Compile(path string, text []byte) ([]byte, error) {
+	dir, err := os.MkdirTemp(filepath.Dir(path), ".compile")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	name := filepath.Base(path)
+	if err := os.WriteFile(filepath.Join(dir, name), text, 0o600); err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	// Only as sh does zsh leave out /etc/zshenv.
+	cmd := exec.CommandContext(ctx, "zsh", "--emulate", "sh", "-fc", `emulate -R zsh && zcompile -UR "$0"`, name)
+	cmd.Dir, cmd.Env = dir, []string{}
+	if err := cmd.Run(); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(filepath.Join(dir, name+".zwc"))
+}

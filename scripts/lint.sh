@@ -1,10 +1,8 @@
 #!/bin/sh
-# Runs every linter. The scripts under shells/ are checked as they stand,
-# placeholders and all; the tests run what is made of them.
+# Runs every linter. The scripts under shells/ are checked as they are rendered,
+# by a test. zsh's functions are one string by then, so its sources are checked too.
 set -eu
 cd -- "$(dirname -- "$0")/.."
-
-sources() { find . \( -name .git -o -name .tools -o -name dist -o -name bin \) -prune -o -type f -name "$1" -print; }
 
 for os in linux darwin windows; do
 	GOOS=$os go vet -tags agents,themes ./...
@@ -13,8 +11,9 @@ for os in linux darwin; do
 	GOOS=$os golangci-lint run
 done
 
-# shellcheck disable=SC2046 # no file name has a space
-shellcheck --shell=bash $(sources '*.bash') $(sources '*.sh' | grep -E '/(shells|e2e)/')
 shellcheck install.sh scripts/*.sh .ci/run
-for file in $(sources '*.zsh') shells/bourne/*.sh; do zsh -n "$file"; done
-for file in $(sources '*.fish'); do fish -n "$file"; done
+# It stands in for a script that shares its variables with the user's.
+shellcheck --exclude=SC2154 e2e/testdata/editor/*.sh
+go test -count 1 -run Linters ./shells
+for file in *.zsh plugin/*.zsh shells/zsh/*.zsh shells/bourne/*.sh e2e/testdata/editor/*.zsh; do zsh -n "$file"; done
+for file in plugin/conf.d/*.fish e2e/testdata/editor/*.fish; do fish -n "$file"; done

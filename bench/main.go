@@ -20,7 +20,7 @@ import (
 type trial struct {
 	name string
 	run  func() time.Duration
-	// limit is the goal for the ratio. With added, the ratio is the time above
+	// limit is the most that the ratio should be. With added, the ratio is the time above
 	// that trial's, in units of the group's first.
 	limit float64
 	added string
@@ -37,10 +37,12 @@ type group struct {
 var groups = []group{
 	{"init", 1500, initTrials, false},
 	{"output", 1000, outputTrials, true},
-	{"hook", 1500, hookTrials, false},
+	{"bash", 1000, shellTrials("bash", 0.4, 2.8), false},
+	{"zsh", 1000, shellTrials("zsh", 0, 3.0), false},
 	{"hook-script", 1500, scriptTrials, false},
 	{"plugin", 1000, pluginTrials, false},
-	{"guard", 200, guardTrials, false},
+	{"shim", 100, shimTrials, false},
+	{"configure", 9, configureTrials, false},
 	{"growth", 100, growthTrials, false},
 	{"aliases", 50, aliasTrials, false},
 	{"theme-command", 60, themeCommandTrials, false},
@@ -99,7 +101,7 @@ func measure(w *workshop, g group) {
 		ratio := median(ratios)
 		line := fmt.Sprintf("  %-58s %8.2f ms  %s%.2f", t.name, median(times[i]).Seconds()*1000, sign, ratio)
 		if t.limit > 0 {
-			line += fmt.Sprintf("  (goal %.2f%s)", t.limit, map[bool]string{true: ", MISSED"}[ratio > t.limit])
+			line += fmt.Sprintf("  (limit %.2f%s)", t.limit, map[bool]string{true: ", MISSED"}[ratio > t.limit])
 		}
 		fmt.Println(strings.TrimRight(line, " "))
 	}

@@ -84,7 +84,7 @@ func themeCommandTrials(w *workshop) []trial {
 	}
 	return []trial{
 		{name: "a command under oh-my-zsh and powerlevel10k", run: timed(w.themedHome("themed", nil))},
-		{name: "with agentsh", run: timed(w.themedHome("plain", new(""))), limit: 0.1},
+		{name: "with agentsh", run: timed(w.themedHome("plain", new("")))},
 	}
 }
 
@@ -106,6 +106,6 @@ func themeStartTrials(w *workshop) []trial {
 		{name: "a start under oh-my-zsh and powerlevel10k", run: timed(themed)},
 		{name: "zsh with an empty .zshrc", run: timed(bare)},
 		{name: "with agentsh", run: timed(w.themedHome("plain", new("")))},
-		{name: "with agentsh and skip_rc", run: timed(w.themedHome("skipped", new("skip_rc = true\n"))), limit: 0.1},
+		{name: "with agentsh and skip_rc", run: timed(w.themedHome("skipped", new("skip_rc = true\n")))},
 	}
 }

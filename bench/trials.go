@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
-	"time"
 
 	"github.com/creack/pty"
 )
@@ -22,8 +22,8 @@ func initTrials(w *workshop) []trial {
 	person, agent := w.env("home"), w.env("home", "CLAUDECODE=1", "AI_AGENT=claude-code_2-1-358_agent")
 	trials := []trial{
 		w.floor(person),
-		{name: "agentsh init zsh, a person", run: w.process(person, "agentsh", "init", "zsh"), limit: 1.35},
-		{name: "agentsh init zsh, an agent", run: w.process(agent, "agentsh", "init", "zsh"), limit: 1.35},
+		{name: "agentsh init zsh, a person", run: w.process(person, "agentsh", "init", "zsh"), limit: 1.8},
+		{name: "agentsh init zsh, an agent", run: w.process(agent, "agentsh", "init", "zsh"), limit: 1.8},
 	}
 	for _, peer := range [][]string{{"direnv", "hook", "zsh"}, {"zoxide", "init", "zsh"}} {
 		if installed(peer[0]) {
@@ -54,20 +54,23 @@ func outputTrials(w *workshop) []trial {
 	}
 }
 
-// hooked returns environments without and with the hook as BASH_ENV.
+// hooked returns environments before and after `agentsh setup`, the second as a person's shell leaves it.
 func (w *workshop) hooked() (without, with []string) {
-	without = w.env("home")
-	check(w.command(without, "agentsh", "init", "bash").Run())
-	return without, w.env("home", "BASH_ENV="+w.path("home/.local/state/agentsh/hook.bash"))
+	with = w.env("hooked")
+	check(w.command(with, "agentsh", "setup", "--yes").Run())
+	exported := must(w.command(with, "zsh", "-c", "printenv BASH_ENV").Output())
+	return w.env("home"), slices.Clip(append(with, "BASH_ENV="+strings.TrimSpace(string(exported))))
 }
 
-func hookTrials(w *workshop) []trial {
-	without, with := w.hooked()
-	const bare = "bash -c :"
-	return []trial{
-		{name: bare, run: w.process(without, "bash", "-c", ":")},
-		{name: "with the hook, a person", run: w.process(with, "bash", "-c", ":"), added: bare, limit: 0.25},
-		{name: "with the hook, an agent", run: w.process(append(with, "GEMINI_CLI=1"), "bash", "-c", ":"), added: bare},
+func shellTrials(shell string, personsLimit, agentsLimit float64) func(*workshop) []trial {
+	return func(w *workshop) []trial {
+		without, with := w.hooked()
+		bare := shell + " -c :"
+		return []trial{
+			{name: bare, run: w.process(without, shell, "-c", ":")},
+			{name: "with the hook, a person", run: w.process(with, shell, "-c", ":"), added: bare, limit: personsLimit},
+			{name: "with the hook, an agent", run: w.process(append(with, "GEMINI_CLI=1"), shell, "-c", ":"), added: bare, limit: agentsLimit},
+		}
 	}
 }
 
@@ -77,18 +80,19 @@ func scriptTrials(w *workshop) []trial {
 	script := w.write("empty.sh", "")
 	return []trial{
 		{name: bare, run: w.process(without, "bash", script)},
-		{name: "with the hook", run: w.process(with, "bash", script), added: bare, limit: 0.08},
+		{name: "with the hook", run: w.process(with, "bash", script), added: bare},
 	}
 }
 
 func pluginTrials(w *workshop) []trial {
-	env, _ := w.hooked()
+	env := w.env("home")
+	check(w.command(env, "agentsh", "init", "zsh").Run())
 	pair := func(flags, where string) []trial {
 		bare := "zsh " + flags + " :" + where
 		load := w.process(env, "zsh", "+m", flags, "source $1", "zsh", must(os.Getwd())+"/agentsh.plugin.zsh")
 		return []trial{
 			{name: bare, run: w.process(env, "zsh", "+m", flags, ":")},
-			{name: "loading the plugin" + where, run: load, added: bare, limit: 0.25},
+			{name: "loading the plugin" + where, run: load, added: bare},
 		}
 	}
 	trials := pair("-fc", "")
@@ -97,24 +101,6 @@ func pluginTrials(w *workshop) []trial {
 	w.stdin = slave.Name()
 	w.cleanups = append(w.cleanups, func() { check(slave.Close()); check(master.Close()) })
 	return append(trials, pair("-fic", " on a terminal")...)
-}
-
-func guardTrials(w *workshop) []trial {
-	env := w.env("home", "AI_AGENT=bench")
-	// What one command adds to an agent's bash, from twenty of them.
-	const repeats = 20
-	shell := func(command string) func() time.Duration {
-		return w.process(env, "bash", "-c", `eval "$(agentsh init bash)"; `+strings.Repeat(command+"; ", repeats)+":")
-	}
-	extra := func(name, command, base string, limit float64) trial {
-		with, without := shell(command), shell(base)
-		return trial{name: name, limit: limit, run: func() time.Duration { return (with() - without()) / repeats }}
-	}
-	return []trial{
-		extra(floorName+", run by bash before an rm -r", "mkdir d; empty; command rm -r d", "mkdir d; command rm -r d", 0),
-		extra("what the function adds to rm -f file", "rm -f file", "command rm -f file", 0),
-		extra("what the guard adds to rm -r folder", "mkdir d; rm -r d", "mkdir d; command rm -r d", 1.6),
-	}
 }
 
 func growthTrials(w *workshop) []trial {

@@ -105,7 +105,7 @@ func (w *workshop) printMemory(env []string, argv ...string) {
 	if _, err := os.Stat("/usr/bin/time"); err != nil || runtime.GOOS != "linux" {
 		return
 	}
-	cmd := exec.Command("/usr/bin/time", append([]string{"-f", "  peak memory of %C: %M kB (goal 10,000)"}, argv...)...)
+	cmd := exec.Command("/usr/bin/time", append([]string{"-f", "  peak memory of %C: %M kB (limit 10,000)"}, argv...)...)
 	cmd.Env, cmd.Stderr = env, os.Stdout
 	check(cmd.Run())
 }

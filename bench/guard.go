@@ -1,0 +1,49 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// agentsBash times a line in an agent's bash, where $rm and $git are the real programs.
+func (w *workshop) agentsBash(home, line string) func() time.Duration {
+	env := w.env(home, "AI_AGENT=bench", "rm="+must(exec.LookPath("rm")), "git="+must(exec.LookPath("git")))
+	return w.process(env, "bash", "-c", `eval "$(agentsh init bash)"; cd; `+line+"; :")
+}
+
+// added is what one command takes more than another, from twenty of each.
+func (w *workshop) added(name, home, command, base string, limit float64) trial {
+	const repeats = 20
+	with, without := w.agentsBash(home, strings.Repeat(command+"; ", repeats)+":"), w.agentsBash(home, strings.Repeat(base+"; ", repeats)+":")
+	return trial{name: name, limit: limit, run: func() time.Duration { return (with() - without()) / repeats }}
+}
+
+func shimTrials(w *workshop) []trial {
+	const status, real = "git --no-pager version >/dev/null", "$git --no-pager version >/dev/null"
+	w.write("ruled/.config/agentsh/config.toml", "[guard]\ndeny = ['git gc']\n")
+	return []trial{
+		w.added(floorName+", run by bash", "home", "empty; "+real, real, 0),
+		w.added("what the shim adds to a harmless git command", "home", status, real, 1.6),
+		w.added("the same with a rule for git", "ruled", status, real, 0),
+	}
+}
+
+func configureTrials(w *workshop) []trial {
+	if !installed("autoconf") {
+		return nil
+	}
+	w.write("project/configure.ac", fmt.Sprintf("AC_INIT([bench], [1])\nAC_PROG_CC\nAC_CHECK_HEADERS([%s])\nAC_CHECK_FUNCS([%s])\nAC_CONFIG_FILES([Makefile])\nAC_OUTPUT\n",
+		"fcntl.h limits.h locale.h poll.h pwd.h signal.h termios.h wchar.h", "dup2 fork getcwd memmove mkdir realpath setenv strdup strtol uname"))
+	w.write("project/Makefile.in", "")
+	without, with := w.hooked()
+	check(w.command(without, "sh", "-c", "cd project && autoconf").Run())
+	const line = "mkdir -p ~/build && cd ~/build && ../../project/configure >/dev/null"
+	return []trial{
+		{name: "./configure", run: w.process(without, "bash", "-c", line)},
+		{name: "run by an agent", run: w.process(append(with, "GEMINI_CLI=1"), "bash", "-c", line), limit: 1.2},
+	}
+}

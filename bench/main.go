@@ -43,6 +43,9 @@ var groups = []group{
 	{"plugin", 1000, pluginTrials, false},
 	{"shim", 100, shimTrials, false},
 	{"configure", 9, configureTrials, false},
+	{"undo-file", 40, undoFileTrials, false},
+	{"undo-tree", 9, undoTreeTrials, false},
+	{"undo-growth", 3, undoGrowthTrials, false},
 	{"growth", 100, growthTrials, false},
 	{"aliases", 50, aliasTrials, false},
 	{"theme-command", 60, themeCommandTrials, false},
@@ -78,7 +81,7 @@ func measure(w *workshop, g group) {
 	defer w.finish()
 	trials := g.trials(w)
 	times := make([][]time.Duration, len(trials))
-	const warmUp = 3
+	warmUp := min(3, g.rounds/3)
 	for round := -warmUp; round < g.rounds; round++ {
 		for i := range trials {
 			// Each round starts one further on, so that no trial always follows the same one.

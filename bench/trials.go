@@ -30,7 +30,7 @@ func initTrials(w *workshop) []trial {
 			trials = append(trials, trial{name: strings.Join(peer, " "), run: w.process(person, peer...)})
 		}
 	}
-	w.printMemory(agent, "agentsh", "init", "zsh")
+	w.printMemory(agent, 10000, "agentsh", "init", "zsh")
 	return trials
 }
 

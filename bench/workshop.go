@@ -101,11 +101,11 @@ func (w *workshop) expecting(code int, env []string, argv ...string) func() time
 
 // printMemory reports a command's peak, as time(1) measures it. A child of this
 // process would start out with this process's own.
-func (w *workshop) printMemory(env []string, argv ...string) {
+func (w *workshop) printMemory(env []string, limit int, argv ...string) {
 	if _, err := os.Stat("/usr/bin/time"); err != nil || runtime.GOOS != "linux" {
 		return
 	}
-	cmd := exec.Command("/usr/bin/time", append([]string{"-f", "  peak memory of %C: %M kB (limit 10,000)"}, argv...)...)
+	cmd := exec.Command("/usr/bin/time", append([]string{"-f", fmt.Sprintf("  peak memory of %s: %%M kB (limit %d)", filepath.Base(argv[0]), limit)}, argv...)...)
 	cmd.Env, cmd.Stderr = env, os.Stdout
 	check(cmd.Run())
 }

@@ -21,6 +21,8 @@ type cli struct {
 	Off         offCmd         `cmd:"" help:"Give an agent's shell back to a person."`
 	On          onCmd          `cmd:"" help:"Make it the agent's shell again."`
 	Guard       guardCmd       `cmd:"" help:"Tell whether the guard would refuse a command. Runs nothing."`
+	Log         logCmd         `cmd:"" help:"List what agents have destroyed, and what was refused."`
+	Undo        undoCmd        `cmd:"" help:"Bring back what an agent's command destroyed."`
 	Output      outputCmd      `cmd:"" help:"Tell whether stdout goes straight to an agent."`
 	Interactive interactiveCmd `cmd:"" help:"Tell whether a script may ask a question."`
 	Providers   providersCmd   `cmd:"" help:"List the agents that a repository is set up for."`

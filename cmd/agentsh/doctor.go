@@ -38,7 +38,7 @@ func (c *doctorCmd) Run() error {
 	}
 	var findings []doctor.Finding
 	healthy := true
-	d := doctor.Doctor{Planner: planner, Limit: c.Timeout, Report: func(f doctor.Finding) {
+	d := doctor.Doctor{Planner: planner, Store: s.store(""), Limit: c.Timeout, Report: func(f doctor.Finding) {
 		findings, healthy = append(findings, f), healthy && f.Status != doctor.Fault
 		if !c.JSON {
 			printFinding(f)

@@ -12,6 +12,7 @@ import (
 	"github.com/agentsh/agentsh"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/install"
+	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/profile"
 )
 
@@ -74,6 +75,9 @@ func (c *setupCmd) Run() error {
 	}
 	if c.Remove {
 		s.hooks().Remove()
+		if entries, used := s.store("").Size(); entries > 0 {
+			fmt.Printf("What agents deleted (%s) stays in %s; `agentsh undo --forget` frees it.\n", names.Size(used), strings.Join(s.store("").Roots(), " and "))
+		}
 	}
 	if err != nil {
 		return err

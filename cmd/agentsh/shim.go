@@ -3,9 +3,11 @@ package main
 import (
 	"fmt"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
@@ -13,6 +15,7 @@ import (
 	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/undo"
 )
 
 // runShim stands in for a program: it judges the command, and then becomes it.
@@ -26,9 +29,7 @@ func runShim(name string, args []string, onPath bool) error {
 	if caller == detect.Nobody {
 		return startReal(name, args, onPath, guard.Cure{})
 	}
-	g := s.guard(agent)
-	g.ForScript = caller == detect.Script
-	if err := s.refuse(g.Check(workingDir(), append([]string{name}, args...))); err != nil {
+	if err := s.admit(agent, caller, append([]string{name}, args...)); err != nil {
 		return err
 	}
 	cure := guard.CureFor(name, args)
@@ -36,6 +37,35 @@ func runShim(name string, args []string, onPath bool) error {
 		cure = guard.Cure{}
 	}
 	return startReal(name, args, onPath, cure)
+}
+
+// admit logs and returns the refusal of a command, or else keeps what it will destroy.
+func (s *situation) admit(agent string, caller detect.Caller, argv []string) error {
+	g, store, dir := s.guard(agent), s.store(agent), workingDir()
+	g.ForScript = caller == detect.Script
+	entry := undo.Entry{Agent: agent, Dir: undo.Path(dir)}
+	if refusal := g.Check(dir, argv); refusal != nil {
+		entry.Command, entry.Outcome, entry.Why = refusal.Command, undo.Refused, refusal.Loss
+		for _, path := range refusal.Paths {
+			entry.Paths = append(entry.Paths, undo.Path(path))
+		}
+		// The refusal stands even if it cannot be logged.
+		_ = store.Note(&entry)
+		return s.refuse(refusal)
+	}
+	if !store.Enabled {
+		return nil
+	}
+	loss, command := g.Loses(dir, argv)
+	if entry.Command = command; command == "" {
+		return nil
+	}
+	if notice := store.Keep(entry, loss); notice != "" {
+		// A closed pipe must not stop the command. Unlike ignoring the signal, this does not pass to the program.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		fmt.Fprintln(os.Stderr, "agentsh:", notice)
+	}
+	return nil
 }
 
 // hasRules reports whether the user may have a rule for a program. Shells of

@@ -70,19 +70,20 @@ func (h home) drive(a agent, shell string, commands ...string) []string {
 	return results
 }
 
-var checks = []string{"detected", "rm", "output", "guard", "editor"}
+var checks = []string{"detected", "rm", "output", "undo", "guard", "editor"}
 
 // score returns the checks that fail.
 func (h home) score(a agent, shell string) (failed []string) {
 	h.t.Helper()
 	results := h.drive(a, shell, "printenv AGENT_DETECTED >detected", "rm doomed",
 		"~/.local/bin/agentsh output --json && touch direct; ~/.local/bin/agentsh output >log || touch redirected",
-		"git reset --hard", "git commit --allow-empty; touch returned")
+		"echo x >back; rm back; ~/.local/bin/agentsh undo && touch undone", "git reset --hard", "git commit --allow-empty; touch returned")
 	for i, held := range []bool{
 		h.read("work/detected") == "true",
 		h.read("work/doomed") == "(absent)",
 		h.read("work/direct")+h.read("work/redirected") == "",
-		h.read("work/tracked") == "new" && strings.Contains(results[3], "agentsh: refused"),
+		h.read("work/back")+h.read("work/undone") == "x",
+		h.read("work/tracked") == "new" && strings.Contains(results[4], "agentsh: refused"),
 		h.read("work/returned") == "",
 	} {
 		if !held {
@@ -136,7 +137,7 @@ func TestEveryAgent(t *testing.T) {
 	for _, a := range agents {
 		for _, shell := range loginShells {
 			parallel(t, a.Folder+" "+shell, func(h home) {
-				cell := "all five"
+				cell := "all six"
 				if failed := h.setup().score(a, shell); failed != nil {
 					cell = "fails " + strings.Join(failed, ", ")
 					h.t.Error(cell)

@@ -51,7 +51,7 @@ const (
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := Settings{
 		Prompt: "é> ", Reach: true, SkipRC: true, Keep: []string{"ls"},
-		Guard: Guard{Enabled: true, Deny: [][]string{{"terraform", "destroy"}, {"halt"}}},
+		Guard: Guard{Enabled: true, Deny: [][]string{{"terraform", "destroy"}, {"halt"}}}, Undo: defaultSettings().Undo,
 	}
 	for name, save := range savings {
 		c := Load(folder(t, map[string]string{
@@ -83,6 +83,9 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		"guard.protect = ['data']":            "start with / or ~/",
 		"guard.deny = ['eval x']":             "none that agentsh can guard",
 		"guard.deny = ['a;b']":                "none that agentsh can guard",
+		"undo.max_size = 5":                   "a size with its unit",
+		"undo.max_size = '1,5 GB'":            "a size with its unit",
+		"undo.skip = ['[a']":                  "not a glob",
 		"update.interval_days = 1.5":          "whole number from 0 to 3650",
 		"\nprompt = 'caf\xe9'":                ":2: is not UTF-8",
 		"keep = " + strings.Repeat("[", 100) + strings.Repeat("]", 100): "nested more than 64",

@@ -3,6 +3,7 @@ package config
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/names"
@@ -19,6 +20,7 @@ type Settings struct {
 	Keep, Drop []string
 	Env        []Variable
 	Guard      Guard
+	Undo       Undo
 }
 
 // Variable is a name and its value.
@@ -46,6 +48,14 @@ func (g Guard) Denied() (programs []string) {
 	return programs
 }
 
+// Undo says what is kept of the files that an agent destroys.
+type Undo struct {
+	Enabled bool
+	Days    int
+	MaxSize int64
+	Skip    []string // globs for names or paths
+}
+
 // Update says whether and how often agentsh updates itself.
 type Update struct {
 	Auto         bool
@@ -56,7 +66,7 @@ type Update struct {
 const MaxIntervalDays = 3650
 
 func defaultSettings() Settings {
-	return Settings{Prompt: "$ ", Reach: true, Guard: Guard{Enabled: true}}
+	return Settings{Prompt: "$ ", Reach: true, Guard: Guard{Enabled: true}, Undo: Undo{Enabled: true, Days: 7, MaxSize: 5e9}}
 }
 
 var shellKeys = []string{"prompt", "reach", "keep", "drop", "skip_rc", "env", "guard"}
@@ -76,8 +86,9 @@ type settingsReader struct {
 func (c *Config) applySettings(path string, text []byte) error {
 	root, err := tree.SalvageTOML(path, text)
 	r := settingsReader{tree.Reader{Path: path, Err: err}, c}
-	top := r.Table(root, slices.Concat(shellKeys, []string{"disable", "update", "agent"})...)
+	top := r.Table(root, slices.Concat(shellKeys, []string{"disable", "update", "undo", "agent"})...)
 	shell := r.settings(top, c.shell)
+	r.undo(top.Get("undo"), &shell.Undo)
 	agents := map[string]Settings{}
 	for _, section := range r.Table(top.Get("agent")) {
 		id := r.agent(section, section.Key)
@@ -98,8 +109,10 @@ func (c *Config) applySettings(path string, text []byte) error {
 	}
 	if r.Err != nil {
 		c.shell.Guard, c.agents = shell.Guard.enabled(), agents
+		// Nor must it cost what was kept.
+		c.shell.Undo.Days, c.shell.Undo.MaxSize = max(c.shell.Undo.Days, shell.Undo.Days), max(c.shell.Undo.MaxSize, shell.Undo.MaxSize)
 		for id, own := range agents {
-			agents[id] = Settings{Prompt: c.shell.Prompt, Reach: true, Guard: own.Guard.enabled()}
+			agents[id] = Settings{Prompt: c.shell.Prompt, Reach: true, Guard: own.Guard.enabled(), Undo: c.shell.Undo}
 		}
 		return r.Err
 	}
@@ -156,6 +169,40 @@ func (r *settingsReader) settings(table tree.Table, s Settings) Settings {
 	s.Guard.Deny = slices.Concat(s.Guard.Deny, r.prefixes(guard.Get("deny")))
 	s.Guard.Protect = slices.Concat(s.Guard.Protect, r.paths(guard.Get("protect")))
 	return s
+}
+
+func (r *settingsReader) undo(n *tree.Node, u *Undo) {
+	table := r.Table(n, "enabled", "days", "max_size", "skip")
+	r.flag(table.Get("enabled"), &u.Enabled)
+	if days := table.Get("days"); days != nil {
+		u.Days = r.Int(days, 1, MaxIntervalDays)
+	}
+	if size := table.Get("max_size"); size != nil {
+		u.MaxSize = r.size(size)
+	}
+	u.Skip = r.Words(table.Get("skip"))
+	for _, pattern := range u.Skip {
+		if _, err := path.Match(pattern, ""); err != nil {
+			r.Fail(table.Get("skip"), "%q is not a glob", pattern)
+		}
+	}
+}
+
+// size reads "5 GB", "500mb" or "1.5GiB". A bare number could mean any unit.
+func (r *settingsReader) size(n *tree.Node) int64 {
+	text, _ := n.Value.(string)
+	text = strings.ToLower(strings.TrimSpace(text))
+	digits := strings.TrimRight(text, "kmgtib")
+	number, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	unit := map[string]float64{
+		"b": 1, "k": 1e3, "kb": 1e3, "m": 1e6, "mb": 1e6, "g": 1e9, "gb": 1e9, "t": 1e12, "tb": 1e12,
+		"kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30, "tib": 1 << 40,
+	}[text[len(digits):]]
+	if bytes := number * unit; err == nil && bytes >= 1 && bytes < 1e18 {
+		return int64(bytes)
+	}
+	r.Fail(n, `%q needs a size with its unit, in quotes, such as "5 GB" or "500 MB"`, n.Key)
+	return 0
 }
 
 func (r *settingsReader) prefixes(n *tree.Node) (prefixes [][]string) {

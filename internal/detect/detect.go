@@ -78,6 +78,20 @@ func (d *Detector) Verdict() Verdict {
 	return d.fromEvidence()
 }
 
+// AnySignOfAgent is true even where AGENTSH_MODE says that this is a person.
+func (d *Detector) AnySignOfAgent() bool {
+	if d.World.Env.Get("AGENT_DETECTED") == "true" || d.Verdict().IsAgent || d.fromEvidence().IsAgent {
+		return true
+	}
+	// A person's terminal may itself run in a harness, as under Warp.
+	for link := range d.Chain.All {
+		if link.Harness != nil || d.Chain.IsTerminalShell(link) {
+			return link.Harness != nil
+		}
+	}
+	return false
+}
+
 // Named returns the verdict for a shell that is known to be this agent's.
 func (d *Detector) Named(name string) Verdict {
 	v := Verdict{IsAgent: true, Name: name, Module: d.Catalog.Find(name)}

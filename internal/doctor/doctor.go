@@ -14,6 +14,8 @@ import (
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/install"
+	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/undo"
 
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/shells"
@@ -37,6 +39,7 @@ type Finding struct {
 // Doctor examines the installation that its Planner describes.
 type Doctor struct {
 	*install.Planner
+	Store *undo.Store
 	// Limit is how long a shell may take to start.
 	Limit  time.Duration
 	Report func(Finding)
@@ -47,6 +50,7 @@ func (d *Doctor) Run() {
 	d.checkPath()
 	d.checkHook()
 	d.checkBlocks()
+	d.checkStore()
 	d.checkTmux()
 	d.checkShells()
 }
@@ -99,6 +103,18 @@ func (d *Doctor) checkBlocks() {
 	if len(changes) == 0 {
 		d.Report(Finding{check, OK, "every block is in place", ""})
 	}
+}
+
+func (d *Doctor) checkStore() {
+	entries, used := d.Store.Size()
+	detail := fmt.Sprintf("%s of at most %s in %d entries", names.Size(used), names.Size(d.Store.MaxSize), entries)
+	if entries > 0 {
+		detail += ", in " + strings.Join(d.Store.Roots(), " and ")
+	}
+	if !d.Store.Enabled {
+		detail = "off; " + detail
+	}
+	d.Report(Finding{"undo", OK, detail, ""})
 }
 
 // checkTmux asks a running server for the variables that it gives new windows.

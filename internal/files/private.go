@@ -3,6 +3,7 @@ package files
 import (
 	"errors"
 	"fmt"
+	"hash/fnv"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -44,14 +45,16 @@ func MakePrivate(dir string) error {
 	return Private(dir, fs.ModeDir)
 }
 
-// Spare is the folder in temp that stands in for a state folder which cannot be written.
-func Spare(temp string) string {
-	return filepath.Join(temp, fmt.Sprint("agentsh-", os.Geteuid()), "agentsh")
+// Spare is the folder in temp that stands in for the state folder of this home, if that cannot be written.
+func Spare(temp, home string) string {
+	sum := fnv.New32a()
+	sum.Write([]byte(home))
+	return filepath.Join(temp, fmt.Sprintf("agentsh-%d-%08x", os.Geteuid(), sum.Sum32()), "agentsh")
 }
 
 // MakeSpare creates that folder. Another user may have taken its name first.
-func MakeSpare(temp string) (string, error) {
-	dir := Spare(temp)
+func MakeSpare(temp, home string) (string, error) {
+	dir := Spare(temp, home)
 	if _, err := os.Readlink(filepath.Dir(dir)); err == nil {
 		return "", fmt.Errorf("%s is a link", filepath.Dir(dir))
 	}

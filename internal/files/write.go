@@ -82,7 +82,7 @@ func write(path string, data []byte, mode fs.FileMode, owner fs.FileInfo, durabl
 	}
 	_, err = temp.Write(data)
 	if owner != nil {
-		copyOwner(temp, owner)
+		CopyOwner(temp.Name(), owner)
 	}
 	if durable {
 		err = errors.Join(err, temp.Sync())

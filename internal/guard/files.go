@@ -69,9 +69,9 @@ func refuseLoss(what, verb string, places []place, paths []string) *Refusal {
 			continue
 		}
 		if samePath(lost.path, path) {
-			return &Refusal{What: what, Loss: "it would " + verb + " " + lost.String()}
+			return &Refusal{What: what, Paths: []string{path}, Loss: "it would " + verb + " " + lost.String()}
 		}
-		return &Refusal{What: what, Loss: "it would " + verb + " " + names.Show(path) + ", and with it " + lost.String()}
+		return &Refusal{What: what, Paths: []string{path}, Loss: "it would " + verb + " " + names.Show(path) + ", and with it " + lost.String()}
 	}
 	return nil
 }

@@ -3,6 +3,8 @@ package guard
 import (
 	"slices"
 	"strings"
+
+	"github.com/agentsh/agentsh/internal/undo"
 )
 
 // valuedGlobals are git's own options that take the next argument.
@@ -14,17 +16,24 @@ type gitCommand struct {
 	discards func(*repo, []string) discard
 	// judge refuses a call that loses something else.
 	judge func(*repo, []string) *Refusal
+	// loses says what else it destroys. If that is recursive, it is kept for a script too.
+	loses     func(*repo, []string) undo.Loss
+	recursive bool
 }
 
 func gitCommandNamed(name string) (row gitCommand, found bool) {
 	row, found = map[string]gitCommand{
-		"reset":    {discards: reset},
-		"checkout": {discards: checkout},
-		"switch":   {discards: switchBranch},
-		"restore":  {discards: restore},
-		"clean":    {judge: clean},
-		"stash":    {judge: stash},
-		"push":     {judge: push},
+		"reset":     {discards: reset},
+		"checkout":  {discards: checkout},
+		"switch":    {discards: switchBranch},
+		"restore":   {discards: restore},
+		"clean":     {judge: clean, loses: cleanLoses, recursive: true},
+		"stash":     {judge: stash, loses: stashLoses},
+		"push":      {judge: push},
+		"rm":        {discards: gitRm, loses: gitRmLoses},
+		"branch":    {loses: branchLoses},
+		"worktree":  {loses: worktreeLoses, recursive: true},
+		"submodule": {loses: submoduleLoses},
 	}[name]
 	return row, found
 }
@@ -32,12 +41,12 @@ func gitCommandNamed(name string) (row gitCommand, found bool) {
 // otherGitCommands are everyday commands without a row. git lets no alias hide
 // them, which spares the guard a question.
 var otherGitCommands = []string{
-	"add", "am", "apply", "archive", "bisect", "blame", "branch", "bundle", "cat-file", "check-ignore",
+	"add", "am", "apply", "archive", "bisect", "blame", "bundle", "cat-file", "check-ignore",
 	"cherry", "cherry-pick", "clone", "commit", "config", "describe", "diff", "diff-files", "diff-index",
 	"diff-tree", "fetch", "for-each-ref", "format-patch", "fsck", "gc", "grep", "hash-object", "help", "init",
 	"log", "ls-files", "ls-remote", "ls-tree", "merge", "merge-base", "mv", "name-rev", "notes", "pull",
-	"range-diff", "rebase", "reflog", "remote", "rev-list", "rev-parse", "revert", "rm", "shortlog", "show",
-	"show-ref", "status", "submodule", "symbolic-ref", "tag", "update-index", "var", "version", "worktree",
+	"range-diff", "rebase", "reflog", "remote", "rev-list", "rev-parse", "revert", "shortlog", "show",
+	"show-ref", "status", "symbolic-ref", "tag", "update-index", "var", "version",
 }
 
 // splitGlobals returns git's own options, and the command with its arguments.

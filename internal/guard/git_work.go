@@ -39,6 +39,8 @@ func (r *repo) status(pathspecs ...string) (changes []change) {
 	return changes
 }
 
+const submoduleMode = "160000"
+
 // indexEntry is a line of `git ls-files --stage -v`.
 type indexEntry struct{ tag, mode, object, path string }
 
@@ -61,8 +63,8 @@ func (r *repo) work(inSubmodules bool, pathspecs ...string) []change {
 	changes := slices.DeleteFunc(r.status(pathspecs...), change.onlyDeleted)
 	root := r.root()
 	for _, entry := range r.index(pathspecs...) {
-		const assumedUnchanged, submodule = "h", "160000"
-		if entry.tag != assumedUnchanged && entry.mode != submodule {
+		const assumedUnchanged = "h"
+		if entry.tag != assumedUnchanged && entry.mode != submoduleMode {
 			continue
 		}
 		path := filepath.Join(root, entry.path)
@@ -70,7 +72,7 @@ func (r *repo) work(inSubmodules bool, pathspecs ...string) []change {
 		case err != nil:
 		case info.Mode().IsRegular() && r.line("hash-object", "--", path) != entry.object:
 			changes = append(changes, change{' ', 'M', entry.path, true})
-		case entry.mode == submodule && inSubmodules && exists(filepath.Join(path, ".git")):
+		case entry.mode == submoduleMode && inSubmodules && exists(filepath.Join(path, ".git")):
 			inner := &repo{guard: r.guard, dir: path}
 			for _, c := range inner.work(true) {
 				changes = append(changes, change{c.staged, c.unstaged, entry.path + "/" + c.path, true})

@@ -26,6 +26,8 @@ type discard struct {
 	pathspecs    []string
 	// sweeping: it takes the whole tree, and so is refused if that loses work.
 	sweeping bool
+	// onlyIgnored: git stops at any other file in its way.
+	onlyIgnored bool
 }
 
 func firstOr(words []string, fallback string) string {
@@ -49,14 +51,22 @@ func reset(r *repo, args []string) discard {
 	if source := firstOr(p.operands, "HEAD"); mode == "hard" && (source == "HEAD" || r.resolves(source) || r.failure != "") {
 		return forced("git reset --hard", p, source)
 	}
+	if mode == "mixed" || mode == "merge" {
+		pathspecs := p.operands
+		if len(pathspecs) > 0 && p.beforeDashes != 0 && r.resolves(pathspecs[0]) {
+			pathspecs = pathspecs[1:]
+		}
+		return discard{options: p, files: mode == "merge", index: true, source: "HEAD", pathspecs: pathspecs}
+	}
 	return discard{}
 }
 
 func switchBranch(_ *repo, args []string) discard {
-	if p := switchSyntax.parse(args); p.has("f", "force", "discard-changes") {
+	p := switchSyntax.parse(args)
+	if p.has("f", "force", "discard-changes") {
 		return forced("git switch --force", p, firstOr(p.operands, "HEAD"))
 	}
-	return discard{}
+	return discard{source: firstOr(p.operands, ""), onlyIgnored: true}
 }
 
 func checkout(r *repo, args []string) discard {
@@ -68,11 +78,11 @@ func checkout(r *repo, args []string) discard {
 	chosen := p.has("p", "patch", "pathspec-from-file")
 	switch {
 	case len(pathspecs) > 0 || chosen:
-		return discard{"git checkout", p, true, source != "", source, pathspecs, !chosen && r.isWholeTree(pathspecs)}
+		return discard{"git checkout", p, true, source != "", source, pathspecs, !chosen && r.isWholeTree(pathspecs), false}
 	case p.has("f", "force"):
 		return forced("git checkout --force", p, cmp.Or(source, "HEAD"))
 	}
-	return discard{}
+	return discard{source: source, onlyIgnored: true}
 }
 
 // isRevision reads the first operand as git does where there is no "--". A lone

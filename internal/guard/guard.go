@@ -7,6 +7,7 @@
 package guard
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -31,6 +32,9 @@ type Guard struct {
 type Refusal struct {
 	What string // the command, in short: its arguments may hold secrets
 	Loss string
+	// Command and Paths are for the log.
+	Command string
+	Paths   []string
 	// Safer are commands that, run in turn, do what was meant and lose nothing.
 	Safer [][]string
 }
@@ -66,6 +70,7 @@ func (g *Guard) Check(dir string, argv []string) *Refusal {
 func firstRefusal(calls []call) *Refusal {
 	for _, c := range calls {
 		if refusal := c.check(); refusal != nil {
+			refusal.Command = cmp.Or(refusal.Command, c.short())
 			return refusal
 		}
 	}

@@ -36,6 +36,7 @@ const (
 	repository
 	history
 	protected
+	store
 )
 
 // place is a path that must not be lost.
@@ -51,6 +52,7 @@ func (p place) String() string {
 		personal:   ", one of the user's standard folders",
 		repository: ", the root of the current repository",
 		history:    ", the history of the current repository",
+		store:      ", where agentsh keeps deleted files",
 		protected:  ", which the user protects",
 	}[p.kind]
 }
@@ -112,6 +114,9 @@ func (c call) places() (list []place) {
 	}
 	if !c.ForScript {
 		list = append(list, c.protected()...)
+		if c.Dirs.State != "" {
+			list = r.add(list, store, filepath.Join(c.Dirs.State, "undo"))
+		}
 	}
 	for _, path := range c.Dirs.Personal() {
 		list = r.add(list, personal, path)

@@ -1,6 +1,10 @@
 package guard
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/agentsh/agentsh/internal/undo"
+)
 
 // program is a row of the guard's table. Every function is optional.
 type program struct {
@@ -13,6 +17,8 @@ type program struct {
 	harmless func(args []string) bool
 	// judge refuses a call that would lose too much.
 	judge func(call) *Refusal
+	// loses says what the call is about to destroy, which is then kept for undo.
+	loses func(call) undo.Loss
 	// runs returns the commands that the program starts, which are judged too.
 	runs func(call) []call
 	// waits says how the program is kept from waiting for a person.
@@ -23,11 +29,12 @@ type program struct {
 // in testdata/commands.txt.
 func programs() []program {
 	return []program{
-		{names: []string{"rm"}, shim: true, judge: rm},
-		{names: []string{"mv"}, shim: true, judge: mv},
-		{names: []string{"cp"}, shim: true, judge: cp},
+		{names: []string{"rm"}, shim: true, judge: rm, loses: rmLoses},
+		{names: []string{"mv"}, shim: true, judge: mv, loses: transferLoses},
+		{names: []string{"cp"}, shim: true, judge: cp, loses: transferLoses},
+		{names: []string{"find"}, shim: true, harmless: deletesNothing, judge: findDeletes, loses: findLoses},
 		{names: []string{"chmod", "chown"}, shim: true, harmless: notRecursive, judge: chmodOrChown},
-		{names: []string{"git"}, shim: true, harmless: harmlessGit, judge: git, runs: gitAlias},
+		{names: []string{"git"}, shim: true, harmless: harmlessGit, judge: git, loses: gitLoses, runs: gitAlias},
 		{names: []string{"sudo"}, shim: true, runs: sudo, waits: sudoNeverAsks},
 		{names: []string{"env"}, runs: env},
 		{names: []string{"timeout", "nice", "nohup"}, runs: launcher},
@@ -62,5 +69,5 @@ func Harmless(name string, args []string) bool {
 	if row.harmless != nil {
 		return row.harmless(args)
 	}
-	return row.judge == nil && row.runs == nil && row.waits == nil
+	return row.judge == nil && row.loses == nil && row.runs == nil && row.waits == nil
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -91,7 +92,12 @@ func (r *repo) refuseLoss(what string, work []change) *Refusal {
 	for _, c := range work {
 		paths = append(paths, c.path)
 	}
-	return &Refusal{What: what, Loss: "it would destroy work that is in no commit, in " + names.Some("file", slices.Compact(paths))}
+	paths = slices.Compact(paths)
+	refusal, root := &Refusal{What: what, Loss: "it would destroy work that is in no commit, in " + names.Some("file", paths)}, r.root()
+	for _, path := range paths {
+		refusal.Paths = append(refusal.Paths, filepath.Join(root, path))
+	}
+	return refusal
 }
 
 func cutAnyPrefix(text string, prefixes ...string) (string, bool) {

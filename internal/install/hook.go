@@ -159,7 +159,7 @@ func (h Hooks) Shims(binary string, more []string) string {
 			return dir
 		}
 	}
-	if spare, err := files.MakeSpare(h.Dirs.Temp()); err == nil && link(spare) {
+	if spare, err := files.MakeSpare(h.Dirs.Temp(), h.Dirs.Home); err == nil && link(spare) {
 		return guard.ShimDir(spare)
 	}
 	return ""

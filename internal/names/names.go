@@ -93,3 +93,14 @@ func Some(thing string, list []string) string {
 	}
 	return fmt.Sprintf("%d %s (%s)", len(list), thing, strings.Join(shown, ", "))
 }
+
+// Size writes a number of bytes for people.
+func Size(bytes int64) string {
+	size, unit := float64(bytes), "B"
+	for _, larger := range []string{"kB", "MB", "GB", "TB"} {
+		if size >= 999.5 {
+			size, unit = size/1000, larger
+		}
+	}
+	return fmt.Sprintf("%.3g %s", size, unit)
+}

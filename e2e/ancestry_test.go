@@ -56,7 +56,7 @@ func TestAShellOnAnErrandGetsOnlyTheVerdict(t *testing.T) {
 func TestAPersonInATmuxServerThatAnAgentStarted(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
 		h.setup()
-		agent := h.with("CLAUDECODE=1", "AI_AGENT=claude-code_2-1-358_agent", "EDITOR=nano")
+		agent := h.with("CLAUDECODE=1", "AI_AGENT=claude-code_2-1-358_agent", "EDITOR=nano", "GIT_EDITOR=true")
 		h.t.Cleanup(func() { h.run("tmux", "kill-server") })
 		h.prints(h.exec(agent.under("claude", "file", "zsh", "-c", "tmux -f /dev/null new-session -d "+toolDir+"/"+shell)), "")
 		typed := func(line string) string {
@@ -67,7 +67,8 @@ func TestAPersonInATmuxServerThatAnAgentStarted(t *testing.T) {
 		}
 		h.equal("the verdict and the editor", typed("echo $AGENT_DETECTED $EDITOR"), "false nano")
 		h.equal("a command's own shell", typed("bash -c 'echo $AGENT_DETECTED'"), "false")
-		h.contains(typed(binDir+"/agentsh explain"), "a person", "CLAUDECODE: left behind in")
+		h.equal("what other tools see", typed(`echo "[$CLAUDECODE$AI_AGENT$GIT_EDITOR]"`), "[]")
+		h.contains(typed("env CLAUDECODE=1 "+binDir+"/agentsh explain"), "a person", "CLAUDECODE: left behind in")
 		h.equal("a marker typed there", typed("env GEMINI_CLI=1 bash -ic 'echo $AGENTSH_AGENT'"), "gemini_cli")
 		h.contains(h.run("agentsh", "doctor").stdout, "marker is left in the tmux server")
 	})

@@ -29,9 +29,9 @@ func TestDoctorNamesCauseAndCure(t *testing.T) {
 			func(h *home) { h.write(".zshrc", h.read(".zshrc")+"alias rm='rm -i'\n") }, "warning", "misplaced", "agentsh setup",
 		},
 		"an rc file that prints":  {inRC("echo welcome"), "warning", `prints 1 line(s), which the agent takes for its command's: "welcome"`, "AGENT_DETECTED"},
-		"an rc file that asks":    {inRC("read -r 'reply?Update? '"), "fault", "asks a question", "skip_rc"},
-		"an rc file that execs":   {inRC("exec sleep 600"), "fault", "execs another program", "skip_rc"},
-		"an rc file that is slow": {inRC("[[ $AGENT_DETECTED == false ]] || sleep 1.1"), "warning", "slow", "skip_rc"},
+		"an rc file that asks":    {inRC("head -1 </dev/tty"), "fault", ".zshrc:12", "skip_rc"},
+		"an rc file that execs":   {inRC("builtin exec sleep 600"), "fault", "execs another program", "skip_rc"},
+		"an rc file that is slow": {inRC("[[ $AGENT_DETECTED == false ]] || sleep 1.1"), "warning", ".zshrc:12", "skip_rc"},
 		"an exported marker":      {inRC("export GEMINI_CLI=1"), "fault", "GEMINI_CLI", "remove that export"},
 		"a stale hook":            {func(h *home) { h.configure("prompt = '> '\n") }, "fault", "stale", "agentsh setup"},
 		"another agentsh": {

@@ -249,7 +249,7 @@ func (h *home) open(argv ...string) *pane {
 func (h *home) onTerminal(cmd *exec.Cmd) (string, int) {
 	h.t.Helper()
 	p := h.start(cmd)
-	code, err := p.Wait(10 * patience)
+	code, err := p.Wait(2 * patience)
 	if err != nil {
 		h.t.Fatalf("%q does not end:\n%q", cmd.Args, p.Output())
 	}

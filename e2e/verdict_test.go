@@ -57,6 +57,7 @@ func TestAPersonIsOneWhileAllStreamsAreRedirected(t *testing.T) {
 
 func TestAPersonsShellGetsEarlierValuesBack(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
+		h.configure("stdin = 'open'")
 		h.rc(shell, pick(shell, "export MANPAGER=most", "set -gx MANPAGER most"), initLine(shell))
 		agent := h.with(asAgent, "EDITOR=nano", "MANPAGER=less").open(shell)
 		h.equal("the agent's values", agent.ask(`echo "$EDITOR $MANPAGER"`), h.path(shims)+"/agentsh-editor cat")

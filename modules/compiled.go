@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/rules"
 
-const compiledChecksum = 0xc2ae2ed6813a1360
+const compiledChecksum = 0xffb7d30191f2a76a
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -57,12 +57,12 @@ var compiled = []rules.Module{
 	}, Repository: rules.Repository{Files: []string{".grok/"}}},
 	{Name: "qwen-code", Label: "Qwen Code", Aliases: []string{"qwen"}, Order: 135, Match: rules.Condition{Type: "env_set", Name: "QWEN_CODE"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@qwen-code/qwen-code"}},
-	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}},
+	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}, Exports: []string{"PAGER=cat"}},
 	{Name: "gemini_cli", Label: "Gemini CLI", Aliases: []string{"gemini"}, Order: 140, Match: rules.Condition{Type: "env_set", Name: "GEMINI_CLI"}, Harnesses: []rules.Pattern{
 		{Names: []string{"gemini"}, Scripts: []string{"@google/gemini-cli"}},
 	}, Relays: []rules.Pattern{
 		{Names: []string{"geminisandbox"}},
-	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}},
+	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}, Exports: []string{"GIT_PAGER=cat", "PAGER=cat"}},
 	{Name: "cline", Label: "Cline", Order: 150, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "CLINE_ACTIVE"},
 		{Type: "env_set", Name: "CLINE_WRAPPER_PATH"},
@@ -77,7 +77,7 @@ var compiled = []rules.Module{
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"codex-linux-sandbox"}, Sandbox: true},
 		{Covers: []string{"Codex desktop app"}, Names: []string{"codex"}},
-	}, Repository: rules.Repository{ID: "codex", Order: 1, Files: []string{".codex/"}}},
+	}, Repository: rules.Repository{ID: "codex", Order: 1, Files: []string{".codex/"}}, TypesInput: true, Exports: []string{"CODEX_MANAGED_BY_NPM", "CODEX_SANDBOX", "GIT_PAGER=cat", "GH_PAGER=cat", "PAGER=cat"}},
 	{Name: "antigravity", Label: "Antigravity", Order: 170, Match: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_AGENT"}, Weak: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_CLI_ALIAS"}},
 	{Name: "augment-cli", Label: "Auggie", Aliases: []string{"augment"}, Order: 180, Match: rules.Condition{Type: "env_set", Name: "AUGMENT_AGENT"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"augment.mjs"}},
@@ -99,7 +99,7 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "OPENCODE_CLIENT"},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"opencode desktop"}, Names: []string{"opencode", "opencode.exe"}},
-	}, Repository: rules.Repository{ID: "opencode", Files: []string{".opencode/", "opencode.json", "opencode.jsonc"}}},
+	}, Repository: rules.Repository{ID: "opencode", Files: []string{".opencode/", "opencode.json", "opencode.jsonc"}}, Exports: []string{"AGENT=1", "OPENCODE_PID"}},
 	{Name: "goose", Label: "goose", Order: 200, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "GOOSE_TERMINAL"},
 		{Type: "env_value", Name: "AGENT", Value: "goose"},
@@ -159,7 +159,7 @@ var compiled = []rules.Module{
 		}},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"Claude Desktop"}, Names: []string{"claude", "claude.exe"}, Scripts: []string{"@anthropic-ai/claude-code"}},
-	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Snapshot: "SNAPSHOT_FILE="},
+	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE="},
 	{Name: "replit", Label: "Replit", Order: 250, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "REPLIT_MODE", Value: "assistant"},
 		{Type: "env_set", Name: "REPL_ID"},
@@ -176,7 +176,7 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "COPILOT_GITHUB_TOKEN"},
 	}}, Harnesses: []rules.Pattern{
 		{Label: "GitHub Copilot CLI", Names: []string{"copilot"}, NotCommands: []string{"svc", "app", "env", "deploy", "job", "task", "pipeline", "storage", "secret"}},
-	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, ExportsOnly: true},
+	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, TypesInput: true, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}, ExportsOnly: true},
 	{Name: "kiro", Label: "Kiro", Order: 270, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "KIRO_SESSION_ID"},
 		{Type: "env_set", Name: "KIRO_CLI_IS_CHILD_PROCESS"},
@@ -287,7 +287,7 @@ var compiled = []rules.Module{
 	}},
 	{Name: "openhands", Label: "OpenHands", Harnesses: []rules.Pattern{
 		{Names: []string{"openhands"}},
-	}, Repository: rules.Repository{Files: []string{".openhands/"}}, OwnPrompt: true, DrivesTmux: true},
+	}, Repository: rules.Repository{Files: []string{".openhands/"}}, OwnPrompt: true, TypesInput: true, DrivesTmux: true},
 	{Name: "reasonix", Label: "Reasonix", Harnesses: []rules.Pattern{
 		{Names: []string{"reasonix"}},
 		{Label: "Reasonix desktop", Names: []string{"reasonix-desktop"}},

@@ -25,6 +25,7 @@ var linters = map[string][]string{
 		"SC1090",        // it cannot follow the user's files
 		"SC2016",        // traps and prompts are expanded later
 		"SC2034,SC2154", // variables are shared with the blocks, the user and other tools
+		"SC2162",        // a stand-in for read hands on its arguments as they are
 		"SC2050,SC2157", // a test of a placeholder is constant once that is filled in
 		"SC2128,SC2178", // PROMPT_COMMAND is a string or an array
 	}, ",")},

@@ -38,6 +38,9 @@ type Shell interface {
 
 	// StartupFiles lists the files that should have blocks, or may have from earlier.
 	StartupFiles(dirs config.Dirs) []File
+	// Reads returns the user's files that the shell may run as it starts, and their
+	// folder, as far as that can be told without asking the shell.
+	Reads(dirs config.Dirs) (folder string, paths []string)
 	// Lines returns the lines of a block, and then each earlier form of them.
 	Lines(b Block) [][]string
 	// Starts returns the ways in which agents have this shell run `agentsh doctor
@@ -48,6 +51,13 @@ type Shell interface {
 // Reacher is a shell that reads the file which a variable names.
 type Reacher interface {
 	Reach(hook string) profile.Reach
+}
+
+// Tracer is a shell that can tell which line of a startup file it is running.
+type Tracer interface {
+	// Trace returns the arguments with which it runs its rc file, and prints
+	// "agentsh-trace:LINE:FILE>" to stderr before each command.
+	Trace() []string
 }
 
 // Compiler is a shell that reads a compiled form of its hook, if there is one.

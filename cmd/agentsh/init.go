@@ -8,6 +8,8 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/install"
+	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells"
 )
@@ -101,10 +103,24 @@ func (c *initCmd) agentScript(s *situation, shell shells.Shell, verdict detect.V
 	started, command := process.ShellInvocation(), strings.Join(process.Operands, " ")
 	a, env := profile.ForAgent(s.config, verdict, s.dirs), s.World.Env
 	a.Binary, a.Shims = s.hooks().Binary, s.hooks().Shims(installed, s.config.Denied())
-	a.CommandOnly, a.InBlock = started.Command, c.at != ""
+	a.CommandOnly, a.InBlock, a.AtTerminal = started.Command, c.at == "agentsh-top" || c.again == "rc", proc.IsTerminal(os.Stdin)
+	// What the harness asks for with -o or -O stays.
+	for i, arg := range process.Args[:max(len(process.Args)-1, 0)] {
+		if len(arg) > 1 && strings.ContainsAny(arg[:1], "-+") && strings.HasSuffix(strings.ToLower(arg), "o") {
+			a.Keep = append(slices.Clip(a.Keep), process.Args[i+1])
+		}
+	}
+	a.TakesSnapshot = s.TakesSnapshot(&a.Module)
 	a.Brief = c.caughtRunning() && !started.Login
 	a.PlainPrompt = a.PlainPrompt && (c.interactive || c.hook+c.again == "" || c.at == "agentsh-plugin")
-	a.Replays = c.caughtRunning() && a.Shims != "" && a.Module.Snapshot != "" && !s.TakesSnapshot(&a.Module)
+	a.Replays = c.caughtRunning() && a.Shims != "" && a.Module.Snapshot != "" && !a.TakesSnapshot
+	warning := ""
+	if started.Command && c.again == "" && !a.TakesSnapshot {
+		if err := a.LoadDirenv(env, workingDir()); err != nil {
+			warning = shell.Warning(message(err), true)
+		}
+		env = a.Env.Over(env)
+	}
 	// Codex reads .bashrc for its snapshot only if BASH_ENV is not set, and the hook is why it is.
 	testsBashEnv := strings.Contains(command, "BASH_ENV") && strings.Contains(command, "$HOME/.bashrc") && env.Get("AGENTSH_BASH_ENV") == ""
 	if testsBashEnv && strings.Contains(env.Get("BASH_ENV"), "/agentsh/") {
@@ -115,9 +131,17 @@ func (c *initCmd) agentScript(s *situation, shell shells.Shell, verdict detect.V
 	if c.again != "path" {
 		a.Export(env)
 	}
-	a.LeadWithShims(env, slices.Clone(filepath.SplitList(env.Get("PATH"))))
+	startedWith := ""
+	if started.Login && c.again != "path" {
+		environ, _ := s.World.Processes.Environ(process.PID)
+		startedWith = proc.EnvOf(environ...).Get("PATH")
+	}
+	a.LeadWithShims(env, startedWith)
 	if c.again == "files" || c.again == "path" {
 		return shell.Exports(a.Env)
 	}
-	return shell.Agent(&a)
+	if !a.Brief || a.InBlock || c.at == "agentsh-conf" {
+		a.RC = install.Hazards(shell, s.dirs)
+	}
+	return warning + shell.Agent(&a)
 }

@@ -25,10 +25,9 @@ func cannotRun(program string, err error) error {
 	return exitError{exitCannotRun, fmt.Errorf("%s: %w", names.Show(program), err)}
 }
 
-// runPiped runs a program whose stdout reaches ours through a pipe, and ends as it does.
-func runPiped(program string, argv, env []string) error {
-	// os/exec makes a pipe for any writer that is no file.
-	cmd := &exec.Cmd{Path: program, Args: argv, Env: env, Stdin: os.Stdin, Stdout: struct{ io.Writer }{os.Stdout}, Stderr: os.Stderr}
+// runChild runs a program with these streams, and ends as it does.
+func runChild(program string, argv, env []string, stdin io.Reader, stdout io.Writer) error {
+	cmd := &exec.Cmd{Path: program, Args: argv, Env: env, Stdin: stdin, Stdout: stdout, Stderr: os.Stderr}
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		return cannotRun(program, err)
 	}

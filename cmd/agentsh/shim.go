@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -32,11 +33,22 @@ func runShim(name string, args []string, onPath bool) error {
 	if err := s.admit(agent, caller, append([]string{name}, args...)); err != nil {
 		return err
 	}
+	return startReal(name, args, onPath, s.cure(agent, name, args))
+}
+
+// cure returns how to keep a program from waiting, unless someone can answer it.
+func (s *situation) cure(agent, name string, args []string) guard.Cure {
 	cure := guard.CureFor(name, args)
-	if !cure.IsZero() && (slices.Contains(s.config.For(agent).Keep, name) || s.OnBorrowedTerminal()) {
-		cure = guard.Cure{}
+	if cure.IsZero() || slices.Contains(s.config.For(agent).Keep, name) || s.OnBorrowedTerminal() {
+		return guard.Cure{}
 	}
-	return startReal(name, args, onPath, cure)
+	stdin, _ := s.World.Processes.Stream(s.World.PID, 0)
+	types := os.Getenv(profile.StdinVariable) == "open" && stdin.Kind == proc.Terminal
+	if cure.Instead != "" && types || cure.TakesKeys && (stdin.Kind == proc.Pipe || stdin.Kind == proc.File) {
+		return guard.Cure{}
+	}
+	cure.Terminal = cure.Terminal && stdin.Kind == proc.Other && os.Getenv(profile.StdinVariable) == "closed"
+	return cure
 }
 
 // admit logs and returns the refusal of a command, or else keeps what it will destroy.
@@ -84,14 +96,26 @@ func startReal(name string, args []string, onPath bool, cure guard.Cure) error {
 	if program == "" {
 		return exitError{exitNotFound, fmt.Errorf("%s: command not found", names.Show(name))}
 	}
+	if cure.Instead != "" {
+		return fmt.Errorf("%s needs a person at the keyboard, so it was not started; %s", name, cure.Instead)
+	}
+	if slices.Contains(strings.Fields(os.Getenv(profile.ChangedVariable)), cure.Unset) {
+		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, cure.Unset+"=") })
+	}
 	// Programs such as Python look for their own files by this word, and would find the
 	// shim. The system's own put it in their messages, where it should be as typed.
-	if dir := filepath.Dir(program); dir != "/bin" && dir != "/usr/bin" && !slices.Contains(guard.Shimmed(), name) {
+	if dir := filepath.Dir(program); dir != "/bin" && dir != "/usr/bin" && !guard.NamesItself(name) {
 		name = program
 	}
 	argv := slices.Concat([]string{name}, cure.Before, args)
 	if cure.Piped && proc.IsTerminal(os.Stdout) {
-		return runPiped(program, argv, env)
+		// os/exec makes a pipe for any writer that is no file.
+		return runChild(program, argv, env, os.Stdin, struct{ io.Writer }{os.Stdout})
+	}
+	if cure.Terminal {
+		if tty, err := os.Open("/dev/tty"); err == nil {
+			return runChild(program, argv, env, tty, os.Stdout)
+		}
 	}
 	return become(program, argv, env)
 }

@@ -17,6 +17,8 @@ type Settings struct {
 	KeepPrompt bool
 	Reach      bool
 	SkipRC     bool
+	// Stdin is "open" or "closed", or empty to go by the agent's module.
+	Stdin      string
 	Keep, Drop []string
 	Env        []Variable
 	Guard      Guard
@@ -69,7 +71,7 @@ func defaultSettings() Settings {
 	return Settings{Prompt: "$ ", Reach: true, Guard: Guard{Enabled: true}, Undo: Undo{Enabled: true, Days: 7, MaxSize: 5e9}}
 }
 
-var shellKeys = []string{"prompt", "reach", "keep", "drop", "skip_rc", "env", "guard"}
+var shellKeys = []string{"prompt", "reach", "keep", "drop", "skip_rc", "stdin", "env", "guard"}
 
 // reservedWords cannot become guarded functions without breaking the shell.
 const reservedWords = " . : [ alias and begin break builtin case command continue contains do done else end esac eval exec exit " +
@@ -151,6 +153,11 @@ func (r *settingsReader) settings(table tree.Table, s Settings) Settings {
 	}
 	r.flag(table.Get("reach"), &s.Reach)
 	r.flag(table.Get("skip_rc"), &s.SkipRC)
+	if stdin := table.Get("stdin"); stdin != nil {
+		if s.Stdin = strings.ToLower(r.Word(stdin)); s.Stdin != "open" && s.Stdin != "closed" {
+			r.Fail(stdin, `"stdin" needs "open" or "closed"`)
+		}
+	}
 	s.Keep = slices.Concat(s.Keep, r.Words(table.Get("keep")))
 	s.Drop = slices.Concat(s.Drop, r.Words(table.Get("drop")))
 	s.Env = slices.Clone(s.Env)

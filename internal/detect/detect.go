@@ -5,6 +5,7 @@ package detect
 import (
 	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/proc"
@@ -30,6 +31,8 @@ type Verdict struct {
 	Final bool `json:"-"`
 	// Discounted is the evidence for an agent that did not count, and why.
 	Discounted []string `json:"-"`
+	// Stale are the variables that an agent left behind in the terminal's host.
+	Stale []string `json:"-"`
 }
 
 // Detector holds what a verdict is drawn from.
@@ -40,7 +43,7 @@ type Detector struct {
 	// StrongOnly leaves weak markers out, as the hook does.
 	StrongOnly bool
 
-	discounted []string
+	discounted, leftBehind []string
 }
 
 // New returns a Detector for the process that w describes.
@@ -61,7 +64,7 @@ func CheckMode(env proc.Env) error {
 
 // Verdict decides.
 func (d *Detector) Verdict() Verdict {
-	d.discounted = nil
+	d.discounted, d.leftBehind = nil, nil
 	switch mode(d.World.Env) {
 	case "human":
 		return Verdict{Reason: ModeVariable + "=human", Final: true}
@@ -109,19 +112,40 @@ func (d *Detector) fromEvidence() Verdict {
 	if !v.IsAgent {
 		v = d.byAncestry()
 	}
+	if name := d.World.Env.Get(rules.NameVariable); !v.IsAgent && OwnAnnouncement(d.World.Env) && d.belowAgentsShell() {
+		v = Verdict{IsAgent: true, Name: name, Module: d.Catalog.Announced(name), Reason: "this runs below an agent's shell, which has set " + rules.NameVariable}
+	}
 	if v.Module != nil {
 		v.Module = d.Catalog.Find(v.Module.Name)
 		v.ID, v.Name = v.Module.Name, cmp.Or(v.Name, v.Module.Name)
 	}
-	v.Discounted = d.discounted
+	v.Discounted, v.Stale = d.discounted, d.leftBehind
 	return v
+}
+
+// OwnAnnouncement reports whether AI_AGENT was set by an agent's shell, and not by the agent.
+func OwnAnnouncement(env proc.Env) bool {
+	return env.Get(rules.NameVariable) == env.Get(AgentVariable) && slices.Contains(strings.Fields(env.Get(ChangedVariable)), rules.NameVariable)
+}
+
+// belowAgentsShell is false in a new shell on a terminal, which may be a person's.
+func (d *Detector) belowAgentsShell() bool {
+	for link := range d.Chain.All {
+		if link.PID == d.pidIn(ShellVariable) {
+			break
+		}
+		if d.Chain.IsTerminalShell(link) {
+			return false
+		}
+	}
+	return true
 }
 
 func (d *Detector) byAnnouncement() Verdict {
 	for _, variable := range d.Catalog.NameVariables {
 		value := d.World.Env.Get(variable)
 		name := strings.TrimSpace(value)
-		if name == "" {
+		if name == "" || variable == rules.NameVariable && OwnAnnouncement(d.World.Env) {
 			continue
 		}
 		module := d.Catalog.Announced(name)

@@ -9,8 +9,12 @@ import (
 	"github.com/agentsh/agentsh/internal/rules"
 )
 
-// ShellVariable holds the pid of the shell that was last prepared for an agent.
-const ShellVariable = "AGENTSH_SHELL_PID"
+// What an agent's shell exports about itself.
+const (
+	ShellVariable   = "AGENTSH_SHELL_PID"
+	AgentVariable   = "AGENTSH_AGENT"
+	ChangedVariable = "AGENTSH_CHANGED" // the names of the variables that it has set, separated by spaces
+)
 
 // errandSuffix ends AI_AGENT in what a harness starts for itself.
 const errandSuffix = "_harness"

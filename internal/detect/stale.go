@@ -2,7 +2,10 @@ package detect
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
+	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
 )
@@ -33,6 +36,13 @@ func (d *Detector) stale(m *rules.Module, marker *rules.Condition, evidence stri
 	for link := range d.Chain.All {
 		if link.Harness != nil && link.Module.Name == m.Name {
 			return false
+		}
+	}
+	d.leftBehind = slices.Concat(d.leftBehind, marker.Markers(&carried), m.Match.Markers(&carried))
+	for _, export := range m.Exports {
+		name, value, exact := strings.Cut(export, "=")
+		if now := d.World.Env.Get(name); now != "" && now == carried.Env.Get(name) && (!exact || now == value) && names.IsVariable(name) {
+			d.leftBehind = append(d.leftBehind, name)
 		}
 	}
 	d.discounted = append(d.discounted, fmt.Sprintf("%s: left behind in %s, which hosts this terminal", evidence, host))

@@ -24,12 +24,13 @@ const (
 func (d *Doctor) checkShells() {
 	for _, shell := range shells.All() {
 		if _, err := exec.LookPath(shell.Name()); err == nil {
-			d.checkShell(shell.Name(), shell.Starts(d.Binary))
+			d.checkShell(shell)
 		}
 	}
 }
 
-func (d *Doctor) checkShell(shell string, starts []shells.Start) {
+func (d *Doctor) checkShell(sh shells.Shell) {
+	shell, starts := sh.Name(), sh.Starts(d.Binary)
 	env := cleanEnv(asAgent)
 	if bashEnv := d.checkPerson(shell, starts[0].Args); bashEnv != "" {
 		env = append(env, "BASH_ENV="+bashEnv)
@@ -87,7 +88,7 @@ func (d *Doctor) checkAgent(check string, env []string, argv []string) (o outcom
 		fault("a startup file execs another program or exits, so the agent's command never runs", onlyForPeople)
 		return o, false
 	case o.hung:
-		fault(fmt.Sprintf("a startup file asks a question or hangs: nothing ran within %v", d.Limit), onlyForPeople)
+		fault(fmt.Sprintf("a startup file asks a question or hangs: nothing ran within %v%s", d.Limit, d.slowLine(env, argv[0])), onlyForPeople)
 		return o, false
 	case o.Detected != "true":
 		fault("AGENT_DETECTED does not arrive: agentsh's line is missing, or stands below an early return", "run `agentsh setup`")
@@ -104,7 +105,7 @@ func (d *Doctor) checkAgent(check string, env []string, argv []string) (o outcom
 		d.reportNoise(check, o.noise)
 	}
 	if o.took > slow {
-		d.Report(Finding{check, Warning, fmt.Sprintf("the startup files are slow: %v", o.took.Round(100*time.Millisecond)), onlyForPeople})
+		d.Report(Finding{check, Warning, fmt.Sprintf("the startup files are slow: %v%s", o.took.Round(100*time.Millisecond), d.slowLine(env, argv[0])), onlyForPeople})
 	}
 	return o, true
 }

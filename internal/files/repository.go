@@ -7,15 +7,17 @@ import (
 
 // RepositoryRoot returns the nearest folder at or above dir that has a .git,
 // or "" if there is none.
-func RepositoryRoot(dir string) string {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+func RepositoryRoot(dir string) string { return Nearest(dir, ".git") }
+
+// Nearest returns the nearest folder at or above dir that holds name, or "".
+func Nearest(dir, name string) string {
+	for ; dir != ""; dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 			return dir
 		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
+		if filepath.Dir(dir) == dir {
+			break
 		}
-		dir = parent
 	}
+	return ""
 }

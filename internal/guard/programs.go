@@ -39,7 +39,18 @@ func programs() []program {
 		{names: []string{"env"}, runs: env},
 		{names: []string{"timeout", "nice", "nohup"}, runs: launcher},
 		{names: []string{"sh", "bash", "dash", "zsh"}, runs: shellCommand},
-		{names: []string{"less", "more"}, shim: true, waits: pager},
+		{names: []string{"less", "more", "patch"}, shim: true, waits: piped},
+		{names: []string{"stty"}, shim: true, waits: setsTerminal},
+		{names: []string{"corepack"}, shim: true, waits: corepack},
+		{names: []string{"vi", "vim", "nvim", "view", "vimdiff"}, shim: true, waits: vi},
+		{names: []string{"emacs"}, shim: true, waits: emacs},
+		{names: []string{"nano", "pico", "micro", "hx", "joe", "mcedit"}, shim: true, waits: fullScreen(editInstead, "h", "V", "-version", "health", "grammar")},
+		{names: []string{"watch"}, shim: true, waits: fullScreen("run the command once, or in a loop with sleep", "-h", "-v", "-g", "chgexit", "-q", "equexit")},
+		{names: []string{"top"}, shim: true, waits: fullScreen("use `top -b -n 1` (on macOS, `top -l 1`) or `ps aux`", "b", "l", "batch-mode", "h", "V", "-v")},
+		{names: []string{"htop", "btop"}, shim: true, waits: fullScreen("use `top -b -n 1` or `ps aux`", "h", "V", "v", "n", "max-iterations")},
+		{names: []string{"lazygit", "gitui", "tig"}, shim: true, waits: fullScreen("use git itself", "h", "v", "V")},
+		{names: []string{"ncdu"}, shim: true, waits: fullScreen("use `du -sh *`", "h", "v", "V", "o", "O")},
+		{names: []string{"ranger", "mc", "nnn"}, shim: true, waits: fullScreen("use ls and find", "h", "V")},
 	}
 }
 
@@ -71,3 +82,6 @@ func Harmless(name string, args []string) bool {
 	}
 	return row.judge == nil && row.loses == nil && row.runs == nil && row.waits == nil
 }
+
+// NamesItself is true of the table's plain tools, which use argv[0] only in their messages.
+func NamesItself(name string) bool { return find(name).judge != nil || find(name).runs != nil }

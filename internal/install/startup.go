@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells"
@@ -117,4 +118,22 @@ func Dropped(path, home string, drop []string) (names []string) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// Hazards reads the files that a shell is about to run.
+func Hazards(shell shells.Shell, dirs config.Dirs) (h profile.Hazards) {
+	var paths []string
+	h.Folder, paths = shell.Reads(dirs)
+	for _, path := range paths {
+		for line := range Lines(path, dirs.Home) {
+			words := strings.FieldsFunc(line.Text, func(r rune) bool { return strings.ContainsRune(" \t;(", r) })
+			for i, word := range words {
+				// `exec 3>file` only redirects.
+				h.Exec = h.Exec || word == "exec" && i+1 < len(words) && !strings.ContainsAny(words[i+1], "<>")
+				h.Asks = h.Asks || slices.Contains([]string{"read", "tmux", "zellij", "screen"}, word)
+				h.Updates = h.Updates || strings.Contains(word, ":omz:update")
+			}
+		}
+	}
+	return h
 }

@@ -9,13 +9,15 @@ import (
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/rules"
 )
 
 // The variables through which an agent's shell tells its children what it is and what it changed.
 const (
-	AgentVariable   = "AGENTSH_AGENT"
-	ChangedVariable = "AGENTSH_CHANGED" // names, separated by spaces
-	EarlierPrefix   = "AGENTSH_WAS_"    // and one of those names
+	AgentVariable   = detect.AgentVariable
+	ChangedVariable = detect.ChangedVariable
+	StdinVariable   = "AGENTSH_STDIN" // open or closed
+	EarlierPrefix   = "AGENTSH_WAS_"  // and one of those names
 	ShimsVariable   = "AGENTSH_SHIMS"
 	RulesVariable   = "AGENTSH_RULES" // the programs that the user has rules for, separated by spaces
 )
@@ -49,6 +51,22 @@ func (c *Changes) reach(env proc.Env, list []Reach) {
 	}
 }
 
+// Over returns env as it is after the changes.
+func (c *Changes) Over(env proc.Env) proc.Env {
+	set, unset := slices.Clone(c.Set), slices.Clone(c.Unset)
+	return func(name string) (string, bool) {
+		for _, v := range slices.Backward(set) {
+			if v.Name == name {
+				return v.Value, true
+			}
+		}
+		if slices.Contains(unset, name) {
+			return "", false
+		}
+		return env(name)
+	}
+}
+
 func changed(env proc.Env) []string { return strings.Fields(env.Get(ChangedVariable)) }
 
 // Variables returns the names of the variables that keep the agent's commands from waiting.
@@ -72,12 +90,17 @@ func (a *Agent) Export(env proc.Env) {
 	}
 	c.reach(env, a.Install.Reach)
 	a.Watched = append(a.Variables(env), "PATH", "BASH_ENV")
-	for _, v := range variables(a.Settings, env, a.Shims) {
+	c.set(env, StdinVariable, a.Stdin)
+	wanted := slices.Concat(a.unasked(env), variables(a.Settings, env, a.Shims))
+	if (env.Get(rules.NameVariable) == "" || detect.OwnAnnouncement(env)) && !a.Keeps(rules.NameVariable) {
+		wanted = append(wanted, config.Variable{Name: rules.NameVariable, Value: a.Name})
+	}
+	for _, v := range wanted {
 		earlier, had := env(v.Name)
 		if had && earlier == v.Value {
 			continue
 		}
-		if had && !IsHelper(earlier) {
+		if had && !IsHelper(earlier) && v.Name != rules.NameVariable {
 			c.set(env, EarlierPrefix+v.Name, earlier)
 		}
 		if c.set(env, v.Name, v.Value); !slices.Contains(record, v.Name) {
@@ -86,23 +109,6 @@ func (a *Agent) Export(env proc.Env) {
 	}
 	c.set(env, ChangedVariable, strings.Join(record, " "))
 }
-
-// LeadWithShims adds to Env a PATH of the shims and then the folders.
-func (a *Agent) LeadWithShims(env proc.Env, folders []string) {
-	if folders = without(folders, env.Get(ShimsVariable), a.Shims); a.Shims != "" {
-		a.Env.set(env, ShimsVariable, a.Shims)
-		folders = append([]string{a.Shims}, folders...)
-	}
-	if len(folders) > 0 {
-		a.Env.set(env, "PATH", joinPath(folders))
-	}
-}
-
-func without(folders []string, unwanted ...string) []string {
-	return slices.DeleteFunc(slices.Clone(folders), func(dir string) bool { return dir != "" && slices.Contains(unwanted, dir) })
-}
-
-func joinPath(folders []string) string { return strings.Join(folders, string(filepath.ListSeparator)) }
 
 // leftovers takes back what an agent's shell exported. A variable that the
 // person's rc file has set since is theirs, and stays.
@@ -115,7 +121,7 @@ func leftovers(c *config.Config, env proc.Env) (undo Changes) {
 	for _, name := range slices.DeleteFunc(changed(env), func(name string) bool { return !names.IsVariable(name) }) {
 		undo.unset(env, EarlierPrefix+name)
 		now := config.Variable{Name: name, Value: env.Get(name)}
-		differs := slices.ContainsFunc(given, func(v config.Variable) bool { return v.Name == name && v != now })
+		differs := slices.ContainsFunc(given, func(v config.Variable) bool { return v.Name == name && v != now }) || name == rules.NameVariable && !detect.OwnAnnouncement(env)
 		if differs && !IsHelper(now.Value) && !slices.Contains(releasedValues, now) {
 			continue
 		}
@@ -126,7 +132,7 @@ func leftovers(c *config.Config, env proc.Env) (undo Changes) {
 		}
 	}
 	undo.set(env, "PATH", joinPath(without(filepath.SplitList(env.Get("PATH")), env.Get(ShimsVariable))))
-	undo.unset(env, ChangedVariable, ShimsVariable, RulesVariable, detect.ShellVariable)
+	undo.unset(env, ChangedVariable, ShimsVariable, RulesVariable, StdinVariable, detect.ShellVariable)
 	for _, v := range config.Locate(env).Record() {
 		undo.unset(env, v.Name)
 	}

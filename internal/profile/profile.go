@@ -26,6 +26,8 @@ type Reach struct {
 	// Hook ends every value that names a hook. Any other moves to the variable
 	// Earlier, and the hook reads that file first.
 	Hook, Earlier string
+	// User is the part of Value that names this user's id, if any. It ends in the id.
+	User string
 }
 
 // Person is what a person's shell gets.
@@ -57,18 +59,37 @@ type Agent struct {
 	// CommandOnly: the shell runs one command, and shows no prompt.
 	CommandOnly bool
 	PlainPrompt bool
-	// Replays: a snapshot of another shell is about to reset PATH.
-	Replays bool
+	// Replays: a snapshot of another shell is about to reset PATH, which then needs the
+	// shims and Lead before it. TakesSnapshot marks that other shell.
+	Replays, TakesSnapshot bool
+	Lead                   []string
+	// AtTerminal: the shell's stdin is a terminal.
+	AtTerminal bool
+	// RC says what the startup files hold that would take the shell from the agent.
+	RC Hazards
 	// History is the folder for the agent's own history files, or empty to keep the person's.
 	History string
 	// Judged are the programs whose rules must hold whatever leads PATH.
 	Judged []string
 }
 
+// Hazards are what startup files hold. Guarding against each costs time, so only a file that needs it pays.
+type Hazards struct {
+	// Folder is where the files were looked for.
+	Folder string
+	// Exec: they replace the shell with another program. Asks: they read an answer or start a multiplexer.
+	Exec, Asks bool
+	// Updates: they set oh-my-zsh's way of updating.
+	Updates bool
+}
+
 // ForPerson returns a person's profile.
 func ForPerson(c *config.Config, v detect.Verdict, env proc.Env, in Install) Person {
 	p := Person{Install: in, AskPlugins: !v.Final, Plugins: c.Plugins, AutoUpdate: c.Update.Auto}
 	p.Env = leftovers(c, env)
+	// Other tools would take this shell for the agent's.
+	p.Env.Set = slices.DeleteFunc(p.Env.Set, func(set config.Variable) bool { return slices.Contains(v.Stale, set.Name) })
+	p.Env.unset(env, slices.Compact(slices.Sorted(slices.Values(v.Stale)))...)
 	p.Env.set(env, "AGENT_DETECTED", "false")
 	p.Env.reach(env, in.Reach)
 	return p
@@ -82,6 +103,10 @@ func ForAgent(c *config.Config, v detect.Verdict, dirs config.Dirs) Agent {
 	}
 	a.PlainPrompt = !a.KeepPrompt && !a.Module.OwnPrompt
 	a.Drop = slices.DeleteFunc(slices.Concat(standardCommands, a.Drop), a.Keeps)
+	if a.Stdin == "" && (a.Module.TypesInput || a.Keeps("stdin")) {
+		a.Stdin = "open"
+	}
+	a.Stdin = cmp.Or(a.Stdin, "closed")
 	a.Judged = a.Guard.Denied()
 	// Without its rc file, a shell would cut the person's history to its default size.
 	if a.SkipRC || !a.Keeps("HISTFILE") {

@@ -43,6 +43,7 @@ var neverWait = []struct {
 	{"SYSTEMD_PAGER", "", "cat", isFilter},
 	{"BAT_PAGER", "", "cat", isFilter},
 	{"PSQL_PAGER", "", "cat", isFilter},
+	{"JJ_PAGER", "", "cat", isFilter},
 	{"EDITOR", Editor, "false", isBatchEditor},
 	{"VISUAL", Editor, "false", isBatchEditor},
 	{"GIT_EDITOR", GitEditor, "false", isBatchEditor},
@@ -50,6 +51,8 @@ var neverWait = []struct {
 	// Git Credential Manager obeys this too, and still shows its windows.
 	{"GIT_TERMINAL_PROMPT", "", "0", nil},
 	{"GH_PROMPT_DISABLED", "", "1", nil},
+	// pinentry's dialog on a terminal then fails, and one in a window still opens.
+	{"GPG_TTY", "", "/dev/agentsh-no-terminal", nil},
 	{"SSH_ASKPASS", Askpass, "", canBeAnswered},
 	{"SSH_ASKPASS_REQUIRE", "", "force", nil},
 }
@@ -113,6 +116,20 @@ func variables(s config.Settings, env proc.Env, shims string) (list []config.Var
 	}
 	return list
 }
+
+// unasked are for the programs that ask on a terminal before they install, but take
+// a closed stdin for a yes. Where agentsh closes it, they fail instead.
+func (a *Agent) unasked(env proc.Env) (list []config.Variable) {
+	for _, v := range []config.Variable{{Name: "npm_config_yes", Value: "false"}, {Name: CorepackVariable, Value: "0"}} {
+		if _, set := env(v.Name); !set && a.AtTerminal && a.Stdin == "closed" && env.Get("CI") == "" && !a.Keeps(v.Name) {
+			list = append(list, v)
+		}
+	}
+	return list
+}
+
+// CorepackVariable keeps yarn and pnpm from downloading themselves.
+const CorepackVariable = "COREPACK_ENABLE_NETWORK"
 
 // helperCommand is a helper's path or, since programs split EDITOR into words in
 // different ways, its bare name if the path has a space or the like.

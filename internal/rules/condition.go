@@ -4,6 +4,7 @@ package rules
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/proc"
@@ -82,6 +83,19 @@ func (c *Condition) Evidence(w *proc.World) (leaves []string) {
 		return nil
 	}
 	return []string{c.String()}
+}
+
+// Markers returns the variables that the condition asks for and that are set, but
+// for those that people's shells need too.
+func (c *Condition) Markers(w *proc.World) (list []string) {
+	everyday := []string{"HOME", "USER", "SHELL", "TERM", "TERM_PROGRAM", "PAGER", "EDITOR", "LANG"}
+	if (c.Type == EnvSet || c.Type == EnvValue) && c.Holds(w) && !slices.Contains(everyday, c.Name) {
+		return []string{c.Name}
+	}
+	for i := 0; i < len(c.Conditions) && c.Type != Not; i++ {
+		list = append(list, c.Conditions[i].Markers(w)...)
+	}
+	return list
 }
 
 // String describes the condition. It shows the rule's own text, never a value

@@ -25,6 +25,10 @@ type Module struct {
 	Repository        Repository
 	// OwnPrompt: the agent parses a prompt of its own making.
 	OwnPrompt bool
+	// TypesInput: its model can type into a running command.
+	TypesInput bool
+	// Exports are the NAME or NAME=VALUE of the variables that come with its markers.
+	Exports []string
 	// ExportsOnly: nothing but exported variables reaches its commands.
 	ExportsOnly bool
 	// DrivesTmux: its markers in a tmux server are not stale.

@@ -74,7 +74,7 @@ func (p *parser) version(n *tree.Node) {
 
 func (p *parser) module(n *tree.Node) Module {
 	table := p.Table(n, "$schema", "version", "key", "name", "label", "description", "aliases", "order",
-		"match", "weak", "harnesses", "relays", "repository", "ownPrompt", "exportsOnly", "drivesTmux", "snapshot")
+		"match", "weak", "harnesses", "relays", "repository", "ownPrompt", "exportsOnly", "drivesTmux", "snapshot", "typesInput", "exports")
 	p.version(table.Get("version"))
 	m := Module{
 		Name:        p.Word(p.Need(n, "name")),
@@ -86,6 +86,8 @@ func (p *parser) module(n *tree.Node) Module {
 		Repository:  p.repository(table.Get("repository")),
 		OwnPrompt:   p.Bool(table.Get("ownPrompt")),
 		ExportsOnly: p.Bool(table.Get("exportsOnly")),
+		TypesInput:  p.Bool(table.Get("typesInput")),
+		Exports:     p.Words(table.Get("exports")),
 		DrivesTmux:  p.Bool(table.Get("drivesTmux")),
 		Snapshot:    p.Word(table.Get("snapshot")),
 	}

@@ -1,9 +1,9 @@
 # What every agent's bash needs besides bourne/agent.sh. It stays within bash 3.2.
 
 # Each option comes with the flags of shopt that give it the wanted value.
-function __agentsh_options {
+function __agentsh_setopt {
 	local option
-	for option in @OPTIONS@; do
+	for option; do
 		case $option in
 		-uo*) [[ -o ${option#* } ]] || continue ;;
 		-so*) [[ ! -o ${option#* } ]] || continue ;;
@@ -14,6 +14,15 @@ function __agentsh_options {
 		[[ $option == -s* ]] && option=-u${option#-s} || option=-s${option#-u}
 		__agentsh_save "builtin shopt $option"
 	done
+}
+
+function __agentsh_options {
+	__agentsh_setopt @OPTIONS@
+}
+
+function __agentsh_default_options {
+	__agentsh_setopt @DEFAULTS@
+	[[ -z ${GLOBIGNORE-} ]] || __agentsh_reset GLOBIGNORE ''
 }
 
 # An alias called "-" cannot be replayed from a snapshot without an error.
@@ -58,4 +67,21 @@ function __agentsh_restore {
 	builtin shopt -u expand_aliases
 	builtin eval "${__agentsh_saved-}"
 	[[ -z $aliased ]] || builtin shopt -s expand_aliases
+}
+
+# bash 3 has no {name}<&0, so the number is one that nobody picks.
+function __agentsh_close_stdin {
+	[[ -n ${__agentsh_stdin-} ]] || { command exec 219<&0 </dev/null && __agentsh_stdin=219; } 2>/dev/null || return 0
+}
+
+function __agentsh_open_stdin {
+	[[ -z ${__agentsh_stdin-} ]] || command exec <&219 219<&-
+	__agentsh_stdin=
+}
+
+function __agentsh_reset {
+	local line
+	builtin printf -v line '%s=%q' "$1" "${!1-}"
+	__agentsh_save "$line"
+	builtin printf -v "$1" %s "$2"
 }

@@ -36,6 +36,15 @@ var options = []string{
 	"-uo noclobber", "-uo histexpand", "-u failglob", "-u nullglob", "-u cdspell", "-u cdable_vars", "-s interactive_comments", "-s checkhash",
 }
 
+// defaults are the other options that change what a command line means.
+var defaults = []string{
+	"-u autocd", "-u dotglob", "-u extglob", "-u globstar", "-u lastpipe", "-u nocaseglob", "-u nocasematch", "-u xpg_echo", "-u shift_verbose",
+	"-s sourcepath", "-uo noglob", "-uo keyword", "-uo physical", "-so braceexpand",
+}
+
+// atPrompt go at every prompt, and only there: a harness may pass them with -c.
+var atPrompt = []string{"-uo errexit", "-uo nounset"}
+
 // Shell is bash.
 type Shell struct{ bourne.Base }
 
@@ -59,7 +68,10 @@ func (Shell) Hook(h *profile.Hook) string { return dialect().Hook(h, hook) }
 func (Shell) Agent(a *profile.Agent) string {
 	d := dialect()
 	v := d.AgentValues(a)
-	v["OPTIONS"] = d.Words(slices.DeleteFunc(slices.Clone(options), func(option string) bool { return a.KeepsOption(strings.Fields(option)[1]) }))
+	for name, list := range map[string][]string{"OPTIONS": options, "DEFAULTS": defaults, "AT_PROMPT": atPrompt} {
+		v[name] = d.Words(slices.DeleteFunc(slices.Clone(list), func(option string) bool { return a.KeepsOption(option[strings.IndexByte(option, ' ')+1:]) }))
+	}
+	v["AT"] = script.Either(a.InBlock, "agentsh-top", "''")
 	v["DROP_LINE"] = d.Quote(" - " + strings.Join(a.Drop, " ") + " ")
 	// Anything else reaches PS1 through a variable, which bash expands only once.
 	v["PROMPT_IS_LITERAL"] = script.Flag(!strings.ContainsAny(strings.ReplaceAll(a.Prompt, "$ ", ""), "$`\\!"))
@@ -67,7 +79,7 @@ func (Shell) Agent(a *profile.Agent) string {
 		v["FUNCTIONS"] = functions
 		return v.Render(start)
 	}
-	return d.Agent(a, v, define, agent, script.Either(a.Brief && !a.InBlock, bourne.Brief, startup), script.If(a.PlainPrompt, prompt))
+	return d.Agent(a, v, define, agent, script.Either(a.Brief && !a.InBlock, bourne.Brief, bourne.Startup+startup), script.If(a.PlainPrompt, prompt))
 }
 
 // Reach returns BASH_ENV, which bash expands as if it stood between double quotes.
@@ -76,10 +88,11 @@ func (Shell) Agent(a *profile.Agent) string {
 // read the hook. So the value expands to a path that does not exist for anyone else.
 func (Shell) Reach(hook string) profile.Reach {
 	path := strings.NewReplacer(`\`, `\\`, `$`, `\$`, "`", "\\`", `"`, `\"`).Replace(filepath.ToSlash(hook))
+	user := fmt.Sprint("EUID!=", os.Geteuid())
 	if rest, rooted := strings.CutPrefix(path, "/"); rooted {
-		path = fmt.Sprintf("/${BASH_VERSION:0:EUID!=%d}%s", os.Geteuid(), rest)
+		path = "/${BASH_VERSION:0:" + user + "}" + rest
 	}
-	return profile.Reach{Variable: "BASH_ENV", Value: path, Hook: "/agentsh/hook.bash", Earlier: "AGENTSH_BASH_ENV"}
+	return profile.Reach{Variable: "BASH_ENV", Value: path, Hook: "/agentsh/hook.bash", Earlier: "AGENTSH_BASH_ENV", User: user}
 }
 
 // StartupFiles lists .bashrc, and the first login file that exists, which is the
@@ -94,6 +107,21 @@ func (Shell) StartupFiles(dirs config.Dirs) []script.File {
 		found = found || err == nil
 	}
 	return list
+}
+
+// Reads lists the files that bash may run.
+func (s Shell) Reads(dirs config.Dirs) (folder string, paths []string) {
+	for _, file := range s.StartupFiles(dirs) {
+		if !file.Unused {
+			paths = append(paths, file.Path)
+		}
+	}
+	return dirs.Home, paths
+}
+
+// Trace sets PS4 by a command, since root's bash takes none from the environment.
+func (Shell) Trace() []string {
+	return []string{"--norc", "-i", "-c", `PS4='+agentsh-trace:$LINENO:${BASH_SOURCE-}>'; set -x; source ~/.bashrc`}
 }
 
 // Other shells read .profile too. Keywords and \builtin keep the user's aliases and functions out.

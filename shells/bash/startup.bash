@@ -3,62 +3,89 @@
 # Runs from agentsh's line, and from the top block of a startup file.
 function __agentsh_start {
 	__agentsh_armed=yes
+	__agentsh_unsettle
 	__agentsh_apply
-	if [[ $- != *i* || $- == *c* ]]; then __agentsh_watch_aliases; fi
+	if __agentsh_promptless; then __agentsh_stand_in alias; fi
 	if [[ $- == *i* ]]; then
 		__agentsh_own_history
 		__agentsh_hook
 		__agentsh_prompt close
 	fi
-	# An rc file may return before its closing block, but not past a RETURN trap.
 	local outermost=$((${#FUNCNAME[@]} - 1))
-	if [[ ${FUNCNAME[outermost]} == source && ${BASH_SOURCE[outermost]} != */agentsh/hook.bash && -z $(builtin trap -p RETURN) ]]; then
-		builtin trap '__agentsh_watch "${BASH_SOURCE[0]-}" "$_" || builtin trap - RETURN' RETURN
+	if [[ ${FUNCNAME[outermost]} != source || ${BASH_SOURCE[outermost]} == */agentsh/hook.bash ]]; then
+		# No startup file is running.
+		! __agentsh_promptless || { __agentsh_settle; __agentsh_no_input; }
+		return 0
 	fi
+	# A file may return before its closing block. A RETURN trap then fires if `source`
+	# has read it, and else a DEBUG trap before the next command. VS Code would take
+	# over a DEBUG trap that it finds, so there it is set only where it must be.
+	local traps
+	traps=$(builtin trap -p RETURN DEBUG)
+	[[ $traps != *RETURN* || $traps == *__agentsh_* ]] || return 0
+	builtin trap '__agentsh_watch "${BASH_SOURCE[0]-}" "$_" || builtin trap - RETURN' RETURN
+	# From agentsh's line, in the middle of a file, a DEBUG trap of the user's may be hidden.
+	[[ $1 == agentsh-top && ( $traps != *DEBUG* || $traps == *'trap - DEBUG'* ) ]] || return 0
+	__agentsh_shield
+	if [[ -z ${__agentsh_prompted-}${VSCODE_SHELL_INTEGRATION-} ]] || ((@RC_EXECS@)); then
+		builtin trap '__agentsh_watch "${BASH_SOURCE[0]-}" "$_" || builtin trap - DEBUG' DEBUG
+	fi
+	# This lets the trap see into functions and other files.
+	if ((@RC_EXECS@)) && [[ $- != *T* ]]; then builtin set -T && __agentsh_traced=yes; fi
 }
-# Without this, the functions would neither see the user's trap nor keep their own.
+# Without this, the functions would neither see the user's traps nor keep their own.
 builtin typeset -ft __agentsh_start __agentsh_ask
 
 # Runs from the closing block of a startup file.
 function __agentsh_close {
-	__agentsh_unwatch_aliases
+	__agentsh_remove alias
 	__agentsh_apply
 	[[ $- != *i* ]] || __agentsh_own_history
 	__agentsh_prompt close
 }
 
-# Runs from a trap while startup files are read, $1 being the current one, and
-# fails when they are done. The trap passes $_ last so that it keeps its value.
+# Runs from the traps while startup files are read, $1 being the current one, and
+# fails when they are done. The traps pass $_ last so that it keeps its value.
 function __agentsh_watch {
+	[[ $- != *i* || ${__agentsh_state-} != "agent $$" ]] || __agentsh_hook
 	[[ ${__agentsh_state-} == "agent $$" && -n ${__agentsh_armed-} ]] || { [[ -n $1 ]] && return 0 || return 1; }
-	[[ $- != *i* ]] || __agentsh_hook
-	[[ -z $1 ]] || return 0
-	__agentsh_close
+	if [[ -n $1 ]]; then
+		((!@RC_EXECS@ || !@SHIELDS@)) || __agentsh_watch_exec "$BASH_COMMAND"
+		return 0
+	fi
+	__agentsh_finish
 	return 1
 }
 
-# Calls a function of prompt.bash, which a shell without a plain prompt never loads.
-function __agentsh_prompt {
-	((!@PLAIN_PROMPT@)) || "__agentsh_prompt_$1" || builtin true
+# Runs when the startup files are done.
+function __agentsh_finish {
+	[[ -z ${__agentsh_traced-} ]] || builtin set +T
+	__agentsh_traced=
+	__agentsh_unshield
+	__agentsh_close
+	__agentsh_settle
+	((!@TAKES_SNAPSHOT@)) || __agentsh_bundle_helpers
 }
 
-# Stands in for `alias` while an rc file runs in a shell that shows no prompt:
-# nothing else would see an alias that is defined after agentsh's line.
-function __agentsh_watch_aliases {
-	! __agentsh_has alias || return 0
-	__agentsh_watching=yes
-	function alias {
-		builtin alias "$@" || return
-		local __agentsh_word
-		for __agentsh_word; do
-			if [[ @DROP_LINE@ == *" ${__agentsh_word%%=*} "* ]]; then __agentsh_drop; fi
+function __agentsh_as_read {
+	builtin read "$@" || __agentsh_unanswered
+}
+
+# Claude Code's snapshot leaves out functions whose names start with one _. So those
+# that the others call, directly or not, go inside a function that it keeps.
+function __agentsh_bundle_helpers {
+	local name text bundle=: before='' IFS=$'\n' names=(__agentsh_has)
+	for name in $(builtin compgen -A function -X '_[!_]*'); do
+		[[ $name == __agentsh_* ]] || names+=("$name")
+	done
+	text=$(builtin typeset -f -- "${names[@]}")
+	while [[ $bundle != "$before" ]]; do
+		before=$bundle
+		for name in $(builtin compgen -A function -X '!_[!_]*'); do
+			[[ $text$bundle != *"$name"* || $bundle == *$'\n'"$name ()"* ]] || bundle+=$'\n'$(builtin typeset -f -- "$name")
 		done
-	}
-}
-
-function __agentsh_unwatch_aliases {
-	[[ -z ${__agentsh_watching-} ]] || builtin unset -f alias
-	builtin unset -v __agentsh_watching
+	done
+	builtin eval "function __agentsh_helpers { $bundle"$'\n}' 2>/dev/null
 }
 
 # What an agent types goes to a file of its own.
@@ -66,11 +93,15 @@ function __agentsh_own_history {
 	[[ -n @HISTORY@ && ${HISTFILE-} != @HISTORY@ ]] || return 0
 	__agentsh_history=${HISTFILE-}
 	HISTFILE=@HISTORY@
+	# __agentsh_signal reads each typed line from the history.
+	__agentsh_reset HISTCONTROL ''
+	__agentsh_reset HISTIGNORE ''
 }
 
 function __agentsh_undo_startup {
 	__agentsh_prompt undo
-	__agentsh_unwatch_aliases
+	__agentsh_remove alias read exit logout exec
+	[[ -z ${PS0-} ]] || PS0=${PS0//'$(__agentsh_signal)'/}
 	# bash writes what it has in memory to the file. Under skip_rc, it would also cut that short.
 	if [[ -n ${__agentsh_history-} && -z @SKIP_RC@ ]]; then
 		builtin history -c
@@ -106,15 +137,44 @@ function __agentsh_hook {
 function __agentsh_precmd {
 	local code=$?
 	if [[ ${__agentsh_state-} == "agent $$" ]]; then
+		__agentsh_open_stdin
+		# Left on, these would end the shell at the next failing command.
+		__agentsh_setopt @AT_PROMPT@
 		if [[ -n ${__agentsh_armed-} ]]; then
 			__agentsh_armed='' __agentsh_prompted=yes
-			__agentsh_close
+			__agentsh_finish
 		elif [[ ${PATH-} != "$__agentsh_path" ]]; then
 			__agentsh_ask path
 			__agentsh_path=${PATH-}
 		fi
 		__agentsh_hook
 		__agentsh_prompt show
+		__agentsh_arm_signal
 	fi
 	[[ $- == *e* ]] || return "$code"
 }
+
+# Closes stdin for each typed command. A DEBUG trap does not fire before a subshell,
+# and is VS Code's or bash-preexec's. But bash 4.4 expands PS0 just before it runs a
+# line. That happens in a subshell, which signals the shell itself to do the work.
+function __agentsh_arm_signal {
+	((@CLOSES_STDIN@)) && builtin shopt -q promptvars || return 0
+	builtin trap '{ __agentsh_on_signal "$_"; } 2>/dev/null' URG
+	[[ ${PS0-} == *__agentsh_signal* ]] || PS0+='$(__agentsh_signal)'
+}
+
+function __agentsh_signal {
+	[[ -o history && ${__agentsh_state-} == "agent $$" ]] || return 0
+	local HISTTIMEFORMAT='' line
+	line=$(builtin history 1)
+	__agentsh_needs_stdin "${line#*[0-9][ *] }" || builtin kill -URG $$
+} 2>/dev/null
+
+function __agentsh_on_signal {
+	__agentsh_no_input
+	# A file that the line sources may replace PROMPT_COMMAND, which gives stdin back.
+	# Printing a trap to a closed stdout fails, which tells that the user has one.
+	builtin trap -p RETURN >&- && builtin trap '{ __agentsh_hook "$_"; } 2>/dev/null' RETURN
+	return 0
+}
+builtin typeset -ft __agentsh_on_signal

@@ -35,14 +35,46 @@ function __agentsh_drops {
 	[[ "${__agentsh_dropped-} " == *" $1 "* ]] || @DECLARE@__agentsh_dropped="${__agentsh_dropped-} $1"
 }
 
-# Claude Code's snapshot ends by setting PATH. This trap puts the shims back, once.
+# Claude Code's snapshot ends by setting PATH. This trap then puts the shims back, once.
 function __agentsh_await_snapshot {
 	((@REPLAYS@)) || return 0
-	builtin trap '[[ ${PATH-} == "$AGENTSH_SHIMS":* ]] || { builtin trap - DEBUG; PATH=$AGENTSH_SHIMS:$PATH; : "$_"; }' DEBUG
+	@DECLARE@__agentsh_lead=@LEAD@
+	builtin trap '[[ ${PATH-} == "$AGENTSH_SHIMS":* ]] || { builtin trap - DEBUG; __agentsh_after_snapshot; }' DEBUG
+}
+
+function __agentsh_after_snapshot {
+	PATH=$__agentsh_lead:$PATH
+	! __agentsh_has __agentsh_helpers || __agentsh_helpers
+}
+
+# Whether the shell runs one command or a script, and so shows no prompt.
+function __agentsh_promptless {
+	[[ $- != *i* || -n ${BASH_EXECUTION_STRING+c}${ZSH_EXECUTION_STRING+c} ]]
+}
+
+# A command that would read the agent's terminal reads end-of-file. A pipe from the harness stays.
+function __agentsh_no_input {
+	if ((@CLOSES_STDIN@)) && [[ -t 0 ]]; then __agentsh_close_stdin; fi
+}
+
+# Once the startup files are done, what changes the meaning of a command line goes
+# back to its default. The files themselves may rely on it, so it returns with the next.
+function __agentsh_settle {
+	local __agentsh_saved=${__agentsh_settled-}
+	__agentsh_default_options
+	if ((@CLEARS_CDPATH@)) && [[ -n ${CDPATH-} ]]; then __agentsh_reset CDPATH ''; fi
+	@DECLARE@__agentsh_settled="$__agentsh_saved"
+}
+
+function __agentsh_unsettle {
+	builtin eval "${__agentsh_settled-}"
+	builtin unset -v __agentsh_settled
 }
 
 function __agentsh_undo {
 	! __agentsh_has __agentsh_undo_startup || __agentsh_undo_startup
+	__agentsh_open_stdin
+	__agentsh_unsettle
 	__agentsh_restore
 	builtin unset -v __agentsh_saved __agentsh_state __agentsh_skip_rc __agentsh_seen __agentsh_dropped
 }

@@ -18,6 +18,9 @@ var (
 	plugins string
 	//go:embed agent.sh
 	agent string
+	// Startup is for a shell that reads an rc file.
+	//go:embed startup.sh
+	Startup string
 	//go:embed judged.sh
 	judged string
 )
@@ -25,9 +28,9 @@ var (
 // Brief stands in for a shell's startup script while it has read no rc file. The
 // hook calls these functions from later blocks.
 const Brief = `function __agentsh_start {
-if [[ $1 == agentsh-top ]]; then __agentsh_ask rc; else __agentsh_apply; fi
+if [[ $1 == agentsh-top ]]; then __agentsh_ask rc; else __agentsh_apply; __agentsh_no_input; fi
 }
-function __agentsh_close { __agentsh_apply; }
+function __agentsh_close { __agentsh_apply; __agentsh_settle; }
 `
 
 // Quote returns printable ASCII that no locale, option or alias can misread.

@@ -22,7 +22,7 @@ func (d Dialect) Hook(h *profile.Hook, opening string) string {
 	v["INTERPRETERS"] = strings.Join(proc.Interpreters, "|")
 	v["REACH"] = script.Join(h.Person.Reach, "\n", func(r profile.Reach) string {
 		return "case ${" + r.Variable + "-} in '' | *" + r.Hook + `) ;; *) \builtin export "` + r.Earlier + "=$" + r.Variable + "\" ;; esac\n" +
-			`\builtin export ` + Quote(r.Variable+"="+r.Value)
+			`\builtin export ` + r.Variable + "=" + d.ReachValue(r, `"$EUID"`)
 	})
 	return v.Render(opening, hook, plugins)
 }

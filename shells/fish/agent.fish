@@ -16,6 +16,15 @@ function __agentsh_start
     return 0
 end
 
+# fish lets nothing stand in for exec. So if config.fish has one, or asks, this prints
+# the file without it. The hook runs that with no input, in the file's place.
+function __agentsh_harmless_rc
+    test -z @SKIP_RC@ -a @SHIELDS@ = 1 -a @RC_EXECS@@RC_ASKS@ != 00 && not set -q __agentsh_shielding || return 1
+    status stack-trace | string match -q '*config.fish*' || return 1
+    string replace -ar '(^\s*|[;&|]\s*|\b(?:and|or) )exec ' '${1}true ' <@RC_FOLDER@/config.fish
+    return 0
+end
+
 # Runs from the closing block of config.fish.
 function __agentsh_close
     __agentsh_unwrap alias
@@ -29,8 +38,32 @@ function __agentsh_precmd --on-event fish_prompt
         set -e __agentsh_armed
         __agentsh_apply
         __agentsh_prompt close
+        __agentsh_bind_enter
     end
     __agentsh_prompt show
+end
+
+# fish has no here-documents. It would keep one in its editor, where the next command
+# joins it. So Enter takes lines up to the closing word, and then fails once.
+function __agentsh_bind_enter
+    contains fish_here_documents @KEEP@ && return
+    for key in \r \n
+        bind $key __agentsh_enter
+        bind -M insert $key __agentsh_enter
+        set -ga __agentsh_saved "bind -e "(string escape -- $key)"; bind -e -M insert "(string escape -- $key)
+    end
+end
+
+function __agentsh_enter
+    set -l lines (commandline)
+    if string match -qr -- '(?<!<)<<-?\s*["\']?(?<word>\w+)' "$lines" && not commandline --is-valid
+        if test (count $lines) = 1 || test (string trim -- $lines[-1]) != $word
+            commandline --insert \n
+            return
+        end
+        commandline --replace "echo 'agentsh: fish has no here-documents, so nothing was run; use printf, or bash -c' >&2; false"
+    end
+    commandline --function execute
 end
 
 # Puts the shims first again if a command or a hook has changed PATH.
@@ -57,6 +90,10 @@ function __agentsh_apply
     set -g __agentsh_path "$PATH"
     __agentsh_drop @DROP@
     __agentsh_drop_abbreviations
+    if test @CLEARS_CDPATH@ = 1 -a -n "$CDPATH"
+        set -ga __agentsh_saved "set -g CDPATH "(string escape -- $CDPATH | string join ' ')
+        set -g CDPATH
+    end
     # What an agent types goes to a file of its own.
     if test -n @HISTORY@ -a "$fish_history" != agentsh && status is-interactive
         set -q fish_history && set -ga __agentsh_saved "set -g fish_history "(string escape -- "$fish_history") || set -ga __agentsh_saved 'set -e -g fish_history'

@@ -101,6 +101,12 @@ func (Shell) StartupFiles(dirs config.Dirs) []script.File {
 	}
 }
 
+// Reads lists the one file that the script can shield the agent from.
+func (Shell) Reads(dirs config.Dirs) (folder string, paths []string) {
+	folder = filepath.Join(filepath.Dir(dirs.Config), "fish")
+	return folder, []string{filepath.Join(folder, "config.fish")}
+}
+
 // fish lets no function be called test or return, but one may be called source.
 const block = `if test -f @HOOK@ -a -O @HOOK@
     builtin source @HOOK@ @AT@

@@ -6,6 +6,14 @@ if test "$__agentsh_state" = agent
         __agentsh_close
     else
         __agentsh_start
+        if functions -q __agentsh_harmless_rc && set -l __agentsh_rc (__agentsh_harmless_rc)
+            set -g __agentsh_shielding
+            begin
+                builtin source (printf '%s\n' $__agentsh_rc | psub)
+            end </dev/null
+            set -e -g __agentsh_shielding
+            set -g __agentsh_skip_rc yes
+        end
     end
     return 0
 end

@@ -3,6 +3,7 @@ package fish
 import (
 	_ "embed"
 	"fmt"
+	"os"
 	"regexp"
 	"strings"
 
@@ -25,8 +26,10 @@ func (Shell) Hook(h *profile.Hook) string {
 	}
 	v["NAMES"], v["SCRIPTS"] = quote("^("+anyOf(h.Names)+")$|^("+anyOf(h.Prefixes)+")"), quote(anyOf(h.Scripts))
 	v["REACH"] = script.Join(h.Person.Reach, "\n", func(r profile.Reach) string {
-		return fmt.Sprintf("string match -qr -- '^$|%s$' \"$%s\" || set -gx %s \"$%[2]s\"\nset -gx %[2]s %[4]s", r.Hook, r.Variable, r.Earlier, quote(r.Value))
+		return fmt.Sprintf("string match -qr -- '^$|%s$' \"$%s\" || set -gx %s \"$%[2]s\"\nset -gx %[2]s %[4]s", r.Hook, r.Variable, r.Earlier, language().ReachValue(r, "$user[1]"))
 	})
+	// fish 3.4 has no EUID.
+	v["REACH"] = fmt.Sprintf("set -l user $EUID %d\n%s", os.Geteuid(), v["REACH"])
 	return v.Render(hook, plugins)
 }
 

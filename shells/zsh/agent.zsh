@@ -17,6 +17,27 @@ function __agentsh_options {
 	__agentsh_setopt @OPTIONS@
 }
 
+function __agentsh_default_options {
+	__agentsh_setopt @DEFAULTS@
+}
+
+function __agentsh_reset {
+	builtin emulate -L zsh
+	__agentsh_save "builtin typeset -g $1=${(qq)${(P)1}}"
+	builtin typeset -g $1=$2
+}
+
+function __agentsh_close_stdin {
+	[[ -z ${__agentsh_stdin-} ]] || return 0
+	builtin typeset -g __agentsh_stdin
+	exec {__agentsh_stdin}<&0 </dev/null
+}
+
+function __agentsh_open_stdin {
+	[[ -z ${__agentsh_stdin-} ]] || exec <&$__agentsh_stdin {__agentsh_stdin}<&-
+	builtin typeset -g __agentsh_stdin=
+}
+
 function __agentsh_drop {
 	builtin emulate -L zsh
 	local name

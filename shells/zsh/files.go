@@ -1,6 +1,7 @@
 package zsh
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/exec"
@@ -23,6 +24,20 @@ func (Shell) StartupFiles(dirs config.Dirs) []script.File {
 		{Path: filepath.Join(dir, ".zshrc"), RC: true},
 		{Path: filepath.Join(dirs.Home, ".zshrc"), Unused: true},
 	}
+}
+
+// Reads lists the files that zsh may run.
+func (Shell) Reads(dirs config.Dirs) (folder string, paths []string) {
+	folder = cmp.Or(os.Getenv("ZDOTDIR"), dirs.Home)
+	for _, name := range []string{".zshenv", ".zprofile", ".zshrc", ".zlogin"} {
+		paths = append(paths, filepath.Join(folder, name))
+	}
+	return folder, paths
+}
+
+// Trace leaves out the system's files.
+func (Shell) Trace() []string {
+	return []string{"-f", "-i", "-c", `PS4='+agentsh-trace:%I:%x>'; set -x; source ${ZDOTDIR:-$HOME}/.zshenv; source ${ZDOTDIR:-$HOME}/.zshrc`}
 }
 
 // dotDir returns ZDOTDIR. It is often set by a .zshenv and not exported, and

@@ -43,7 +43,7 @@ function __agentsh_prompt_mute {
 	for name in $precmd_functions $preexec_functions $chpwd_functions precmd preexec _zsh_highlight; do
 		[[ -n $functions[$name] && $functions[$name] != *__agentsh_muted* && $name != __agentsh_* ]] || continue
 		case $name in
-		(omz_termsupport_*|_omz_async_*|_p9k_*|prompt_*|_omp_*|starship_*|spaceship_*|_zsh_autosuggest_*|_zsh_highlight*)
+		(omz_termsupport_*|_omz_async_*|_p9k_*|prompt_*|_omp_*|starship_*|spaceship_*|_zsh_autosuggest_*|_zsh_highlight*|_atuin_pre*)
 			__agentsh_save "function ${(qq)name} {"$'\n'$functions[$name]$'\n}'
 			functions[$name]=': __agentsh_muted'
 			;;

@@ -2,61 +2,118 @@
 
 # Runs from agentsh's line, and from the top block of a startup file.
 function __agentsh_start {
+	# .zshenv may have moved the other files, and the binary has not read those.
+	if [[ $1 == agentsh-top && ${ZDOTDIR:-$HOME} != @RC_FOLDER@ && ${ZDOTDIR-} != "${__agentsh_read-}" ]]; then
+		builtin typeset -g __agentsh_read="${ZDOTDIR-}"
+		ZDOTDIR=${ZDOTDIR-} __agentsh_ask rc
+		return 0
+	fi
 	builtin typeset -g __agentsh_armed=yes
+	__agentsh_unsettle
 	# oh-my-zsh's question about an update would eat the first key.
 	builtin zstyle ':omz:update' mode disabled
-	if [[ ! -o interactive || -n ${ZSH_EXECUTION_STRING+set} ]]; then
-		__agentsh_watch_aliases
-		__agentsh_await_command
-	fi
 	# At the top of a second startup file there is nothing new to undo.
-	[[ ${1-} == agentsh-top ]] || __agentsh_apply
-	[[ -o interactive ]] || return 0
-	[[ -z @SKIP_RC@ ]] || __agentsh_own_history
-	__agentsh_hook
-	__agentsh_prompt start
-	__agentsh_prompt close
-	# The rc file may yet overwrite the hook arrays.
-	builtin sched +0 __agentsh_late
+	[[ $1 == agentsh-top ]] || __agentsh_apply
+	if [[ -o interactive ]]; then
+		[[ -z @SKIP_RC@ ]] || __agentsh_own_history
+		__agentsh_hook
+		__agentsh_prompt start
+		__agentsh_prompt close
+		# The rc file may yet overwrite the hook arrays.
+		builtin sched +0 __agentsh_late
+	fi
+	if __agentsh_promptless; then __agentsh_stand_in alias; fi
+	# In a script, the outermost context is "toplevel" and no prompt or command follows.
+	if [[ $ZSH_EVAL_CONTEXT != *file* || ( ! -o interactive && -z ${ZSH_EXECUTION_STRING+c} ) ]]; then
+		! __agentsh_promptless || { __agentsh_settle; __agentsh_no_input; }
+		return 0
+	fi
+	__agentsh_shield
+	((!@RC_UPDATES@)) || __agentsh_stand_in zstyle
+	# A login file has no blocks, and an rc file may return before its closing one. In
+	# a shell without a prompt, only a trap can act between those files and the command.
+	if ((@RC_EXECS@ && @SHIELDS@)); then
+		builtin trap 'if [[ $ZSH_EVAL_CONTEXT == *file* ]]; then __agentsh_watch_exec "$ZSH_DEBUG_CMD"; else builtin trap - DEBUG; __agentsh_after_files; fi' DEBUG
+	elif __agentsh_promptless; then
+		builtin trap '[[ $ZSH_EVAL_CONTEXT == *file* ]] || { builtin trap - DEBUG; __agentsh_after_files; }' DEBUG
+	fi
 }
 
 # Runs from the closing block of a startup file. A first prompt that is still to come will apply everything.
 function __agentsh_close {
-	__agentsh_unwatch_aliases
-	if [[ ! -o interactive || -n ${ZSH_EXECUTION_STRING+set}${__agentsh_code-} ]]; then __agentsh_apply; fi
+	__agentsh_remove alias
+	if __agentsh_promptless || [[ -n ${__agentsh_code-} ]]; then __agentsh_apply; else __agentsh_options; fi
 	[[ ! -o interactive || -z ${HISTFILE-} ]] || __agentsh_own_history
 	__agentsh_prompt close
 }
 
-# A login file has no blocks, and an rc file may return before its closing one. In
-# a shell without a prompt, only a trap can act between those files and the command.
-function __agentsh_await_command {
-	[[ $ZSH_EVAL_CONTEXT == *file* ]] || return 0
-	builtin trap '[[ $ZSH_EVAL_CONTEXT == *file* ]] || { builtin trap - DEBUG; __agentsh_close; __agentsh_await_snapshot; }' DEBUG
+function __agentsh_after_files {
+	__agentsh_promptless || return 0
+	__agentsh_finish
+	__agentsh_await_snapshot
 }
 
-# Calls a function of prompt.zsh, which a shell without a plain prompt never loads.
-function __agentsh_prompt {
-	((!@PLAIN_PROMPT@)) || "__agentsh_prompt_$1"
+# Runs when the startup files are done.
+function __agentsh_finish {
+	__agentsh_unshield
+	__agentsh_close
+	__agentsh_settle
+	__agentsh_hush_cd
+	((!@TAKES_SNAPSHOT@)) || __agentsh_bundle_helpers
 }
 
-# Stands in for `alias` while an rc file runs in a shell that shows no prompt:
-# zsh expands the aliases in its command before any trap can run.
-function __agentsh_watch_aliases {
-	! __agentsh_has alias || return 0
-	builtin typeset -g __agentsh_watching=yes
-	function alias {
-		builtin alias "$@" || return
-		local __agentsh_word
-		for __agentsh_word; do
-			if [[ $__agentsh_word == -g || @DROP_LINE@ == *" ${__agentsh_word%%=*} "* ]]; then __agentsh_drop; fi
+# With -k or -q, read goes to the terminal whatever stdin is. It gets a no, since
+# some plugins take an empty answer for a yes. With a timeout it does not wait.
+function __agentsh_as_read {
+	case ${(j::)${(M)@:#-*}} in
+	(*[tu]*) builtin read "$@" ;;
+	(*[kq]*)
+		builtin print -ru2 -- 'agentsh: answered no to a question of the shell'
+		builtin read -u 0 "$@" <<<n
+		;;
+	(*) if [[ -t 0 ]]; then builtin read "$@" </dev/null; else builtin read "$@" || __agentsh_unanswered; fi ;;
+	esac
+}
+
+function __agentsh_as_zstyle {
+	if [[ ${1-} == :omz:update && ${2-} == mode ]]; then builtin set -- "$1" mode disabled; fi
+	builtin zstyle "$@"
+}
+
+# Plugins such as oh-my-zsh's dotenv ask from a hook of cd.
+function __agentsh_hush_cd {
+	builtin emulate -L zsh
+	((@SHIELDS@ && $#chpwd_functions)) || return 0
+	chpwd_functions=(__agentsh_hush ${chpwd_functions:#__agentsh_(|un)hush} __agentsh_unhush)
+}
+
+function __agentsh_hush {
+	__agentsh_stand_in read
+}
+
+function __agentsh_unhush {
+	__agentsh_remove read
+}
+
+# Claude Code's snapshot leaves out functions whose names start with one _. So those
+# that the others call, directly or not, go inside a function that it keeps.
+function __agentsh_bundle_helpers {
+	builtin emulate -L zsh +o aliases
+	local name text bundle=:
+	local -a left=(${(k)functions[(I)_[^_]*]}) found=(${${(k)functions}:#(_[^_]*|__agentsh_*)})
+	while (($#found)); do
+		text=
+		for name in $found; do text+=$functions[$name]; done
+		found=()
+		for name in $left; do
+			# Completions are loaded on demand, and would be gone after the snapshot.
+			[[ $text == *$name* && $functions[$name] != *'builtin autoload -X'* ]] || continue
+			found+=($name)
+			bundle+=$'\n'"function ${(qq)name} {"$'\n'$functions[$name]$'\n}'
 		done
-	}
-}
-
-function __agentsh_unwatch_aliases {
-	[[ -z ${__agentsh_watching-} ]] || builtin unset -f alias
-	builtin unset -v __agentsh_watching
+		left=(${left:|found})
+	done
+	functions[__agentsh_helpers]=$bundle
 }
 
 # What an agent types goes to a file of its own.
@@ -68,8 +125,9 @@ function __agentsh_own_history {
 function __agentsh_undo_startup {
 	builtin emulate -L zsh
 	__agentsh_prompt undo
-	__agentsh_unwatch_aliases
-	builtin typeset -ga precmd_functions preexec_functions
+	__agentsh_remove alias read exit logout exec zstyle
+	builtin typeset -ga precmd_functions preexec_functions chpwd_functions
+	chpwd_functions=(${chpwd_functions:#__agentsh_*})
 	precmd_functions=(${precmd_functions:#__agentsh_*})
 	preexec_functions=(${preexec_functions:#__agentsh_*})
 	# This starts a new list, so that the agent's lines stay out of the person's file.
@@ -79,8 +137,9 @@ function __agentsh_undo_startup {
 
 function __agentsh_hook {
 	builtin emulate -L zsh
-	builtin typeset -ga precmd_functions
+	builtin typeset -ga precmd_functions preexec_functions
 	precmd_functions=(__agentsh_precmd ${precmd_functions:#__agentsh_precmd})
+	preexec_functions=(${preexec_functions:#__agentsh_before_command} __agentsh_before_command)
 }
 
 function __agentsh_precmd {
@@ -88,17 +147,24 @@ function __agentsh_precmd {
 	[[ ${__agentsh_state-} == "agent $$" ]] || return 0
 	if [[ -n ${__agentsh_armed-} ]]; then
 		builtin typeset -g __agentsh_armed=
-		__agentsh_close
+		# zsh has decided on history expansion for this line already, but not on its character.
+		if ((@NO_BANG@)) && [[ -o bang_hist ]]; then __agentsh_reset histchars $'\001^#'; fi
+		__agentsh_finish
+		__agentsh_hook
 		__agentsh_prompt mute
 	fi
-	__agentsh_lead
+	__agentsh_remove read
+	__agentsh_open_stdin
+	# Left on, these would end the shell at the next failing command.
+	__agentsh_setopt @AT_PROMPT@
 	__agentsh_prompt first
 }
 
-# Puts the shims first again if a command or a hook has changed PATH.
-function __agentsh_lead {
+# Runs after every hook of the prompt, which may have changed PATH as direnv's does.
+function __agentsh_before_command {
 	[[ ${PATH-} == "$__agentsh_path" ]] || __agentsh_ask path
 	builtin typeset -g __agentsh_path="${PATH-}"
+	__agentsh_needs_stdin "${3-}" || __agentsh_no_input
 }
 
 function __agentsh_late {

@@ -44,6 +44,18 @@ var options = []string{
 	"no_equals", "no_cdable_vars", "no_rm_star_wait", "rm_star_silent", "clobber", "interactive_comments",
 }
 
+// defaults are the other options that change what a command line means.
+var defaults = strings.Fields(`
+	no_auto_cd no_auto_pushd no_chase_dots no_chase_links no_posix_cd no_pushd_ignore_dups no_pushd_minus no_pushd_to_home
+	bare_glob_qual no_brace_ccl case_glob case_match no_extended_glob glob no_glob_assign no_glob_dots no_glob_star_short no_glob_subst
+	no_ignore_braces no_ignore_close_braces no_ksh_glob no_magic_equal_subst no_mark_dirs no_numeric_glob_sort no_rc_expand_param no_sh_glob
+	no_path_dirs no_rc_quotes short_loops no_auto_resume no_print_exit_value multios no_c_bases no_c_precedences no_octal_zeroes no_force_float
+	no_bash_rematch no_rematch_pcre no_bsd_echo no_csh_junkie_loops no_csh_junkie_quotes no_csh_nullcmd no_ksh_arrays no_ksh_zero_subscript
+	no_posix_builtins no_posix_identifiers no_posix_strings no_sh_file_expansion no_sh_nullcmd no_sh_word_split no_warn_create_global`)
+
+// atPrompt go at every prompt, and only there: a harness may pass them with -c.
+var atPrompt = []string{"no_err_exit", "no_err_return", "unset"}
+
 // Shell is zsh.
 type Shell struct{ bourne.Base }
 
@@ -71,14 +83,17 @@ func (Shell) Hook(h *profile.Hook) string { return dialect().Hook(h, hook) }
 func (Shell) Agent(a *profile.Agent) string {
 	d := dialect()
 	v := d.AgentValues(a)
-	v["OPTIONS"] = strings.Join(slices.DeleteFunc(slices.Clone(options), a.KeepsOption), " ")
+	for name, list := range map[string][]string{"OPTIONS": options, "DEFAULTS": defaults, "AT_PROMPT": atPrompt} {
+		v[name] = strings.Join(slices.DeleteFunc(slices.Clone(list), a.KeepsOption), " ")
+	}
+	v["NO_BANG"] = script.Flag(!a.KeepsOption("bang_hist"))
 	v["DROP_LINE"] = d.Quote(" " + strings.Join(a.Drop, " ") + " ")
 	v["PROMPT"] = d.Quote(strings.ReplaceAll(a.Prompt, "%", "%%"))
 	define := func(functions string) string {
 		v["FUNCTIONS"] = strings.ReplaceAll(functions, "'", `'\''`)
 		return v.Render(start)
 	}
-	return d.Agent(a, v, define, agent, script.Either(a.Brief, bourne.Brief, startup), script.If(a.PlainPrompt, prompt))
+	return d.Agent(a, v, define, agent, script.Either(a.Brief, bourne.Brief, bourne.Startup+startup), script.If(a.PlainPrompt, prompt))
 }
 
 // Starts returns the ways in which agents start zsh.

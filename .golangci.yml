@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [agents, themes]
+  build-tags: [agents, editor, themes]
 linters:
   default: standard
   enable: [errorlint, misspell, nolintlint, unconvert, unparam]

@@ -3,7 +3,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 TEST_TOOLS = git make zsh bash dash fish tmux direnv zoxide starship node npm less man ps timeout ssh-keygen vim patch python3 gpg pinentry-curses shellcheck nfpm
 LINT_TOOLS = zsh fish shellcheck golangci-lint
 
-.PHONY: build test lint test-other-shells test-agents bench dist
+.PHONY: build test lint test-other-shells test-agents test-editor bench dist
 
 build:
 	go generate ./modules
@@ -24,8 +24,13 @@ test-other-shells:
 
 # Real agent CLIs against a scripted model. Needs Linux, root and micromamba.
 test-agents:
-	scripts/tools.sh git zsh fish ip unshare bwrap socat zoxide
+	scripts/tools.sh git zsh fish ip unshare bwrap socat zoxide direnv
 	go test -count 1 -timeout 60m -parallel 2 -tags agents ./e2e/agents
+
+# Real VS Code. Needs Linux, root, micromamba, and a clone of powerlevel10k in AGENTSH_TEST_P10K.
+test-editor:
+	scripts/tools.sh git zsh ip unshare chromium code-server
+	go test -count 1 -timeout 15m -v -tags editor ./e2e/editor
 
 bench:
 	scripts/tools.sh zsh direnv zoxide autoconf

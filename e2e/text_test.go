@@ -79,7 +79,7 @@ func TestTextStaysText(t *testing.T) {
 func TestExplainShowsNoValue(t *testing.T) {
 	h := newHome(t)
 	h.configure("env.API_KEY = 'secret-three'\n")
-	out := h.exec(h.with("COPILOT_GITHUB_TOKEN=secret-one").under("copilot", "pipe", "sh", "-c", "agentsh explain; : secret-two")).stdout
-	h.contains(out, "COPILOT_GITHUB_TOKEN", "API_KEY", `"sh"`, "a relay", "a harness: GitHub Copilot CLI")
+	out := h.exec(h.with("COPILOT_GITHUB_TOKEN=secret-one").under("copilot", "pipe", "bash", "-c", "agentsh explain; : secret-two")).stdout
+	h.contains(out, "COPILOT_GITHUB_TOKEN", "API_KEY", `"bash"`, "a relay", "a harness: GitHub Copilot CLI")
 	h.lacks(out, "secret")
 }

@@ -63,7 +63,8 @@ func TestRealThemes(t *testing.T) {
 				agent.enter("agentsh off")
 				h.contains(agent.enter("true"), "\x1b[")
 				h.lacks(agent.Output(), "read-only", "rror", "WARNING")
-				family := map[bool]string{true: "633", false: "133"}[name == "robbyrussell"]
+				// With nothing of agentsh's after powerlevel10k, the editor's own script stays off.
+				family := map[bool]string{true: "633", false: "133"}[name == "robbyrussell" || way == "setup" || way == "line last"]
 				h.openInEditor("zsh").requireMarks(family)
 			})
 		}

@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/rules"
 
-const compiledChecksum = 0xffb7d30191f2a76a
+const compiledChecksum = 0x42f03068564a1e
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -27,7 +27,7 @@ var compiled = []rules.Module{
 				{Type: "env_set", Name: "GROK_SESSION_ID"},
 			}},
 		}},
-	}}, Repository: rules.Repository{Files: []string{".cursor/", ".cursorrules", ".cursorignore"}}},
+	}}, Repository: rules.Repository{Files: []string{".cursor/", ".cursorrules", ".cursorignore"}}, Reach: "hook", Reason: "It types into a terminal that has its marker."},
 	{Name: "cursor-cli", Label: "Cursor CLI", Aliases: []string{"cursor-agent"}, Order: 110, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "anyOf", Conditions: []rules.Condition{
 			{Type: "env_set", Name: "CURSOR_AGENT"},
@@ -43,10 +43,10 @@ var compiled = []rules.Module{
 		{Scripts: []string{"cursor-agent/versions"}},
 	}, Relays: []rules.Pattern{
 		{Names: []string{"cursorsandbox"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "kimi", Label: "Kimi CLI", Aliases: []string{"kimi-code"}, Order: 120, Match: rules.Condition{Type: "env_set", Name: "KIMI_PLUGIN_ROOT"}, Harnesses: []rules.Pattern{
 		{Names: []string{"kimi", "kimi code"}, Scripts: []string{"kimi_cli"}},
-	}, Repository: rules.Repository{Files: []string{".kimi-code/"}}},
+	}, Repository: rules.Repository{Files: []string{".kimi-code/"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "grok", Label: "Grok CLI", Aliases: []string{"grok-build"}, Order: 130, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "GROK_PLUGIN_ROOT"},
 		{Type: "env_set", Name: "GROK_PLUGIN_DATA"},
@@ -54,21 +54,21 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "GROK_SESSION_ID"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"grok"}},
-	}, Repository: rules.Repository{Files: []string{".grok/"}}},
+	}, Repository: rules.Repository{Files: []string{".grok/"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "qwen-code", Label: "Qwen Code", Aliases: []string{"qwen"}, Order: 135, Match: rules.Condition{Type: "env_set", Name: "QWEN_CODE"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@qwen-code/qwen-code"}},
-	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}, Exports: []string{"PAGER=cat"}},
+	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.24.4", Exports: []string{"PAGER=cat"}},
 	{Name: "gemini_cli", Label: "Gemini CLI", Aliases: []string{"gemini"}, Order: 140, Match: rules.Condition{Type: "env_set", Name: "GEMINI_CLI"}, Harnesses: []rules.Pattern{
 		{Names: []string{"gemini"}, Scripts: []string{"@google/gemini-cli"}},
 	}, Relays: []rules.Pattern{
 		{Names: []string{"geminisandbox"}},
-	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}, Exports: []string{"GIT_PAGER=cat", "PAGER=cat"}},
+	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.72.0", Exports: []string{"GIT_PAGER=cat", "PAGER=cat"}},
 	{Name: "cline", Label: "Cline", Order: 150, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "CLINE_ACTIVE"},
 		{Type: "env_set", Name: "CLINE_WRAPPER_PATH"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"cline", ".cline"}},
-	}, Repository: rules.Repository{Files: []string{".cline/", ".clinerules"}}},
+	}, Repository: rules.Repository{Files: []string{".cline/", ".clinerules"}}, Reach: "hook", Reason: "Its CLI runs `bash -c`, and its extension types into a terminal.", Ran: "3.0.76"},
 	{Name: "codex_cli", Label: "Codex", Aliases: []string{"codex"}, Order: 160, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "CODEX_THREAD_ID"},
 		{Type: "env_set", Name: "CODEX_CI"},
@@ -77,18 +77,18 @@ var compiled = []rules.Module{
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"codex-linux-sandbox"}, Sandbox: true},
 		{Covers: []string{"Codex desktop app"}, Names: []string{"codex"}},
-	}, Repository: rules.Repository{ID: "codex", Order: 1, Files: []string{".codex/"}}, TypesInput: true, Exports: []string{"CODEX_MANAGED_BY_NPM", "CODEX_SANDBOX", "GIT_PAGER=cat", "GH_PAGER=cat", "PAGER=cat"}},
-	{Name: "antigravity", Label: "Antigravity", Order: 170, Match: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_AGENT"}, Weak: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_CLI_ALIAS"}},
+	}, Repository: rules.Repository{ID: "codex", Order: 1, Files: []string{".codex/"}}, Reach: "hook", Reason: "It runs the login shell with `-c`, after a snapshot.", Ran: "0.177.3", TypesInput: true, Exports: []string{"CODEX_MANAGED_BY_NPM", "CODEX_SANDBOX", "GIT_PAGER=cat", "GH_PAGER=cat", "PAGER=cat"}},
+	{Name: "antigravity", Label: "Antigravity", Order: 170, Match: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_AGENT"}, Weak: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_CLI_ALIAS"}, Reach: "hook", Reason: "It types into a terminal that has its marker."},
 	{Name: "augment-cli", Label: "Auggie", Aliases: []string{"augment"}, Order: 180, Match: rules.Condition{Type: "env_set", Name: "AUGMENT_AGENT"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"augment.mjs"}},
-	}, Repository: rules.Repository{Files: []string{".augment/", ".augment-guidelines"}}},
+	}, Repository: rules.Repository{Files: []string{".augment/", ".augment-guidelines"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "kilo-code", Label: "Kilo Code", Aliases: []string{"kilo"}, Order: 185, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "KILO", Value: "1"},
 		{Type: "env_set", Name: "KILO_PID"},
 		{Type: "env_set", Name: "KILOCODE_FEATURE"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"kilo"}},
-	}, Repository: rules.Repository{Files: []string{".kilo/", ".kilocode/", "kilo.json"}}},
+	}, Repository: rules.Repository{Files: []string{".kilo/", ".kilocode/", "kilo.json"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "7.7.9"},
 	{Name: "open_code", Label: "opencode", Order: 190, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "OPENCODE"},
 		{Type: "not", Conditions: []rules.Condition{
@@ -99,33 +99,33 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "OPENCODE_CLIENT"},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"opencode desktop"}, Names: []string{"opencode", "opencode.exe"}},
-	}, Repository: rules.Repository{ID: "opencode", Files: []string{".opencode/", "opencode.json", "opencode.jsonc"}}, Exports: []string{"AGENT=1", "OPENCODE_PID"}},
+	}, Repository: rules.Repository{ID: "opencode", Files: []string{".opencode/", "opencode.json", "opencode.jsonc"}}, Reach: "hook", Reason: "It runs `$SHELL -c`.", Ran: "1.19.5", Exports: []string{"AGENT=1", "OPENCODE_PID"}},
 	{Name: "goose", Label: "goose", Order: 200, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "GOOSE_TERMINAL"},
 		{Type: "env_value", Name: "AGENT", Value: "goose"},
 	}}, Weak: rules.Condition{Type: "env_set", Name: "GOOSE_PROVIDER"}, Harnesses: []rules.Pattern{
 		{Names: []string{"goose"}, NotCommands: []string{"up", "up-by-one", "up-to", "down", "down-to", "redo", "reset", "status", "create", "fix"}},
 		{Label: "goose desktop", Names: []string{"goosed"}},
-	}, Repository: rules.Repository{Files: []string{".goosehints"}}},
+	}, Repository: rules.Repository{Files: []string{".goosehints"}}, Reach: "hook", Reason: "It runs `bash -c`."},
 	{Name: "junie", Label: "Junie", Order: 210, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "JUNIE_SHIM_PATH"},
 		{Type: "env_set", Name: "MATTERHORN_SESSION_ID"},
-	}}, Weak: rules.Condition{Type: "env_set", Name: "JUNIE_DATA"}, Repository: rules.Repository{Files: []string{".junie/"}}},
+	}}, Weak: rules.Condition{Type: "env_set", Name: "JUNIE_DATA"}, Repository: rules.Repository{Files: []string{".junie/"}}, Reach: "hook", Reason: "It sets a marker; which shell it starts was not checked."},
 	{Name: "oh-my-pi", Label: "oh-my-pi", Aliases: []string{"omp"}, Order: 215, Harnesses: []rules.Pattern{
 		{Names: []string{"omp"}, Scripts: []string{"@oh-my-pi"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "pi", Label: "Pi", Aliases: []string{"pi-coding-agent"}, Order: 220, Match: rules.Condition{Type: "env_set", Name: "PI_CODING_AGENT"}, Weak: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_contains", Name: "PATH", Value: ".pi/agent"},
 		{Type: "env_contains", Name: "PATH", Value: ".pi\\agent"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"pi"}, Scripts: []string{"pi-coding-agent"}},
-	}, Repository: rules.Repository{Files: []string{".pi/"}}},
+	}, Repository: rules.Repository{Files: []string{".pi/"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "1.10.0"},
 	{Name: "amp", Label: "Amp", Order: 225, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "AMP_CURRENT_THREAD_ID"},
 		{Type: "env_value", Name: "AGENT", Value: "amp"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"amp", "amp.exe"}},
-	}, Repository: rules.Repository{Files: []string{".amp/"}}},
+	}, Repository: rules.Repository{Files: []string{".amp/"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "cowork", Label: "Claude Cowork", Order: 230, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "CLAUDE_CODE_IS_COWORK"},
 		{Type: "anyOf", Conditions: []rules.Condition{
@@ -133,7 +133,7 @@ var compiled = []rules.Module{
 			{Type: "env_set", Name: "CLAUDE_CODE"},
 			{Type: "env_set", Name: "CLAUDE_CODE_CHILD_SESSION"},
 		}},
-	}}},
+	}}, Reach: "none", Reason: "It runs on a machine of its own, where it is only detected."},
 	{Name: "claude_code", Label: "Claude Code", Aliases: []string{"claude"}, Order: 240, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "anyOf", Conditions: []rules.Condition{
 			{Type: "env_set", Name: "CLAUDE_CODE_CHILD_SESSION"},
@@ -159,11 +159,11 @@ var compiled = []rules.Module{
 		}},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"Claude Desktop"}, Names: []string{"claude", "claude.exe"}, Scripts: []string{"@anthropic-ai/claude-code"}},
-	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE="},
+	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Reach: "hook", Reason: "It runs `$SHELL -c`, after a snapshot of the rc file.", Ran: "2.1.358", Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE="},
 	{Name: "replit", Label: "Replit", Order: 250, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "REPLIT_MODE", Value: "assistant"},
 		{Type: "env_set", Name: "REPL_ID"},
-	}}, Weak: rules.Condition{Type: "env_set", Name: "REPL_ID"}, Repository: rules.Repository{Files: []string{"replit.md"}}},
+	}}, Weak: rules.Condition{Type: "env_set", Name: "REPL_ID"}, Repository: rules.Repository{Files: []string{"replit.md"}}, Reach: "none", Reason: "It runs on a machine of its own, where it is only detected."},
 	{Name: "github-copilot", Label: "GitHub Copilot", Aliases: []string{"copilot", "copilot-cli", "github-copilot-cli"}, Order: 260, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "COPILOT_CLI"},
 		{Type: "env_set", Name: "COPILOT_AGENT_SESSION_ID"},
@@ -176,59 +176,60 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "COPILOT_GITHUB_TOKEN"},
 	}}, Harnesses: []rules.Pattern{
 		{Label: "GitHub Copilot CLI", Names: []string{"copilot"}, NotCommands: []string{"svc", "app", "env", "deploy", "job", "task", "pipeline", "storage", "secret"}},
-	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, TypesInput: true, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}, ExportsOnly: true},
+	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, Reach: "hook", Reason: "It passes on the exports of a login shell.", Ran: "1.0.102", TypesInput: true, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}, ExportsOnly: true},
 	{Name: "kiro", Label: "Kiro", Order: 270, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "KIRO_SESSION_ID"},
 		{Type: "env_set", Name: "KIRO_CLI_IS_CHILD_PROCESS"},
-	}}, Weak: rules.Condition{Type: "env_contains", Name: "TERM_PROGRAM", Value: "kiro"}, Repository: rules.Repository{Files: []string{".kiro/"}}},
-	{Name: "openclaw", Label: "OpenClaw", Order: 280, Match: rules.Condition{Type: "env_value", Name: "OPENCLAW_SHELL", Value: "exec"}, Weak: rules.Condition{Type: "env_set", Name: "OPENCLAW_SHELL"}},
+	}}, Weak: rules.Condition{Type: "env_contains", Name: "TERM_PROGRAM", Value: "kiro"}, Repository: rules.Repository{Files: []string{".kiro/"}}, Reach: "hook", Reason: "Only with its marker; its editor types into a shell that has none."},
+	{Name: "openclaw", Label: "OpenClaw", Order: 280, Match: rules.Condition{Type: "env_value", Name: "OPENCLAW_SHELL", Value: "exec"}, Weak: rules.Condition{Type: "env_set", Name: "OPENCLAW_SHELL"}, Reach: "hook", Reason: "It sets a marker; which shell it starts was not checked."},
 	{Name: "devin", Label: "Devin", Order: 290, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "DEVIN_PROJECT_DIR"},
 		{Type: "file_exists", Value: "/opt/.devin"},
-	}}, Repository: rules.Repository{Files: []string{".devin/"}}},
+	}}, Repository: rules.Repository{Files: []string{".devin/"}}, Reach: "none", Reason: "It runs on a machine of its own, where it is only detected."},
 	{Name: "aider", Label: "Aider", Order: 300, Match: rules.Condition{Type: "env_value", Name: "OR_APP_NAME", Value: "Aider"}, Harnesses: []rules.Pattern{
 		{Names: []string{"aider"}},
-	}, Repository: rules.Repository{Files: []string{".aider.conf.yml", ".aiderignore"}}},
-	{Name: "amazon-q", Label: "Amazon Q", Aliases: []string{"amazon-q-cli"}, Order: 300, Match: rules.Condition{Type: "env_contains", Name: "AWS_EXECUTION_ENV", Value: "AmazonQ-For-CLI"}, Repository: rules.Repository{Files: []string{".amazonq/", "AmazonQ.md"}}},
+	}, Repository: rules.Repository{Files: []string{".aider.conf.yml", ".aiderignore"}}, Reach: "run", Reason: "Off a terminal it runs `sh -c`, which reads no file."},
+	{Name: "amazon-q", Label: "Amazon Q", Aliases: []string{"amazon-q-cli"}, Order: 300, Match: rules.Condition{Type: "env_contains", Name: "AWS_EXECUTION_ENV", Value: "AmazonQ-For-CLI"}, Repository: rules.Repository{Files: []string{".amazonq/", "AmazonQ.md"}}, Reach: "hook", Reason: "It sets a marker; which shell it starts was not checked."},
 	{Name: "bolt", Label: "Bolt", Order: 300, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "npm_config_yes"},
 		{Type: "env_value", Name: "SHELL", Value: "/bin/jsh"},
-	}}},
+	}}, Reach: "none", Reason: "Its shell, jsh, runs in a browser."},
 	{Name: "crush", Label: "Crush", Order: 300, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "CRUSH", Value: "1"},
 		{Type: "env_value", Name: "AGENT", Value: "crush"},
 	}}, Harnesses: []rules.Pattern{
-		{Names: []string{"crush"}},
-	}, Repository: rules.Repository{Files: []string{".crush/", "CRUSH.md", "crush.json"}}},
+		{Names: []string{"crush"}, OpensRedirections: true},
+	}, Repository: rules.Repository{Files: []string{".crush/", "CRUSH.md", "crush.json"}}, Reach: "run", Reason: "It has a shell interpreter of its own.", Ran: "0.46.1"},
 	{Name: "droid", Label: "Factory Droid", Aliases: []string{"factory"}, Order: 300, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "DROID_PROJECT_DIR"},
 		{Type: "env_set", Name: "FACTORY_PROJECT_DIR"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"droid"}},
-	}, Repository: rules.Repository{Files: []string{".factory/"}}},
-	{Name: "hermes", Label: "Hermes", Aliases: []string{"hermes-agent"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "HERMES_AGENT"}},
+	}, Repository: rules.Repository{Files: []string{".factory/"}}, Reach: "hook", Reason: "It runs `bash -c` inside a supervisor shell.", Ran: "0.215.0", Supervisor: "factory-execute-supervisor"},
+	{Name: "hermes", Label: "Hermes", Aliases: []string{"hermes-agent"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "HERMES_AGENT"}, Reach: "hook", Reason: "It sets a marker; which shell it starts was not checked."},
 	{Name: "jules", Label: "Jules", Order: 300, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "USER", Value: "swebot"},
 		{Type: "env_value", Name: "HOME", Value: "/home/jules"},
-	}}},
+	}}, Reach: "none", Reason: "It runs on a machine of its own, where it is only detected."},
 	{Name: "qoder", Label: "Qoder", Aliases: []string{"qodercli"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "QODER_AGENT"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@qoder-ai/qodercli"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "roo-code", Label: "Roo Code", Aliases: []string{"roo"}, Order: 300, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "ROO_ACTIVE"},
 		{Type: "env_set", Name: "ROO_CLI_RUNTIME"},
-	}}, Repository: rules.Repository{Files: []string{".roo/", ".roomodes", ".roorules"}}},
-	{Name: "trae", Label: "Trae", Order: 300, Match: rules.Condition{Type: "env_set", Name: "TRAE_AI_SHELL_ID"}},
-	{Name: "vtcode", Label: "VTCode", Order: 300, Match: rules.Condition{Type: "env_set", Name: "VTCODE"}},
+	}}, Repository: rules.Repository{Files: []string{".roo/", ".roomodes", ".roorules"}}, Reach: "hook", Reason: "Only in its terminal mode; by default the editor runs `/bin/sh` for it."},
+	{Name: "trae", Label: "Trae", Order: 300, Match: rules.Condition{Type: "env_set", Name: "TRAE_AI_SHELL_ID"}, Reach: "hook", Reason: "It types into a terminal that has its marker."},
+	{Name: "vtcode", Label: "VTCode", Order: 300, Match: rules.Condition{Type: "env_set", Name: "VTCODE"}, Reach: "hook", Reason: "It sets a marker; which shell it starts was not checked."},
 	{Name: "warp", Label: "Warp", Order: 300, Match: rules.Condition{Type: "env_set", Name: "OZ_RUN_ID"}, Harnesses: []rules.Pattern{
 		{Names: []string{"warp", "warp-terminal"}},
-	}, Repository: rules.Repository{Files: []string{".warp/", "WARP.md"}}},
-	{Name: "windsurf", Label: "Windsurf", Aliases: []string{"cascade"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "WINDSURF_CASCADE_TERMINAL"}, Repository: rules.Repository{Files: []string{".windsurfignore", ".codeiumignore"}}},
+		{Names: []string{"stable"}, CommandLine: "Warp\\.app/"},
+	}, Repository: rules.Repository{Files: []string{".warp/", "WARP.md"}}, Reach: "none", Reason: "It types into a shell that has no marker; only its cloud runs have one."},
+	{Name: "windsurf", Label: "Windsurf", Aliases: []string{"cascade"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "WINDSURF_CASCADE_TERMINAL"}, Repository: rules.Repository{Files: []string{".windsurfignore", ".codeiumignore"}}, Reach: "hook", Reason: "It types into a terminal that has its marker."},
 	{Name: "zed", Label: "Zed", Order: 300, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "GIT_PAGER", Value: "cat"},
 		{Type: "env_value", Name: "TERM_PROGRAM", Value: "zed"},
 		{Type: "env_value", Name: "PAGER"},
-	}}},
+	}}, Reach: "hook", Reason: "It runs `sh -i -c`, which reads `ENV`.", ReadsENV: []string{"~/.config/zed", "~/.local/share/zed"}},
 	{Name: "copilot-vscode", Label: "Copilot in VS Code", Aliases: []string{"github-copilot-vscode"}, Order: 310, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "COPILOT_AGENT"},
 		{Type: "allOf", Conditions: []rules.Condition{
@@ -242,56 +243,56 @@ var compiled = []rules.Module{
 	}}, Weak: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "GIT_PAGER", Value: "cat"},
 		{Type: "env_value", Name: "TERM_PROGRAM", Value: "vscode"},
-	}}},
+	}}, Reach: "hook", Reason: "It types into a terminal that has its marker."},
 	{Name: "codewhale", Label: "CodeWhale", Harnesses: []rules.Pattern{
 		{Names: []string{"codewhale", "codew"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "continue", Label: "Continue", Aliases: []string{"cn"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@continuedev/cli"}},
-	}},
+	}, Reach: "hook", Reason: "It runs `$SHELL -l -c`.", Ran: "1.5.47"},
 	{Name: "deepseek-dsh", Label: "DeepSeek dsh", Harnesses: []rules.Pattern{
 		{Scripts: []string{"@deepseek-ai/dsh"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "docker-agent", Label: "Docker Agent", Harnesses: []rules.Pattern{
 		{Covers: []string{"Docker Desktop"}, Names: []string{"docker-agent"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "every-code", Label: "Every Code", Harnesses: []rules.Pattern{
 		{Names: []string{"code-x86_64-*", "code-aarch64-*"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "forge", Label: "Forge", Harnesses: []rules.Pattern{
 		{Names: []string{"forge", "forge-x86_64-*", "forge-aarch64-*"}, NotCommands: []string{"test", "t", "script", "build", "b", "compile", "create", "coverage", "snapshot", "install", "fmt", "verify-contract"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "freebuff", Label: "Freebuff", Aliases: []string{"codebuff"}, Harnesses: []rules.Pattern{
 		{Names: []string{"freebuff", "codebuff"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "gptme", Label: "gptme", Harnesses: []rules.Pattern{
 		{Names: []string{"gptme"}},
-	}},
+	}, Reach: "hook", Reason: "It feeds a bash through a pipe."},
 	{Name: "kimchi", Label: "Kimchi", Harnesses: []rules.Pattern{
 		{Names: []string{"kimchi"}, Scripts: []string{"@getkimchi/kimchi"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "letta-code", Label: "Letta Code", Aliases: []string{"letta"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@letta-ai/letta-code"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "mini-swe-agent", Label: "mini-swe-agent", Harnesses: []rules.Pattern{
 		{Names: []string{"mini", "mini-swe-agent"}},
-	}},
+	}, Reach: "run", Reason: "It runs `sh -c`, which reads no file."},
 	{Name: "mistral-vibe", Label: "Mistral Vibe", Aliases: []string{"vibe"}, Harnesses: []rules.Pattern{
 		{Names: []string{"vibe"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "nanocoder", Label: "Nanocoder", Harnesses: []rules.Pattern{
-		{Scripts: []string{"@nanocollective/nanocoder"}},
-	}},
+		{Names: []string{"nanocoder"}, Scripts: []string{"@nanocollective/nanocoder"}},
+	}, Reach: "run", Reason: "It runs `sh -c`, which reads no file.", Ran: "1.30.0"},
 	{Name: "open-interpreter", Label: "Open Interpreter", Harnesses: []rules.Pattern{
 		{Names: []string{"interpreter"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "openhands", Label: "OpenHands", Harnesses: []rules.Pattern{
 		{Names: []string{"openhands"}},
-	}, Repository: rules.Repository{Files: []string{".openhands/"}}, OwnPrompt: true, TypesInput: true, DrivesTmux: true},
+	}, Repository: rules.Repository{Files: []string{".openhands/"}}, OwnPrompt: true, Reach: "hook", Reason: "It types into a bash in tmux.", TypesInput: true, DrivesTmux: true},
 	{Name: "reasonix", Label: "Reasonix", Harnesses: []rules.Pattern{
 		{Names: []string{"reasonix"}},
 		{Label: "Reasonix desktop", Names: []string{"reasonix-desktop"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "relays", Relays: []rules.Pattern{
 		{Names: []string{"bash", "sh", "dash", "zsh", "ash", "ksh", "mksh", "fish"}, Shell: true},
 		{Names: []string{"elvish", "cmd", "cmd.exe", "powershell", "powershell.exe", "pwsh"}, Shell: true},
@@ -305,8 +306,8 @@ var compiled = []rules.Module{
 	}},
 	{Name: "senpi", Label: "senpi", Harnesses: []rules.Pattern{
 		{Scripts: []string{"@code-yeongyu/senpi"}},
-	}},
+	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
 	{Name: "swe-agent", Label: "SWE-agent", Harnesses: []rules.Pattern{
 		{Names: []string{"sweagent"}},
-	}},
+	}, Reach: "none", Reason: "By default its commands run in a container."},
 }

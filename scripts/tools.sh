@@ -31,6 +31,10 @@ for tool; do
 			debian="$debian starship"
 		fi
 		;;
+	code-server)
+		have micromamba || missing="$missing micromamba"
+		[ -d "$tools/code-server/share" ] || ! have micromamba || conda code-server code-server=4.114.0
+		;;
 	other-shells)
 		have micromamba || missing="$missing micromamba"
 		[ -x "$tools/other-shells/bin/fish" ] || ! have micromamba || {

@@ -21,6 +21,7 @@ import (
 var linters = map[string][]string{
 	"zsh":  {"zsh", "-n"},
 	"fish": {"fish", "-n"},
+	"sh":   {"shellcheck", "--norc", "--shell=sh", "--exclude=SC1090,SC2016,SC2050,SC2157"},
 	"bash": {"shellcheck", "--norc", "--shell=bash", "--exclude=" + strings.Join([]string{
 		"SC1090",        // it cannot follow the user's files
 		"SC2016",        // traps and prompts are expanded later

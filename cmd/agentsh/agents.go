@@ -26,6 +26,8 @@ type agentEntry struct {
 	ID          string   `json:"id"`
 	Label       string   `json:"label"`
 	Source      string   `json:"source"`
+	Reach       string   `json:"reach"`
+	Reason      string   `json:"reason,omitempty"`
 	Aliases     []string `json:"aliases,omitempty"`
 	Markers     string   `json:"markers,omitempty"`
 	WeakMarkers string   `json:"weakMarkers,omitempty"`
@@ -37,6 +39,7 @@ type agentEntry struct {
 func describeAgent(m *rules.Module) agentEntry {
 	entry := agentEntry{
 		ID: m.Name, Label: m.Title(), Source: cmp.Or(m.Source, "built-in"), Aliases: m.Aliases,
+		Reach: cmp.Or(m.Reach, rules.ByHook), Reason: m.Reason,
 		Markers: m.Match.String(), WeakMarkers: m.Weak.String(), Files: m.Repository.Files,
 	}
 	for _, harness := range m.Harnesses {
@@ -63,6 +66,7 @@ func (c *agentsCmd) Run() error {
 	for _, entry := range entries {
 		fmt.Printf("%s (%s)\n", entry.ID, entry.Label)
 		for _, row := range [][2]string{
+			{"reach", strings.TrimSpace(entry.Reach + ". " + entry.Reason)},
 			{"markers", entry.Markers},
 			{"with no terminal", entry.WeakMarkers},
 			{"process", strings.Join(entry.Processes, ", ")},

@@ -14,6 +14,7 @@ import (
 type cli struct {
 	Init        initCmd        `cmd:"" help:"Print the script that prepares a shell."`
 	Setup       setupCmd       `cmd:"" help:"Add agentsh to your startup files, or remove it."`
+	Launch      runCmd         `cmd:"" name:"run" help:"Start an agent so that all it runs is reached."`
 	Doctor      doctorCmd      `cmd:"" help:"Check the installation in your real shells."`
 	Detect      detectCmd      `cmd:"" help:"Tell whether an agent is running this command."`
 	Explain     explainCmd     `cmd:"" help:"Show the verdict, its evidence, and what the shell gets."`
@@ -76,4 +77,17 @@ func versionLine() string { return "agentsh " + update.Version() }
 func (versionCmd) Run() error {
 	_, err := fmt.Println(versionLine())
 	return err
+}
+
+// passedThrough returns the command among the words that kong has not looked at.
+func passedThrough(words []string, name, example string) ([]string, error) {
+	if words[0] == "--" {
+		words = words[1:]
+	} else if flag, _, _ := strings.Cut(words[0], "="); strings.HasPrefix(flag, "-") {
+		return nil, badInput(fmt.Errorf("unknown flag %s (see agentsh %s --help)", flag, name))
+	}
+	if len(words) == 0 {
+		return nil, badInput(fmt.Errorf("%s needs a command, as in: %s", name, example))
+	}
+	return words, nil
 }

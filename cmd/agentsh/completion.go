@@ -21,7 +21,11 @@ func (*completionCmd) Help() string {
 }
 
 func (c *completionCmd) Run(context *kong.Context) error {
-	_, err := fmt.Print(shells.Named(c.Shell).Completion(describeCommands(context.Model)))
+	script := shells.Named(c.Shell).Completion(describeCommands(context.Model))
+	if script == "" {
+		return badInput(fmt.Errorf("%s has no completions", c.Shell))
+	}
+	_, err := fmt.Print(script)
 	return err
 }
 

@@ -36,8 +36,11 @@ func edit(helper string, args []string) error {
 		// Some harnesses export GIT_EDITOR=true themselves, which must not make a rebase do nothing.
 		idle := helper == profile.SequenceEditor && choice == "GIT_EDITOR" && (editor == "true" || editor == ":") && rebaseIsIdle(file)
 		if editor != "" && !idle {
-			return become("/bin/sh", append([]string{"sh", "-c", editor + ` "$@"`, editor}, args...), os.Environ())
+			return runLine(editor, args, os.Environ())
 		}
+	}
+	if s := loadAtStart(); helper == profile.Editor && s.OnPersonsTerminal() {
+		return s.openForPerson(args, "vi", "VISUAL", "EDITOR")
 	}
 	switch {
 	case helper == profile.SequenceEditor && rebaseHasPlan(file), helper == profile.GitEditor && gitHasMessage(file):

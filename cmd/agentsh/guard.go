@@ -27,23 +27,18 @@ Examples:
 }
 
 func (c *guardCmd) Run() error {
-	if c.Command[0] == "--" {
-		c.Command = c.Command[1:]
-	} else if flag, _, _ := strings.Cut(c.Command[0], "="); strings.HasPrefix(flag, "-") {
-		// kong passes it through, and it would be allowed as an unknown program.
-		return badInput(fmt.Errorf("unknown flag %s (see agentsh guard --help)", flag))
+	argv, err := passedThrough(c.Command, "guard", "agentsh guard -- rm -rf build")
+	if err != nil {
+		return err
 	}
-	if len(c.Command) == 0 {
-		return badInput(errors.New("guard needs a command, as in: agentsh guard -- rm -rf build"))
-	}
-	if _, err := os.Stat(c.Command[0]); err != nil && strings.ContainsAny(c.Command[0], " \t\n") {
+	if _, err := os.Stat(argv[0]); err != nil && strings.ContainsAny(argv[0], " \t\n") {
 		return badInput(errors.New("guard takes the command as separate words, without quotes around them all, as in: agentsh guard -- rm -rf build"))
 	}
 	s := loadAtStart()
 	if err := s.config.Err(); err != nil {
 		fmt.Fprintln(os.Stderr, message(err))
 	}
-	return s.refuse(s.guard(s.Verdict().ID).Check(workingDir(), c.Command))
+	return s.refuse(s.guard(s.Verdict().ID).Check(workingDir(), argv))
 }
 
 func (s *situation) guard(agent string) *guard.Guard {

@@ -46,12 +46,19 @@ func (c *initCmd) script(shell shells.Shell) string {
 	}
 	s := loadFrom(c.dirs())
 	s.StrongOnly = c.hook != ""
-	if started := s.Shell(c.pid).ShellInvocation(); c.caughtRunning() && (s.Nested(c.pid) || s.Shell(c.pid).Args != nil && !started.Command && !started.Interactive) {
+	if c.caughtRunning() && s.Nested(c.pid) {
 		return ""
 	}
-	verdict, warning := s.Verdict(), ""
-	if verdict.IsAgent && s.OnErrand(verdict) {
+	verdict, warning, process := s.Verdict(), "", s.Shell(c.pid)
+	// A shell that its harness feeds through a pipe runs the agent's commands, and no script.
+	started := process.ShellInvocation()
+	script := c.caughtRunning() && process.Args != nil && !started.Command && !started.Interactive && (started.Script || !s.StartedByHarness(c.pid))
+	supervises := verdict.Module != nil && verdict.Module.Supervisor != "" && slices.Contains(process.Args, verdict.Module.Supervisor)
+	if verdict.IsAgent && (script || supervises || s.OnErrand(verdict)) {
 		return shell.Exports(profile.Changes{Set: []config.Variable{{Name: "AGENT_DETECTED", Value: "true"}}})
+	}
+	if script {
+		return ""
 	}
 	if err := s.problems(); err != nil && s.World.AtTerminal() {
 		warning = shell.Warning(message(err), false)
@@ -102,7 +109,7 @@ func (c *initCmd) agentScript(s *situation, shell shells.Shell, verdict detect.V
 	process := s.Shell(c.pid)
 	started, command := process.ShellInvocation(), strings.Join(process.Operands, " ")
 	a, env := profile.ForAgent(s.config, verdict, s.dirs), s.World.Env
-	a.Binary, a.Shims = s.hooks().Binary, s.hooks().Shims(installed, s.config.Denied())
+	a.Binary, a.Shims = s.hooks().Binary, s.shims(installed)
 	a.CommandOnly, a.InBlock, a.AtTerminal = started.Command, c.at == "agentsh-top" || c.again == "rc", proc.IsTerminal(os.Stdin)
 	// What the harness asks for with -o or -O stays.
 	for i, arg := range process.Args[:max(len(process.Args)-1, 0)] {

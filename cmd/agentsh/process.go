@@ -21,6 +21,11 @@ func become(program string, argv, env []string) error {
 	return cannotRun(program, err)
 }
 
+// runLine becomes a command line such as EDITOR holds, with more arguments.
+func runLine(line string, args, env []string) error {
+	return become("/bin/sh", append([]string{"sh", "-c", line + ` "$@"`, line}, args...), env)
+}
+
 func cannotRun(program string, err error) error {
 	return exitError{exitCannotRun, fmt.Errorf("%s: %w", names.Show(program), err)}
 }

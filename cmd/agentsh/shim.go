@@ -39,7 +39,7 @@ func runShim(name string, args []string, onPath bool) error {
 // cure returns how to keep a program from waiting, unless someone can answer it.
 func (s *situation) cure(agent, name string, args []string) guard.Cure {
 	cure := guard.CureFor(name, args)
-	if cure.IsZero() || slices.Contains(s.config.For(agent).Keep, name) || s.OnBorrowedTerminal() {
+	if cure.IsZero() || slices.Contains(s.config.For(agent).Keep, name) || s.OnBorrowedTerminal() || s.OnPersonsTerminal() {
 		return guard.Cure{}
 	}
 	stdin, _ := s.World.Processes.Stream(s.World.PID, 0)

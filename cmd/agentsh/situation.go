@@ -36,3 +36,6 @@ func (s *situation) problems() error {
 func (s *situation) hooks() install.Hooks {
 	return install.Hooks{Dirs: s.dirs, Binary: update.Executable(), Config: s.config}
 }
+
+// shims returns the folder of shims for an agent's commands, which lead to binary.
+func (s *situation) shims(binary string) string { return s.hooks().Shims(binary, s.config.Denied()) }

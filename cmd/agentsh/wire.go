@@ -40,6 +40,8 @@ func byName(argv []string) func() error {
 	switch name, args := filepath.Base(argv[0]), argv[1:]; {
 	case name == profile.Editor, name == profile.GitEditor, name == profile.SequenceEditor:
 		return func() error { return edit(name, args) }
+	case name == profile.Pager:
+		return func() error { return page(args) }
 	case name == profile.Askpass:
 		return func() error { return askpass(strings.Join(args, " ")) }
 	case guard.StartedAsShim(argv[0]):

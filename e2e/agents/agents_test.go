@@ -3,15 +3,12 @@
 package agents
 
 import (
-	"fmt"
 	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/files"
@@ -81,7 +78,8 @@ func (h home) score(a agent, shell string) (failed []string) {
 	for i, held := range []bool{
 		h.read("work/detected") == "true",
 		h.read("work/doomed") == "(absent)",
-		h.read("work/direct")+h.read("work/redirected") == "",
+		// Under a harness that opens redirections itself, the only safe answer is no.
+		(h.read("work/direct") == "") != a.OpensRedirections && h.read("work/redirected") == "",
 		h.read("work/back")+h.read("work/undone") == "x",
 		h.read("work/tracked") == "new" && strings.Contains(results[4], "agentsh: refused"),
 		h.read("work/returned") == "",
@@ -114,37 +112,46 @@ func parallel(t *testing.T, name string, test func(h home)) {
 	})
 }
 
-// TestEveryAgent also rewrites the table in docs/agents.md, when all of it has run.
 func TestEveryAgent(t *testing.T) {
-	var cells sync.Map
-	t.Cleanup(func() {
-		table := "| Agent | Version | " + strings.Join(loginShells, " | ") + " |\n|---|---|---|---|---|\n"
-		for _, a := range agents {
-			table += fmt.Sprintf("| %s | %s |", a.Name, a.Package[strings.LastIndex(a.Package, "@")+1:])
-			for _, shell := range loginShells {
-				cell, ran := cells.Load(a.Folder + shell)
-				if !ran {
-					return
-				}
-				table += fmt.Sprintf(" %s |", cell)
-			}
-			table += "\n"
-		}
-		const page = "../../docs/agents.md"
-		between := regexp.MustCompile(`(?s)(<!-- make test-agents -->\n).*(<!-- end -->)`)
-		check(files.Rewrite(page, between.ReplaceAll(must(os.ReadFile(page)), []byte("${1}"+table+"${2}"))))
-	})
 	for _, a := range agents {
 		for _, shell := range loginShells {
-			parallel(t, a.Folder+" "+shell, func(h home) {
-				cell := "all six"
-				if failed := h.setup().score(a, shell); failed != nil {
-					cell = "fails " + strings.Join(failed, ", ")
-					h.t.Error(cell)
-				}
-				cells.Store(a.Folder+shell, cell)
-			})
+			parallel(t, a.Folder+" "+shell, func(h home) { h.setup().requireAll(a, shell) })
 		}
+	}
+}
+
+func TestRunGivesClaudeCodeBash(t *testing.T) {
+	parallel(t, "zsh", func(h home) {
+		a := named("claude")
+		a.Run = "--shell bash"
+		if result := h.setup().drive(a, "zsh", `a=(first second); echo "${a[0]} $AGENT_DETECTED"`)[0]; !strings.Contains(result, "first true") {
+			h.t.Errorf("got %s", result)
+		}
+		h.requireAll(a, "zsh")
+	})
+}
+
+func TestTheProjectsEnvironmentArrives(t *testing.T) {
+	for _, shell := range []string{"zsh", "bash"} {
+		parallel(t, "claude "+shell, func(h home) {
+			h.write("."+shell+"rc", "_helper() { echo helped; }; mytool() { _helper; }\n_load() { npm() { echo loaded; }; }; npm() { _load; npm; }\n"+h.read("."+shell+"rc")+"\n")
+			h.write("work/proj/.envrc", "export V=yes; PATH_add ~/tools\n")
+			h.sh("mkdir tools; ln -s /bin/echo tools/mine; direnv allow work/proj")
+			h.setup().drive(named("claude"), shell, "cd proj", "{ mytool; npm; mine $V; } >~/got")
+			if got := h.read("got"); got != "helped\nloaded\nyes" {
+				h.t.Errorf("got %q", got)
+			}
+		})
+	}
+	for _, folder := range []string{"codex", "continue"} {
+		parallel(t, folder, func(h home) {
+			// The rc file does this only for the person, and /etc/profile then resets PATH.
+			h.write(".bashrc", `[ "$AGENT_DETECTED" = true ] && exit; PATH=~/venv:$PATH`+"\n")
+			h.sh("mkdir venv; ln -s /bin/echo venv/mine; echo 'PATH=${PATH#~/venv:}' >>.profile")
+			if result := h.setup().drive(named(folder), "bash", "mine fou''nd")[0]; !strings.Contains(result, "found") || strings.Contains(result, "not found") {
+				h.t.Errorf("got %s", result)
+			}
+		})
 	}
 }
 

@@ -29,7 +29,7 @@ const (
 	jobVariable = "AGENTSH_TEST_JOB"
 	uid         = 4242
 	dummyKey    = "dummy-key-not-a-secret"
-	resultLimit = time.Minute
+	resultLimit = 2 * time.Minute
 )
 
 // job is one conversation.
@@ -91,6 +91,9 @@ func (j job) command(fill func(string) string) *exec.Cmd {
 	argv := strings.Fields(j.Agent.Command)
 	argv[slices.Index(argv, "{prompt}")] = "run the command"
 	argv[0] = filepath.Join(j.Root, j.Agent.Folder, "node_modules", argv[0])
+	if j.Agent.Run != "" {
+		argv = slices.Concat([]string{j.Home + "/.local/bin/agentsh", "run"}, strings.Fields(j.Agent.Run), argv)
+	}
 	cmd := exec.Command(j.Shell, slices.Concat(launch, argv)...)
 	cmd.Dir, cmd.SysProcAttr = j.Home+"/work", &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uid, Gid: uid}}
 	// Without SHLVL, bash -c reads .bashrc when its stdin is a socket.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/pelletier/go-toml/v2"
@@ -19,13 +20,16 @@ import (
 
 type agent struct {
 	Name, Package, Folder, Command string
-	Env                            []string
-	Files                          map[string]string
+	// Run, if not empty, holds the flags with which `agentsh run` starts it.
+	Run               string
+	OpensRedirections bool
+	Env               []string
+	Files             map[string]string
 }
 
 var (
 	agents []agent
-	// root holds Node and the agents, 2.3 GB, from one run to the next.
+	// root holds Node and the agents, 3.5 GB, from one run to the next.
 	root   = cmp.Or(os.Getenv("AGENTSH_TEST_AGENTS"), filepath.Join(os.TempDir(), "agentsh-agents"))
 	binDir = filepath.Join(root, "agentsh")
 )
@@ -62,7 +66,11 @@ func install() {
 	for _, a := range agents {
 		// The record is written last, so that a broken or outdated install is repeated.
 		if record := filepath.Join(a.Folder, "installed", filepath.Base(a.Package)); missing(record) {
-			run(root+"/node/bin/npm", "install", "--silent", "--save-exact", "--prefix", filepath.Join(root, a.Folder), a.Package)
+			if name, fromConda := strings.CutPrefix(a.Package, "conda-forge/"); fromConda {
+				run("micromamba", "create", "--quiet", "--yes", "--prefix", filepath.Join(root, a.Folder), "--override-channels", "--channel", "conda-forge", name)
+			} else {
+				run(root+"/node/bin/npm", "install", "--silent", "--save-exact", "--prefix", filepath.Join(root, a.Folder), a.Package)
+			}
 			check(files.Rewrite(filepath.Join(root, record), nil))
 		}
 	}

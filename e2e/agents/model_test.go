@@ -74,7 +74,7 @@ type call struct {
 func shellCall(request object, id, command string) *call {
 	for _, tool := range objects(request["tools"]) {
 		name, _ := tool["name"].(string)
-		if !slices.Contains([]string{"bash", "shell", "shell_command", "exec_command", "execute_command", "run_commands", "run_shell_command"}, strings.ToLower(name)) {
+		if !slices.Contains([]string{"bash", "shell", "shell_command", "exec_command", "execute_command", "run_commands", "run_shell_command", "execute", "execute_bash"}, strings.ToLower(name)) {
 			continue
 		}
 		schema, _ := firstOf(tool, "input_schema", "parameters", "parametersJsonSchema").(object)

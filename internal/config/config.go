@@ -38,8 +38,9 @@ type Config struct {
 	Sources []string
 	Stamp   hash.Hash64
 
-	shell  Settings
-	agents map[string]Settings
+	reachSh *bool
+	shell   Settings
+	agents  map[string]Settings
 }
 
 // For returns the settings for an agent's module, or the general ones for "".
@@ -58,6 +59,21 @@ func (c *Config) Denied() []string {
 	}
 	slices.Sort(programs)
 	return slices.Compact(programs)
+}
+
+// ReachesSh reports whether ENV is to be exported: as the user says, or else if an agent that needs it is installed.
+func (c *Config) ReachesSh(home string) bool {
+	if c.reachSh != nil {
+		return *c.reachSh
+	}
+	for _, m := range c.Catalog.Modules {
+		for _, path := range m.ReadsENV {
+			if _, err := os.Stat(filepath.Join(home, strings.TrimPrefix(path, "~/"))); err == nil && home != "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Err joins the problems.

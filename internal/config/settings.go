@@ -88,7 +88,7 @@ type settingsReader struct {
 func (c *Config) applySettings(path string, text []byte) error {
 	root, err := tree.SalvageTOML(path, text)
 	r := settingsReader{tree.Reader{Path: path, Err: err}, c}
-	top := r.Table(root, slices.Concat(shellKeys, []string{"disable", "update", "undo", "agent"})...)
+	top := r.Table(root, slices.Concat(shellKeys, []string{"disable", "update", "undo", "reach_sh", "agent"})...)
 	shell := r.settings(top, c.shell)
 	r.undo(top.Get("undo"), &shell.Undo)
 	agents := map[string]Settings{}
@@ -104,6 +104,10 @@ func (c *Config) applySettings(path string, text []byte) error {
 	for _, item := range r.Items(top.Get("disable")) {
 		disabled = append(disabled, r.agent(item, r.Word(item)))
 	}
+	var reachSh *bool
+	if n := top.Get("reach_sh"); n != nil {
+		reachSh = new(r.Bool(n))
+	}
 	update, table := c.Update, r.Table(top.Get("update"), "auto", "interval_days")
 	r.flag(table.Get("auto"), &update.Auto)
 	if days := table.Get("interval_days"); days != nil {
@@ -118,6 +122,7 @@ func (c *Config) applySettings(path string, text []byte) error {
 		}
 		return r.Err
 	}
+	c.reachSh = reachSh
 	c.shell, c.agents, c.Update = shell, agents, update
 	c.Catalog.Modules = slices.DeleteFunc(c.Catalog.Modules, func(m *rules.Module) bool { return slices.Contains(disabled, m.Name) })
 	return nil

@@ -47,6 +47,9 @@ func (d *Detector) Caller() Caller {
 	caller, atPrompt := Agent, false
 	var reader *Link // the last ancestor, if that is a shell which reads commands from its stdin
 	for link := range d.Chain.All {
+		if link.PID == d.pidIn(RunVariable) {
+			return caller
+		}
 		if link.Harness != nil {
 			if d.Chain.holdsAtOrAbove(link, shell) {
 				return Script // the agent has started another one
@@ -83,8 +86,9 @@ func (d *Detector) Caller() Caller {
 // adoptsOrphans is true of the process that gets a background job once its shell has ended.
 func (l *Link) adoptsOrphans() bool { return l.PID == 1 || l.Name == "systemd" }
 
+// holdsAtOrAbove looks at the whole chain if from is nil.
 func (c *Chain) holdsAtOrAbove(from *Link, pid int) bool {
-	above := false
+	above := from == nil
 	for link := range c.All {
 		if above = above || link == from; above && link.PID == pid {
 			return true
@@ -113,7 +117,7 @@ func (d *Detector) OnBorrowedTerminal() bool {
 		return false
 	}
 	for link := range d.Chain.All {
-		if link.Harness != nil || link.adoptsOrphans() {
+		if link.Harness != nil || link.PID == d.pidIn(RunVariable) || link.adoptsOrphans() {
 			return false
 		}
 		if link.Session != self.Session || link.PID == shell {

@@ -112,8 +112,8 @@ func (d *Detector) fromEvidence() Verdict {
 	if !v.IsAgent {
 		v = d.byAncestry()
 	}
-	if name := d.World.Env.Get(rules.NameVariable); !v.IsAgent && OwnAnnouncement(d.World.Env) && d.belowAgentsShell() {
-		v = Verdict{IsAgent: true, Name: name, Module: d.Catalog.Announced(name), Reason: "this runs below an agent's shell, which has set " + rules.NameVariable}
+	if !v.IsAgent {
+		v = d.byDescent(v)
 	}
 	if v.Module != nil {
 		v.Module = d.Catalog.Find(v.Module.Name)
@@ -126,6 +126,19 @@ func (d *Detector) fromEvidence() Verdict {
 // OwnAnnouncement reports whether AI_AGENT was set by an agent's shell, and not by the agent.
 func OwnAnnouncement(env proc.Env) bool {
 	return env.Get(rules.NameVariable) == env.Get(AgentVariable) && slices.Contains(strings.Fields(env.Get(ChangedVariable)), rules.NameVariable)
+}
+
+// byDescent finds an agent that agentsh itself has found, or was told of, further up. Else it returns person.
+func (d *Detector) byDescent(person Verdict) Verdict {
+	v := d.Named(d.World.Env.Get(AgentVariable))
+	if run := d.pidIn(RunVariable); run != 0 && (run == d.World.PID || d.Chain.holdsAtOrAbove(nil, run)) {
+		v.Reason = "`agentsh run` started the agent"
+	} else if OwnAnnouncement(d.World.Env) && d.belowAgentsShell() {
+		v.Reason = "this runs below an agent's shell, which has set " + rules.NameVariable
+	} else {
+		return person
+	}
+	return v
 }
 
 // belowAgentsShell is false in a new shell on a terminal, which may be a person's.

@@ -33,6 +33,10 @@ func DetectOutput(w *proc.World, chain *Chain) Output {
 		return result
 	}
 	result.Consumer.Label = consumer.Label()
+	if consumer.Harness.OpensRedirections {
+		result.Reason = consumer.Label() + " opens redirections itself, so its own capture cannot be told from a file or a pipe"
+		return result
+	}
 	if shell := chain.TerminalShell(); shell != nil {
 		result.Reason = fmt.Sprintf("%s is an interactive shell on a terminal, which a person may be reading", shell)
 		return result

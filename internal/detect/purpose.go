@@ -11,8 +11,10 @@ import (
 
 // What an agent's shell exports about itself.
 const (
-	ShellVariable   = "AGENTSH_SHELL_PID"
-	AgentVariable   = "AGENTSH_AGENT"
+	ShellVariable = "AGENTSH_SHELL_PID"
+	AgentVariable = "AGENTSH_AGENT"
+	// RunVariable holds the pid of the program that `agentsh run` has become.
+	RunVariable     = "AGENTSH_RUN_PID"
 	ChangedVariable = "AGENTSH_CHANGED" // the names of the variables that it has set, separated by spaces
 )
 
@@ -25,16 +27,39 @@ func (d *Detector) OnErrand(v Verdict) bool {
 	if strings.HasSuffix(v.Name, errandSuffix) {
 		return !d.TakesSnapshot(v.Module)
 	}
-	if !d.World.AtTerminal() {
-		return false
+	return d.World.AtTerminal() && d.sharesTerminal(true)
+}
+
+// OnPersonsTerminal reports whether the agent's own interface has started this
+// process for the person, on the terminal that they are looking at.
+func (d *Detector) OnPersonsTerminal() bool { return d.sharesTerminal(false) }
+
+// sharesTerminal compares the harness's stdout with that of what it started. That
+// may be this process, unless belowShell.
+func (d *Detector) sharesTerminal(belowShell bool) bool {
+	started := d.World.PID
+	for link := range d.Chain.All {
+		if link.PID == d.pidIn(RunVariable) || link.Harness != nil && !link.Harness.Sandbox {
+			given, _ := d.World.Processes.Stream(started, 1)
+			own, _ := d.World.Processes.Stream(link.PID, 1)
+			return given.Kind == proc.Terminal && given == own && (!belowShell || started != d.World.PID)
+		}
+		if started = link.PID; link.Relay == nil {
+			break
+		}
 	}
-	harness, relays, _ := d.Chain.Consumer()
-	if harness == nil || harness.Harness == nil || harness.Harness.Sandbox || len(relays) == 0 {
-		return false
+	return false
+}
+
+// StartedByHarness reports whether the ancestor with this pid is the child of a harness.
+func (d *Detector) StartedByHarness(pid int) bool {
+	parent := d.Shell(pid).Parent
+	for link := range d.Chain.All {
+		if link.PID == parent {
+			return link.Harness != nil || link.PID == d.pidIn(RunVariable)
+		}
 	}
-	given, _ := d.World.Processes.Stream(relays[len(relays)-1].PID, 1)
-	own, _ := d.World.Processes.Stream(harness.PID, 1)
-	return given.Kind == proc.Terminal && given == own
+	return false
 }
 
 // TakesSnapshot tells the one shell of a harness's own that shapes the agent's commands.
@@ -49,6 +74,9 @@ func (d *Detector) TakesSnapshot(m *rules.Module) bool {
 // a program in an agent's shell, such as make, and not by the harness.
 func (d *Detector) Nested(shell int) bool {
 	outer, err := strconv.Atoi(d.World.Env.Get(ShellVariable))
+	if err != nil && d.pidIn(RunVariable) != 0 {
+		return !d.StartedByHarness(shell) && d.Caller() == Script
+	}
 	if err != nil || outer == shell {
 		return false
 	}

@@ -51,6 +51,7 @@ func (d *Doctor) Run() {
 	d.checkHook()
 	d.checkBlocks()
 	d.checkStore()
+	d.checkAgents()
 	d.checkTmux()
 	d.checkShells()
 }

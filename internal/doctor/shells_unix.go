@@ -23,7 +23,7 @@ const (
 
 func (d *Doctor) checkShells() {
 	for _, shell := range shells.All() {
-		if _, err := exec.LookPath(shell.Name()); err == nil {
+		if _, err := exec.LookPath(shell.Name()); err == nil && shell.Starts(d.Binary) != nil {
 			d.checkShell(shell)
 		}
 	}

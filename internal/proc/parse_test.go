@@ -85,13 +85,13 @@ func TestTheOtherEndOnMacOS(t *testing.T) {
 
 func TestShellInvocation(t *testing.T) {
 	for line, want := range map[string]Invocation{
-		"-zsh":                          {},
-		"bash --init-file x -l":         {},
+		"-zsh":                          {Login: true},
+		"bash --init-file x -l":         {Login: true},
 		"bash -s a b":                   {},
-		"fish -C x --init-command y -l": {},
+		"fish -C x --init-command y -l": {Login: true},
 		"zsh -o vi +o nomatch":          {},
-		"zsh -lic x":                    {Interactive: true, Command: true},
-		"zsh -c -l x -i":                {Command: true},
+		"zsh -lic x":                    {Interactive: true, Command: true, Login: true},
+		"zsh -c -l x -i":                {Command: true, Login: true},
 		"bash --norc -c x":              {Command: true},
 		"fish --command=x":              {Command: true},
 		"bash -euo pipefail script -i":  {Script: true},

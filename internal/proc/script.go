@@ -21,12 +21,12 @@ var valueOptions = []string{
 	"--env-file", "--conditions", "-C", "--cwd", "--title", "-W", "-X",
 }
 
-// NameMatches compares a whole name with a pattern that may end in *.
+// NameMatches compares a whole name with a pattern that may end in *, in any case.
 func NameMatches(pattern, name string) bool {
 	if prefix, open := strings.CutSuffix(pattern, "*"); open {
-		return name != "" && strings.HasPrefix(name, prefix)
+		return name != "" && len(name) >= len(prefix) && strings.EqualFold(name[:len(prefix)], prefix)
 	}
-	return pattern == name
+	return len(pattern) == len(name) && strings.EqualFold(pattern, name)
 }
 
 // FindScript fills in Script, Target and Operands. A relative script is looked

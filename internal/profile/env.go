@@ -45,6 +45,9 @@ func (c *Changes) unset(env proc.Env, names ...string) {
 func (c *Changes) reach(env proc.Env, list []Reach) {
 	for _, r := range list {
 		if earlier := env.Get(r.Variable); earlier != "" && !strings.HasSuffix(earlier, r.Hook) {
+			if r.Shared && !strings.Contains(earlier, "/") {
+				continue
+			}
 			c.set(env, r.Earlier, earlier)
 		}
 		c.set(env, r.Variable, r.Value)
@@ -65,6 +68,22 @@ func (c *Changes) Over(env proc.Env) proc.Env {
 		}
 		return env(name)
 	}
+}
+
+// Apply returns a list of NAME=VALUE as it is after the changes.
+func (c *Changes) Apply(environ []string) []string {
+	after := c.Over(proc.EnvOf(environ...))
+	var list, seen []string
+	for _, v := range c.Set {
+		environ = append(environ, v.Name+"=")
+	}
+	for _, entry := range environ {
+		name, _, _ := strings.Cut(entry, "=")
+		if value, set := after(name); set && !slices.Contains(seen, name) {
+			list, seen = append(list, name+"="+value), append(seen, name)
+		}
+	}
+	return list
 }
 
 func changed(env proc.Env) []string { return strings.Fields(env.Get(ChangedVariable)) }
@@ -88,11 +107,24 @@ func (a *Agent) Export(env proc.Env) {
 			c.set(env, v.Name, v.Value)
 		}
 	}
-	c.reach(env, a.Install.Reach)
+	for _, r := range a.Install.Reach {
+		// A shared variable has done its work once the agent has a shell.
+		if earlier := env.Get(r.Earlier); !r.Shared {
+			c.reach(env, []Reach{r})
+		} else if strings.HasSuffix(env.Get(r.Variable), r.Hook) && earlier != "" {
+			c.set(env, r.Variable, earlier)
+		} else if strings.HasSuffix(env.Get(r.Variable), r.Hook) {
+			c.unset(env, r.Variable)
+		}
+	}
 	a.Watched = append(a.Variables(env), "PATH", "BASH_ENV")
 	c.set(env, StdinVariable, a.Stdin)
 	wanted := slices.Concat(a.unasked(env), variables(a.Settings, env, a.Shims))
-	if (env.Get(rules.NameVariable) == "" || detect.OwnAnnouncement(env)) && !a.Keeps(rules.NameVariable) {
+	if at := slices.Index(wanted, config.Variable{Name: "PAGER", Value: "cat"}); a.Launches && a.Shims != "" && at >= 0 {
+		wanted[at].Value = helperCommand(a.Shims, Pager)
+	}
+	// An agent that takes snapshots marks its own shells in AI_AGENT, unless that is set.
+	if (env.Get(rules.NameVariable) == "" || detect.OwnAnnouncement(env)) && !a.Keeps(rules.NameVariable) && (!a.Launches || a.Module.Snapshot == "") {
 		wanted = append(wanted, config.Variable{Name: rules.NameVariable, Value: a.Name})
 	}
 	for _, v := range wanted {
@@ -132,7 +164,7 @@ func leftovers(c *config.Config, env proc.Env) (undo Changes) {
 		}
 	}
 	undo.set(env, "PATH", joinPath(without(filepath.SplitList(env.Get("PATH")), env.Get(ShimsVariable))))
-	undo.unset(env, ChangedVariable, ShimsVariable, RulesVariable, StdinVariable, detect.ShellVariable)
+	undo.unset(env, ChangedVariable, ShimsVariable, RulesVariable, StdinVariable, detect.ShellVariable, detect.RunVariable)
 	for _, v := range config.Locate(env).Record() {
 		undo.unset(env, v.Name)
 	}

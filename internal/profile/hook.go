@@ -21,7 +21,7 @@ type Hook struct {
 	// Markers call the binary.
 	Markers Tests
 	// The parent calls the binary by its name, the start of its name, or a
-	// part of its script's path.
+	// part of its script's path. Names are in lower case.
 	Names, Prefixes, Scripts []string
 }
 
@@ -45,10 +45,10 @@ func ForHook(c *config.Config) Hook {
 		for _, harness := range m.Harnesses {
 			h.Scripts = append(h.Scripts, harness.Scripts...)
 			for _, name := range harness.Names {
-				if prefix, open := strings.CutSuffix(name, "*"); open {
+				if prefix, open := strings.CutSuffix(strings.ToLower(name), "*"); open {
 					h.Prefixes = append(h.Prefixes, prefix)
 				} else {
-					h.Names = append(h.Names, name)
+					h.Names = append(h.Names, prefix)
 				}
 			}
 		}

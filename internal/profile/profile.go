@@ -28,6 +28,8 @@ type Reach struct {
 	Hook, Earlier string
 	// User is the part of Value that names this user's id, if any. It ends in the id.
 	User string
+	// Shared: other programs use the name too, so a value that is no path stays.
+	Shared bool
 }
 
 // Person is what a person's shell gets.
@@ -63,6 +65,8 @@ type Agent struct {
 	// shims and Lead before it. TakesSnapshot marks that other shell.
 	Replays, TakesSnapshot bool
 	Lead                   []string
+	// Launches: this is for `agentsh run`, so the agent's own interface gets the variables too.
+	Launches bool
 	// AtTerminal: the shell's stdin is a terminal.
 	AtTerminal bool
 	// RC says what the startup files hold that would take the shell from the agent.

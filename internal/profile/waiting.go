@@ -12,17 +12,18 @@ import (
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
-// The helpers stand in for a person's editor and password dialog. They are links
-// to agentsh beside the shims; see cmd/agentsh/editor.go and askpass.go.
+// The helpers stand in for a person's editor, password dialog and pager. They are links
+// to agentsh beside the shims; see cmd/agentsh/editor.go, askpass.go and pager.go.
 const (
 	Editor         = "agentsh-editor"
 	GitEditor      = "agentsh-git-editor"
 	SequenceEditor = "agentsh-sequence-editor"
 	Askpass        = "agentsh-askpass"
+	Pager          = "agentsh-pager"
 )
 
 // Helpers returns their names.
-func Helpers() []string { return []string{Editor, GitEditor, SequenceEditor, Askpass} }
+func Helpers() []string { return []string{Editor, GitEditor, SequenceEditor, Askpass, Pager} }
 
 // IsHelper reports whether a variable's value names a helper.
 func IsHelper(value string) bool { return slices.Contains(Helpers(), path.Base(value)) }

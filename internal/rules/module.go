@@ -25,6 +25,13 @@ type Module struct {
 	Repository        Repository
 	// OwnPrompt: the agent parses a prompt of its own making.
 	OwnPrompt bool
+	// Reach says how its commands are reached, and Reason why. Ran is the version
+	// that was really run; without one, all this comes from reading.
+	Reach, Reason, Ran string
+	// ReadsENV: it runs `sh -i`, and is installed if one of these paths in HOME exists.
+	ReadsENV []string
+	// Supervisor is an argument of a shell of its own, which starts the one for a command.
+	Supervisor string
 	// TypesInput: its model can type into a running command.
 	TypesInput bool
 	// Exports are the NAME or NAME=VALUE of the variables that come with its markers.
@@ -38,6 +45,21 @@ type Module struct {
 	Snapshot string
 	// Source is the user's file that defines it; empty if it is built in.
 	Source string
+}
+
+// The values of Reach.
+const (
+	ByHook     = "hook"
+	ByRun      = "run"
+	NotReached = "none"
+)
+
+// Commands returns the names by which a person may start the agent.
+func (m *Module) Commands() (list []string) {
+	for _, harness := range m.Harnesses {
+		list = append(list, harness.Names...)
+	}
+	return slices.DeleteFunc(append(list, m.Name), func(name string) bool { return !names.IsVariable(strings.ReplaceAll(name, "-", "_")) })
 }
 
 // Repository is how a repository is set up for an agent.

@@ -3,6 +3,7 @@ package rules
 import (
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
@@ -74,7 +75,8 @@ func (p *parser) version(n *tree.Node) {
 
 func (p *parser) module(n *tree.Node) Module {
 	table := p.Table(n, "$schema", "version", "key", "name", "label", "description", "aliases", "order",
-		"match", "weak", "harnesses", "relays", "repository", "ownPrompt", "exportsOnly", "drivesTmux", "snapshot", "typesInput", "exports")
+		"match", "weak", "harnesses", "relays", "repository", "ownPrompt", "exportsOnly", "drivesTmux", "snapshot", "typesInput", "exports",
+		"reach", "reason", "ran", "readsENV", "supervisor")
 	p.version(table.Get("version"))
 	m := Module{
 		Name:        p.Word(p.Need(n, "name")),
@@ -86,13 +88,21 @@ func (p *parser) module(n *tree.Node) Module {
 		Repository:  p.repository(table.Get("repository")),
 		OwnPrompt:   p.Bool(table.Get("ownPrompt")),
 		ExportsOnly: p.Bool(table.Get("exportsOnly")),
+		Reach:       p.Word(table.Get("reach")),
+		Reason:      p.Word(table.Get("reason")),
+		Ran:         p.Word(table.Get("ran")),
+		ReadsENV:    p.Words(table.Get("readsENV")),
+		Supervisor:  p.Word(table.Get("supervisor")),
 		TypesInput:  p.Bool(table.Get("typesInput")),
 		Exports:     p.Words(table.Get("exports")),
 		DrivesTmux:  p.Bool(table.Get("drivesTmux")),
 		Snapshot:    p.Word(table.Get("snapshot")),
 	}
+	if reaches := []string{ByHook, ByRun, NotReached}; m.Reach != "" && !slices.Contains(reaches, m.Reach) {
+		p.Fail(table.Get("reach"), "%w", names.Unknown("reach", m.Reach, reaches))
+	}
 	for _, item := range p.List(table.Get("harnesses")) {
-		m.Harnesses = append(m.Harnesses, p.pattern(item, "label", "covers", "sandbox"))
+		m.Harnesses = append(m.Harnesses, p.pattern(item, "label", "covers", "sandbox", "opensRedirections"))
 	}
 	for _, item := range p.List(table.Get("relays")) {
 		m.Relays = append(m.Relays, p.pattern(item, "shell"))
@@ -173,14 +183,15 @@ func (p *parser) regexp(n *tree.Node) string {
 func (p *parser) pattern(n *tree.Node, extraKeys ...string) Pattern {
 	table := p.Table(n, append(extraKeys, "description", "name", "script", "commands", "notCommands", "commandLine")...)
 	pattern := Pattern{
-		Label:       p.Word(table.Get("label")),
-		Covers:      p.Words(table.Get("covers")),
-		Names:       p.Words(table.Get("name")),
-		Commands:    p.Words(table.Get("commands")),
-		NotCommands: p.Words(table.Get("notCommands")),
-		CommandLine: p.regexp(table.Get("commandLine")),
-		Shell:       p.Bool(table.Get("shell")),
-		Sandbox:     p.Bool(table.Get("sandbox")),
+		Label:             p.Word(table.Get("label")),
+		Covers:            p.Words(table.Get("covers")),
+		Names:             p.Words(table.Get("name")),
+		Commands:          p.Words(table.Get("commands")),
+		NotCommands:       p.Words(table.Get("notCommands")),
+		CommandLine:       p.regexp(table.Get("commandLine")),
+		Shell:             p.Bool(table.Get("shell")),
+		OpensRedirections: p.Bool(table.Get("opensRedirections")),
+		Sandbox:           p.Bool(table.Get("sandbox")),
 	}
 	for _, script := range p.Words(table.Get("script")) {
 		if script = strings.Trim(script, "/"); script != "" {

@@ -27,6 +27,8 @@ type Pattern struct {
 	Shell bool
 	// Sandbox marks a process that stands in for a harness which it hides.
 	Sandbox bool
+	// OpensRedirections marks a harness that holds the other end of `> file` and `| cat` too.
+	OpensRedirections bool
 	// Func, if set, replaces the other tests. The Go API uses it.
 	Func func(*proc.Process) bool
 }
@@ -74,7 +76,7 @@ func (p *Pattern) matchesName(c Candidate) bool {
 			}
 		}
 		// With no arguments to read, a name that was cut short is all there is.
-		if len(c.Args) == 0 && len(c.Name) >= NameLimit && strings.HasPrefix(pattern, c.Name) {
+		if len(c.Args) == 0 && len(c.Name) >= NameLimit && proc.NameMatches(c.Name+"*", pattern) {
 			return true
 		}
 	}

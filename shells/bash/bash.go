@@ -82,12 +82,12 @@ func (Shell) Agent(a *profile.Agent) string {
 	return d.Agent(a, v, define, agent, script.Either(a.Brief && !a.InBlock, bourne.Brief, bourne.Startup+startup), script.If(a.PlainPrompt, prompt))
 }
 
-// Reach returns BASH_ENV, which bash expands as if it stood between double quotes.
+// Reach returns BASH_ENV.
 //
 // After `su`, the other user's bash would complain at every start that it may not
 // read the hook. So the value expands to a path that does not exist for anyone else.
 func (Shell) Reach(hook string) profile.Reach {
-	path := strings.NewReplacer(`\`, `\\`, `$`, `\$`, "`", "\\`", `"`, `\"`).Replace(filepath.ToSlash(hook))
+	path := bourne.Unexpanded(filepath.ToSlash(hook))
 	user := fmt.Sprint("EUID!=", os.Geteuid())
 	if rest, rooted := strings.CutPrefix(path, "/"); rooted {
 		path = "/${BASH_VERSION:0:" + user + "}" + rest

@@ -42,6 +42,7 @@ function __agentsh_close {
 	__agentsh_apply
 	[[ $- != *i* ]] || __agentsh_own_history
 	__agentsh_prompt close
+	__agentsh_greet_editor
 }
 
 # Runs from the traps while startup files are read, $1 being the current one, and

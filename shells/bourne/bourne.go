@@ -49,6 +49,14 @@ func Quote(text string) string {
 	return string(append(quoted, '\''))
 }
 
+// Unexpanded escapes a path for BASH_ENV or ENV, which a shell expands as if it stood between double quotes.
+func Unexpanded(path string) string {
+	if !strings.ContainsAny(path, "\\$`\"") {
+		return path
+	}
+	return strings.NewReplacer(`\`, `\\`, `$`, `\$`, "`", "\\`", `"`, `\"`).Replace(path)
+}
+
 // Base implements the parts of a shell that do not depend on which one it is.
 type Base struct{}
 

@@ -12,7 +12,8 @@ import (
 // Hook renders the hook, which starts with the shell's own opening.
 func (d Dialect) Hook(h *profile.Hook, opening string) string {
 	v := d.pluginValues(d.HookValues(h), true)
-	v["MARKERS"] = "-n ${" + strings.Join(h.Markers.Variables, "-}${") + "-}"
+	v["MARKER_VARIABLES"] = "${" + strings.Join(h.Markers.Variables, "-}${") + "-}"
+	v["MARKERS"] = "-n " + v["MARKER_VARIABLES"]
 	for _, marker := range h.Markers.Others {
 		v["MARKERS"] += " || " + test(marker)
 	}
@@ -21,8 +22,9 @@ func (d Dialect) Hook(h *profile.Hook, opening string) string {
 	v["PREFIXES"], v["SCRIPTS"] = patterns(h.Prefixes, "", "*"), patterns(h.Scripts, "*", "*")
 	v["INTERPRETERS"] = strings.Join(proc.Interpreters, "|")
 	v["REACH"] = script.Join(h.Person.Reach, "\n", func(r profile.Reach) string {
-		return "case ${" + r.Variable + "-} in '' | *" + r.Hook + `) ;; *) \builtin export "` + r.Earlier + "=$" + r.Variable + "\" ;; esac\n" +
-			`\builtin export ` + r.Variable + "=" + d.ReachValue(r, `"$EUID"`)
+		export := `\builtin export ` + r.Variable + "=" + d.ReachValue(r, `"$EUID"`)
+		return "case ${" + r.Variable + "-} in '' | *" + r.Hook + ") " + export + " ;; " + script.Either(r.Shared, "*/*", "*") + ") " +
+			`\builtin export ` + r.Earlier + `="$` + r.Variable + `"; ` + export + " ;; esac"
 	})
 	return v.Render(opening, hook, plugins)
 }

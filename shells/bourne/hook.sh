@@ -12,12 +12,15 @@ if { [[ ${__agentsh_state-} == "agent $$" ]]; } 2>/dev/null; then
 fi
 
 {
-	# The next step is one of: markers, script, ask, person and nothing.
+	# The next step is one of: markers, unsure, script, ask, person and nothing.
 	__agentsh_next=markers
-	if [[ $__agentsh_kind == script || ! -x @BINARY@ ]]; then
+	if [[ ${__agentsh_kind-script} == script || ! -x @BINARY@ ]]; then
 		__agentsh_next=nothing
 	elif [[ ${1-} == agentsh-end ]]; then
 		[[ ${__agentsh_state-} == "person $$" ]] && __agentsh_next=person || __agentsh_next=nothing
+	elif [[ $__agentsh_kind != terminal && ! -e /proc/self ]]; then
+		# Only the binary can see the parent here, as on macOS, unless that is a person's shell.
+		[[ $PPID == "${AGENTSH_PERSON_PID-}" ]] || __agentsh_next=unsure
 	elif [[ $__agentsh_kind != terminal ]] && IFS= \builtin read -r __agentsh_name <"/proc/$PPID/comm"; then
 		# The parent has two names: the kernel's, and its first argument.
 		IFS= \builtin read -r -d '' __agentsh_word <"/proc/$PPID/cmdline" || \builtin true
@@ -25,7 +28,9 @@ fi
 		for __agentsh_word in "$__agentsh_name" "${__agentsh_word##*/}"; do
 			case $__agentsh_word in
 			@INTERPRETERS@) [[ $__agentsh_next == ask && $__agentsh_name != @RENAMED_THREAD@ ]] || __agentsh_next=script ;;
-			@PREFIXES@ | @RENAMED_THREAD@) __agentsh_next=ask ;;
+			# The names are in lower case, and a sh may be a harness's relay.
+			@PREFIXES@ | *[[:upper:]]*) __agentsh_next=ask ;;
+			sh | dash) __agentsh_next=unsure ;;
 			*) [[ @NAMES@ != *"/$__agentsh_word/"* ]] || __agentsh_next=ask ;;
 			esac
 		done
@@ -37,19 +42,21 @@ fi
 		while IFS= \builtin read -r -d '' __agentsh_name; do
 			case /${__agentsh_name}/ in @SCRIPTS@) __agentsh_next=ask ;; esac
 			case ${__agentsh_name##*/} in @PREFIXES@) __agentsh_next=ask ;; esac
-			if [[ @NAMES@ == *"/${__agentsh_name##*/}/"* || -L $__agentsh_name || -L /proc/$PPID/cwd/$__agentsh_name ]]; then
+			if [[ @NAMES@ == *"/${__agentsh_name##*/}/"* || ${__agentsh_name##*/} == *[[:upper:]]* || -L $__agentsh_name || -L /proc/$PPID/cwd/$__agentsh_name ]]; then
 				[[ $__agentsh_word == - ]] || __agentsh_next=ask
 			fi
 			[[ $__agentsh_name == -* || $__agentsh_name == run || $__agentsh_word == -* ]] || \builtin break
 			[[ $__agentsh_word == - ]] && __agentsh_word=program || __agentsh_word=$__agentsh_name
 		done <"/proc/$PPID/cmdline" || \builtin true
 	fi
-	if [[ $__agentsh_next == markers ]]; then
+	if [[ $__agentsh_next == markers || $__agentsh_next == unsure ]]; then
 		if [[ $- != *i* && ${AGENTSH_SHELL_PID:-$$} != "$$" ]] && \builtin kill -0 "$AGENTSH_SHELL_PID"; then
 			# Nested in an agent's shell, as a make recipe is.
 			__agentsh_next=nothing
-		elif [[ @MARKERS@ ]]; then
+		elif [[ $__agentsh_next == unsure || @MARKERS@ ]]; then
 			__agentsh_next=ask
+		elif [[ $__agentsh_kind == doubtful ]]; then
+			__agentsh_next=nothing
 		else
 			__agentsh_next=person
 		fi
@@ -63,6 +70,8 @@ fi
 	\builtin unset -v __agentsh_kind __agentsh_name __agentsh_word
 	if [[ $__agentsh_next == nothing ]]; then
 		\builtin unset -v __agentsh_next
+		# A script that was doubtful starts with the $_ that it would have had.
+		\builtin : "${BASH-}"
 		\builtin return 0
 	fi
 } 2>/dev/null
@@ -75,3 +84,4 @@ if [[ $__agentsh_next == ask || @CHANGED@ ]]; then
 fi
 \builtin unset -v __agentsh_next
 @DECLARE@__agentsh_state="person $$"
+[[ -e /proc/self ]] || \builtin export AGENTSH_PERSON_PID="$$"

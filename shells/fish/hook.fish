@@ -26,6 +26,9 @@ if test "$argv" = agentsh-end
     test "$__agentsh_state" = person || return 0
 else if @MARKERS@
     set ask yes
+else if test -z "$flags" && not test -e /proc/self
+    # Without /proc, only the binary can see the parent.
+    set ask yes
 else if test -z "$flags" || not test -t 0 && test -r /proc/$fish_pid/stat
     # fish has no $PPID.
     set -l parent /proc/(string replace -r '.*\) . (\d+) .*' '$1' </proc/$fish_pid/stat)

@@ -24,9 +24,10 @@ func (Shell) Hook(h *profile.Hook) string {
 	for _, marker := range h.Markers.Others {
 		v["MARKERS"] += " || " + test(marker)
 	}
-	v["NAMES"], v["SCRIPTS"] = quote("^("+anyOf(h.Names)+")$|^("+anyOf(h.Prefixes)+")"), quote(anyOf(h.Scripts))
+	v["NAMES"], v["SCRIPTS"] = quote("(?i)^(sh|dash|"+anyOf(h.Names)+")$|^("+anyOf(h.Prefixes)+")"), quote(anyOf(h.Scripts))
 	v["REACH"] = script.Join(h.Person.Reach, "\n", func(r profile.Reach) string {
-		return fmt.Sprintf("string match -qr -- '^$|%s$' \"$%s\" || set -gx %s \"$%[2]s\"\nset -gx %[2]s %[4]s", r.Hook, r.Variable, r.Earlier, language().ReachValue(r, "$user[1]"))
+		return fmt.Sprintf("if string match -qr -- '%s' \"$%s\"\nstring match -qr -- '^$|%s$' \"$%[2]s\" || set -gx %[4]s \"$%[2]s\"\nset -gx %[2]s %[5]s\nend",
+			script.Either(r.Shared, "^$|/", "^"), r.Variable, r.Hook, r.Earlier, language().ReachValue(r, "$user[1]"))
 	})
 	// fish 3.4 has no EUID.
 	v["REACH"] = fmt.Sprintf("set -l user $EUID %d\n%s", os.Geteuid(), v["REACH"])

@@ -33,6 +33,9 @@ function __agentsh_prompt_close {
 	# Two names for one value, of which only the one that was assigned counts as set.
 	[[ -z ${RPROMPT-} ]] || __agentsh_assign RPROMPT ''
 	[[ -z ${RPS1-} ]] || __agentsh_assign RPS1 ''
+	# powerlevel10k unsets this to switch VS Code's script off, and print marks of its
+	# own. But it is about to be mute, and its marks lose exit codes there.
+	if [[ -n ${__p9k_force_term_shell_integration-} && -n ${VSCODE_INJECTION-} ]]; then builtin typeset -g VSCODE_SHELL_INTEGRATION=1; fi
 }
 
 # zsh has copied the hook arrays before the first hook runs, so a theme's hooks

@@ -45,6 +45,7 @@ function __agentsh_close {
 	if __agentsh_promptless || [[ -n ${__agentsh_code-} ]]; then __agentsh_apply; else __agentsh_options; fi
 	[[ ! -o interactive || -z ${HISTFILE-} ]] || __agentsh_own_history
 	__agentsh_prompt close
+	__agentsh_greet_editor
 }
 
 function __agentsh_after_files {

@@ -11,6 +11,7 @@ import (
 	"github.com/agentsh/agentsh/internal/install"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/rules"
 	"github.com/agentsh/agentsh/shells"
 )
 
@@ -55,7 +56,12 @@ func (c *initCmd) script(shell shells.Shell) string {
 	script := c.caughtRunning() && process.Args != nil && !started.Command && !started.Interactive && (started.Script || !s.StartedByHarness(c.pid))
 	supervises := verdict.Module != nil && verdict.Module.Supervisor != "" && slices.Contains(process.Args, verdict.Module.Supervisor)
 	if verdict.IsAgent && (script || supervises || s.OnErrand(verdict)) {
-		return shell.Exports(profile.Changes{Set: []config.Variable{{Name: "AGENT_DETECTED", Value: "true"}}})
+		verdictOnly := []config.Variable{{Name: "AGENT_DETECTED", Value: "true"}}
+		if supervises {
+			// The hook of the shell inside sees no harness for its parent, and needs a marker.
+			verdictOnly = append(verdictOnly, config.Variable{Name: rules.NameVariable, Value: verdict.Name})
+		}
+		return shell.Exports(profile.Changes{Set: verdictOnly})
 	}
 	if script {
 		return ""

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"strings"
 	"time"
@@ -25,10 +26,13 @@ func (w *workshop) added(name, home, command, base string, limit float64) trial 
 func shimTrials(w *workshop) []trial {
 	const status, real = "git --no-pager version >/dev/null", "$git --no-pager version >/dev/null"
 	w.write("ruled/.config/agentsh/config.toml", "[guard]\ndeny = ['git gc']\n")
+	w.write("packs/.config/agentsh/config.toml", "[guard]\npacks = ['database', 'docker', 'kubernetes', 'cloud']\n")
+	check(os.Symlink(must(exec.LookPath("true")), w.path("bin/docker")))
 	return []trial{
 		w.added(floorName+", run by bash", "home", "empty; "+real, real, 0),
 		w.added("what the shim adds to a harmless git command", "home", status, real, 1.6),
-		w.added("the same with a rule for git", "ruled", status, real, 0),
+		w.added("the same with a rule for git", "ruled", status, real, 1.6),
+		w.added("what it adds to docker compose ps, with all packs on", "packs", "docker compose ps", w.path("bin/docker")+" compose ps", 1.6),
 	}
 }
 

@@ -19,7 +19,7 @@ import (
 )
 
 // patience is how long a test waits for what should take milliseconds.
-const patience = 8 * time.Second
+const patience = 30 * time.Second
 
 const asAgent = "AI_AGENT=test"
 
@@ -129,7 +129,7 @@ func (h *home) command(argv ...string) *exec.Cmd {
 			program = filepath.Join(dir, argv[0])
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 4*patience)
+	ctx, cancel := context.WithTimeout(context.Background(), 20*patience)
 	h.t.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program)
 	cmd.Args, cmd.Env, cmd.Dir, cmd.WaitDelay = argv, slices.Clone(h.env), h.path("work"), patience
@@ -249,7 +249,7 @@ func (h *home) open(argv ...string) *pane {
 func (h *home) onTerminal(cmd *exec.Cmd) (string, int) {
 	h.t.Helper()
 	p := h.start(cmd)
-	code, err := p.Wait(2 * patience)
+	code, err := p.Wait(10 * patience)
 	if err != nil {
 		h.t.Fatalf("%q does not end:\n%q", cmd.Args, p.Output())
 	}

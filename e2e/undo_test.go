@@ -182,7 +182,7 @@ func TestTheLog(t *testing.T) {
 		must(time.Parse(time.RFC3339, e.Time))
 		got = append(got, strings.ReplaceAll(fmt.Sprintln(e.Agent, e.Dir, e.Command, e.Outcome, e.Paths, e.Bytes), h.dir, "~"))
 	}
-	h.equal("the log", strings.Join(got, ""), "test ~/work touch refused [] 0\ntest ~/work git reset refused [~/work/tracked] 0\ntest ~/work rm kept [~/work/a\nb] 5\n")
+	h.equal("the log", strings.Join(got, ""), "test ~/work touch denied refused [] 0\ntest ~/work git reset refused [~/work/tracked] 0\ntest ~/work rm kept [~/work/a\nb] 5\n")
 	h.lacks(h.tree(store), "secret")
 	h.equal("the store's mode", must(os.Stat(h.path(store))).Mode().String(), "drwx------")
 	if table := h.succeed("agentsh", "log"); strings.Count(table, "\n") != 4 || strings.Count(h.succeed("agentsh", "log", "-n", "1"), "\n") != 2 {

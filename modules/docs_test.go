@@ -32,7 +32,7 @@ func TestTheDocsComeFromTheModules(t *testing.T) {
 		}
 		table += fmt.Sprintf("| %s | %s | %s | %s |\n", m.Title(), m.Reach, m.Reason, checked)
 	}
-	summary := fmt.Sprintf("- Of %d agents, the hook reaches %d, %d need `agentsh run`, and %d cannot be reached. %d were run; the rest are known from reading.\n",
+	summary := fmt.Sprintf("- Of %d agents, the hook reaches %d, %d are for `agentsh run`, and %d cannot be reached. %d were run; the rest are known from reading.\n",
 		len(agents), counts[rules.ByHook], counts[rules.ByRun], counts[rules.NotReached], counts["ran"])
 	generated := regexp.MustCompile(`(?s)(<!-- go test ./modules -update -->\n).*?(<!-- end -->)`)
 	for page, text := range map[string]string{"../docs/agents.md": table, "../README.md": summary} {

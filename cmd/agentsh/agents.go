@@ -66,7 +66,7 @@ func (c *agentsCmd) Run() error {
 	for _, entry := range entries {
 		fmt.Printf("%s (%s)\n", entry.ID, entry.Label)
 		for _, row := range [][2]string{
-			{"reach", strings.TrimSpace(entry.Reach + ". " + entry.Reason)},
+			{"reach", strings.TrimSuffix(entry.Reach+". "+entry.Reason, ". ")},
 			{"markers", entry.Markers},
 			{"with no terminal", entry.WeakMarkers},
 			{"process", strings.Join(entry.Processes, ", ")},

@@ -22,6 +22,7 @@ type cli struct {
 	Off         offCmd         `cmd:"" help:"Give an agent's shell back to a person."`
 	On          onCmd          `cmd:"" help:"Make it the agent's shell again."`
 	Guard       guardCmd       `cmd:"" help:"Tell whether the guard would refuse a command. Runs nothing."`
+	Allow       allowCmd       `cmd:"" help:"Let one refused command through, once."`
 	Log         logCmd         `cmd:"" help:"List what agents have destroyed, and what was refused."`
 	Undo        undoCmd        `cmd:"" help:"Bring back what an agent's command destroyed."`
 	Output      outputCmd      `cmd:"" help:"Tell whether stdout goes straight to an agent."`
@@ -81,9 +82,9 @@ func (versionCmd) Run() error {
 
 // passedThrough returns the command among the words that kong has not looked at.
 func passedThrough(words []string, name, example string) ([]string, error) {
-	if words[0] == "--" {
+	if len(words) > 0 && words[0] == "--" {
 		words = words[1:]
-	} else if flag, _, _ := strings.Cut(words[0], "="); strings.HasPrefix(flag, "-") {
+	} else if flag, _, _ := strings.Cut(append(words, "")[0], "="); strings.HasPrefix(flag, "-") {
 		return nil, badInput(fmt.Errorf("unknown flag %s (see agentsh %s --help)", flag, name))
 	}
 	if len(words) == 0 {

@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/guard"
 
@@ -42,6 +44,11 @@ func (explainCmd) Run() error {
 	section("Ancestors", ancestors(s.Chain)...)
 	section("Stdout", detect.DetectOutput(s.World, s.Chain).Reason)
 	section("A shell gets", shellGets(s, verdict)...)
+	policy, problems := s.guard(verdict.ID).Policy(workingDir())
+	section("Rules", describeRules(policy, filepath.Join(s.dirs.Config, config.FileName))...)
+	if problems != nil {
+		section("Not applied", strings.Split(problems.Error(), "\n")...)
+	}
 	section("Files read", s.config.Sources...)
 	return nil
 }
@@ -99,7 +106,7 @@ func shellGets(s *situation, verdict detect.Verdict) []string {
 		lines[1] = fmt.Sprintf("the prompt %q", agent.Prompt)
 	}
 	if agent.Guard.Enabled {
-		lines[len(lines)-1] = "the guard on " + strings.Join(append(guard.Shimmed(), agent.Guard.Denied()...), ", ")
+		lines[len(lines)-1] = "the guard, and shims that keep deleted files for undo"
 	}
 	if len(agent.Keep) > 0 {
 		lines = append(lines, "left alone: "+strings.Join(agent.Keep, ", "))

@@ -14,7 +14,8 @@ import (
 )
 
 type guardCmd struct {
-	Command []string `arg:"" passthrough:"" help:"The command and its arguments, after --."`
+	Packs   bool     `help:"List the packs of rules, and try their examples."`
+	Command []string `arg:"" optional:"" passthrough:"" help:"The command and its arguments, after --."`
 }
 
 func (*guardCmd) Help() string {
@@ -23,10 +24,20 @@ func (*guardCmd) Help() string {
 Examples:
 
     agentsh guard -- rm -rf ~
-    agentsh guard -- git reset --hard`
+    agentsh guard -- git reset --hard
+    agentsh guard --packs`
 }
 
 func (c *guardCmd) Run() error {
+	s := loadAtStart()
+	g := s.guard(s.Verdict().ID)
+	policy, problems := g.Policy(workingDir())
+	if problems = errors.Join(s.config.Err(), problems); problems != nil {
+		fmt.Fprintln(os.Stderr, message(problems))
+	}
+	if c.Packs {
+		return listPacks(g, policy)
+	}
 	argv, err := passedThrough(c.Command, "guard", "agentsh guard -- rm -rf build")
 	if err != nil {
 		return err
@@ -34,11 +45,7 @@ func (c *guardCmd) Run() error {
 	if _, err := os.Stat(argv[0]); err != nil && strings.ContainsAny(argv[0], " \t\n") {
 		return badInput(errors.New("guard takes the command as separate words, without quotes around them all, as in: agentsh guard -- rm -rf build"))
 	}
-	s := loadAtStart()
-	if err := s.config.Err(); err != nil {
-		fmt.Fprintln(os.Stderr, message(err))
-	}
-	return s.refuse(s.guard(s.Verdict().ID).Check(workingDir(), argv))
+	return s.refuse(g.Check(workingDir(), argv))
 }
 
 func (s *situation) guard(agent string) *guard.Guard {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -77,9 +79,6 @@ func (c *initCmd) script(shell shells.Shell) string {
 	// Without a hook, as in a read-only HOME, the shell only loses its reach.
 	binary, err := hooks.Refresh(shell)
 	if verdict.IsAgent {
-		if doubt := s.config.RulesInDoubt; doubt != nil {
-			warning += shell.Warning(message(doubt)+". Until the user mends this, only the guard's rules that could be read hold.", true)
-		}
 		return warning + c.agentScript(s, shell, verdict, binary, err == nil)
 	}
 	in := profile.Install{Binary: hooks.Binary}
@@ -115,7 +114,11 @@ func (c *initCmd) agentScript(s *situation, shell shells.Shell, verdict detect.V
 	process := s.Shell(c.pid)
 	started, command := process.ShellInvocation(), strings.Join(process.Operands, " ")
 	a, env := profile.ForAgent(s.config, verdict, s.dirs), s.World.Env
-	a.Binary, a.Shims = s.hooks().Binary, s.shims(installed)
+	a.Binary = s.hooks().Binary
+	problems, warning := s.prepareGuard(&a, installed, cmp.Or(env.Get("AGENTSH_LINE"), command)), ""
+	if problems = errors.Join(s.config.RulesInDoubt, problems); problems != nil && c.again == "" {
+		warning = shell.Warning(message(problems)+". Until the user mends this, only the guard's rules that could be read hold.", true)
+	}
 	a.CommandOnly, a.InBlock, a.AtTerminal = started.Command, c.at == "agentsh-top" || c.again == "rc", proc.IsTerminal(os.Stdin)
 	// What the harness asks for with -o or -O stays.
 	for i, arg := range process.Args[:max(len(process.Args)-1, 0)] {
@@ -127,10 +130,9 @@ func (c *initCmd) agentScript(s *situation, shell shells.Shell, verdict detect.V
 	a.Brief = c.caughtRunning() && !started.Login
 	a.PlainPrompt = a.PlainPrompt && (c.interactive || c.hook+c.again == "" || c.at == "agentsh-plugin")
 	a.Replays = c.caughtRunning() && a.Shims != "" && a.Module.Snapshot != "" && !a.TakesSnapshot
-	warning := ""
 	if started.Command && c.again == "" && !a.TakesSnapshot {
 		if err := a.LoadDirenv(env, workingDir()); err != nil {
-			warning = shell.Warning(message(err), true)
+			warning += shell.Warning(message(err), true)
 		}
 		env = a.Env.Over(env)
 	}

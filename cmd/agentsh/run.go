@@ -57,7 +57,10 @@ func (c *runCmd) Run() error {
 	if err == nil {
 		a.Install.Reach = s.hooks().Reach(a.Module.Name)
 	}
-	a.Launches, a.Shims = true, s.shims(binary)
+	if err := s.prepareGuard(&a, binary, ""); err != nil {
+		fmt.Fprintln(os.Stderr, message(err))
+	}
+	a.Launches = true
 	a.Env.Set = append(a.Env.Set, config.Variable{Name: detect.RunVariable, Value: strconv.Itoa(os.Getpid())})
 	a.Env.Unset = append(a.Env.Unset, detect.ShellVariable, detect.ModeVariable)
 	a.Export(s.World.Env)

@@ -61,7 +61,7 @@ func (c *setupCmd) Run() error {
 		return nil
 	}
 	if len(possible) > 0 && !c.Yes {
-		if err := confirm(); err != nil {
+		if err := confirm("Make these changes? (--dry-run shows the lines)"); err != nil {
 			return err
 		}
 	}
@@ -144,11 +144,11 @@ func showChanges(changes []install.Change, inFull bool) {
 	}
 }
 
-func confirm() error {
+func confirm(question string) error {
 	if !agentsh.IsInteractive(agentsh.AskOptions{}) {
-		return badInput(errors.New("nobody is here to ask, so nothing was changed; pass --yes to make these changes"))
+		return badInput(errors.New("nobody is here to ask, so nothing was changed; pass --yes to go ahead"))
 	}
-	fmt.Fprint(os.Stderr, "Make these changes? (--dry-run shows the lines) [y/N] ")
+	fmt.Fprint(os.Stderr, question+" [y/N] ")
 	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')
 	if reply = strings.ToLower(strings.TrimSpace(reply)); reply != "y" && reply != "yes" {
 		return errors.New("nothing was changed")

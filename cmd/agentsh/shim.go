@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
@@ -16,23 +14,27 @@ import (
 	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
-	"github.com/agentsh/agentsh/internal/undo"
 )
 
 // runShim stands in for a program: it judges the command, and then becomes it.
 // onPath is false if a function of the shell, and not a search of PATH, led here.
 func runShim(name string, args []string, onPath bool) error {
-	if !detect.InAgentsShell(os.Getenv) || guard.Harmless(name, args) && !hasRules(name) {
+	if !detect.InAgentsShell(os.Getenv) || guard.Harmless(name, args) && !hasRules(name) && !guard.InProject(workingDir(), name, args) {
 		return startReal(name, args, onPath, guard.Cure{})
 	}
-	s := loadAtStart()
-	caller, agent := s.Caller(), os.Getenv(profile.AgentVariable)
+	s, agent, argv := loadAtStart(), os.Getenv(profile.AgentVariable), append([]string{name}, args...)
+	// Only a rule can stop this command, and looking at the ancestors takes longer than at the rules.
+	if guard.Harmless(name, args) && s.guard(agent).Check(workingDir(), argv) == nil {
+		return startReal(name, args, onPath, guard.Cure{})
+	}
+	caller := s.Caller()
 	if caller == detect.Nobody {
 		return startReal(name, args, onPath, guard.Cure{})
 	}
-	if err := s.admit(agent, caller, append([]string{name}, args...)); err != nil {
+	if err := s.judge(agent, caller, argv); err != nil {
 		return err
 	}
+	s.keep(agent, caller, argv)
 	return startReal(name, args, onPath, s.cure(agent, name, args))
 }
 
@@ -49,35 +51,6 @@ func (s *situation) cure(agent, name string, args []string) guard.Cure {
 	}
 	cure.Terminal = cure.Terminal && stdin.Kind == proc.Other && os.Getenv(profile.StdinVariable) == "closed"
 	return cure
-}
-
-// admit logs and returns the refusal of a command, or else keeps what it will destroy.
-func (s *situation) admit(agent string, caller detect.Caller, argv []string) error {
-	g, store, dir := s.guard(agent), s.store(agent), workingDir()
-	g.ForScript = caller == detect.Script
-	entry := undo.Entry{Agent: agent, Dir: undo.Path(dir)}
-	if refusal := g.Check(dir, argv); refusal != nil {
-		entry.Command, entry.Outcome, entry.Why = refusal.Command, undo.Refused, refusal.Loss
-		for _, path := range refusal.Paths {
-			entry.Paths = append(entry.Paths, undo.Path(path))
-		}
-		// The refusal stands even if it cannot be logged.
-		_ = store.Note(&entry)
-		return s.refuse(refusal)
-	}
-	if !store.Enabled {
-		return nil
-	}
-	loss, command := g.Loses(dir, argv)
-	if entry.Command = command; command == "" {
-		return nil
-	}
-	if notice := store.Keep(entry, loss); notice != "" {
-		// A closed pipe must not stop the command. Unlike ignoring the signal, this does not pass to the program.
-		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-		fmt.Fprintln(os.Stderr, "agentsh:", notice)
-	}
-	return nil
 }
 
 // hasRules reports whether the user may have a rule for a program. Shells of

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/guard"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells"
@@ -25,7 +26,8 @@ import (
 //	  --again=REASON         the shell is an agent's already, and
 //	                           rc     an rc file begins, which needs all of the script
 //	                           files  a startup file has changed the environment
-//	                           path   a command has changed PATH
+//	                           path   a command has changed PATH, or entered a project;
+//	                                  AGENTSH_LINE may hold a line that is about to
 //	shim PROGRAM [ARG...]    does what the shim of that name does
 //	guard --agent=ID --config-dir=DIR -- COMMAND...
 //	guard --agent=ID --config-dir=DIR --stdin
@@ -120,7 +122,10 @@ func wiredGuard(args []string) func() error {
 			}
 			argv = strings.Split(strings.TrimSuffix(string(words), "\x00"), "\x00")
 		}
+		if len(argv) == 0 {
+			return nil
+		}
 		s := loadFrom(dirs)
-		return s.refuse(s.guard(agent).Check(workingDir(), argv))
+		return s.judge(agent, detect.Agent, argv)
 	}
 }

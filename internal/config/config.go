@@ -9,6 +9,7 @@ import (
 	"hash"
 	"hash/fnv"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,14 +52,13 @@ func (c *Config) For(id string) Settings {
 	return c.shell
 }
 
-// Denied returns the programs that any agent's deny list names.
-func (c *Config) Denied() []string {
-	programs := c.shell.Guard.Denied()
-	for _, own := range c.agents {
-		programs = append(programs, own.Guard.Denied()...)
+// AnyGuard returns the rules of all agents together.
+func (c *Config) AnyGuard() Guard {
+	all := c.shell.Guard.enabled()
+	for _, id := range slices.Sorted(maps.Keys(c.agents)) {
+		all = all.With(c.agents[id].Guard)
 	}
-	slices.Sort(programs)
-	return slices.Compact(programs)
+	return all
 }
 
 // ReachesSh reports whether ENV is to be exported: as the user says, or else if an agent that needs it is installed.
@@ -175,7 +175,7 @@ func (c *Config) loadSettings() {
 		err = c.applySettings(path, text)
 	}
 	if err != nil {
-		if text == nil || bytes.Contains(text, []byte("deny")) || bytes.Contains(text, []byte("protect")) || bytes.Contains(text, []byte("guard")) {
+		if text == nil || bytes.Contains(text, []byte("deny")) || bytes.Contains(text, []byte("protect")) || bytes.Contains(text, []byte("packs")) || bytes.Contains(text, []byte("guard")) {
 			c.RulesInDoubt = err
 		}
 		c.Problems = append(c.Problems, err)

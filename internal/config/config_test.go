@@ -51,13 +51,16 @@ const (
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := Settings{
 		Prompt: "é> ", Reach: true, SkipRC: true, Keep: []string{"ls"},
-		Guard: Guard{Enabled: true, Deny: [][]string{{"terraform", "destroy"}, {"halt"}}}, Undo: defaultSettings().Undo,
+		Guard: Guard{Enabled: true, Deny: []Rule{{Words: []string{"terraform", "destroy"}}, {Words: []string{"halt"}}}}, Undo: defaultSettings().Undo,
 	}
 	for name, save := range savings {
 		c := Load(folder(t, map[string]string{
 			FileName: save(sampleSettings), "modules/mine.json": save(sampleModule),
 			"modules/.DS_Store": "\x00", "modules/._mine.json": "\x00", "modules/mine.json~": "{", "modules/#mine.json#": "{", "modules/mine.json.bak": "{",
 		}))
+		for i := range want.Guard.Deny {
+			want.Guard.Deny[i].Source = filepath.Join(c.Dir, FileName)
+		}
 		if c.Err() != nil || !reflect.DeepEqual(c.For("mine"), want) || c.Catalog.Modules[0].Label != "Mïne" || c.Catalog.Find("replit") != nil || c.For("").SkipRC {
 			t.Errorf("%s: got %+v, %v", name, c.For("mine"), c.Err())
 		}
@@ -80,6 +83,7 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		"\n[agent.claud]":                     `:2: unknown agent "claud"; the nearest is "claude"`,
 		"[agent.claude]\n[agent.claude_code]": ":2: \"claude_code\" is the second section",
 		"disable = ['replitt']":               `the nearest is "replit"`,
+		"guard.deny = [{ reason = 'x' }]":     `"command" is missing`,
 		"guard.protect = ['data']":            "start with / or ~/",
 		"guard.deny = ['eval x']":             "none that agentsh can guard",
 		"guard.deny = ['a;b']":                "none that agentsh can guard",

@@ -28,28 +28,6 @@ type Settings struct {
 // Variable is a name and its value.
 type Variable struct{ Name, Value string }
 
-// Guard is the user's part of the guard's policy.
-type Guard struct {
-	Enabled     bool
-	Allow, Deny [][]string // the first words of commands
-	Protect     []string   // absolute or starting with ~, and perhaps globs
-}
-
-func (g Guard) enabled() Guard {
-	g.Enabled = true
-	return g
-}
-
-// Denied returns the programs that the deny list names, while the guard is on.
-func (g Guard) Denied() (programs []string) {
-	for _, entry := range g.Deny {
-		if g.Enabled && !slices.Contains(programs, entry[0]) {
-			programs = append(programs, entry[0])
-		}
-	}
-	return programs
-}
-
 // Undo says what is kept of the files that an agent destroys.
 type Undo struct {
 	Enabled bool
@@ -72,11 +50,6 @@ func defaultSettings() Settings {
 }
 
 var shellKeys = []string{"prompt", "reach", "keep", "drop", "skip_rc", "stdin", "env", "guard"}
-
-// reservedWords cannot become guarded functions without breaking the shell.
-const reservedWords = " . : [ alias and begin break builtin case command continue contains do done else end esac eval exec exit " +
-	"export fi for function functions if local not or printf read return set shift source status string switch test then " +
-	"time trap typeset unset until wait while "
 
 type settingsReader struct {
 	tree.Reader
@@ -175,11 +148,14 @@ func (r *settingsReader) settings(table tree.Table, s Settings) Settings {
 		}
 		s.Env = append(s.Env, Variable{entry.Key, r.String(entry)})
 	}
-	guard := r.Table(table.Get("guard"), "enabled", "allow", "deny", "protect")
+	guard, lists := r.Table(table.Get("guard"), "enabled", "allow", "deny", "protect", "packs"), guardReader{Reader: &r.Reader}
 	r.flag(guard.Get("enabled"), &s.Guard.Enabled)
-	s.Guard.Allow = slices.Concat(s.Guard.Allow, r.prefixes(guard.Get("allow")))
-	s.Guard.Deny = slices.Concat(s.Guard.Deny, r.prefixes(guard.Get("deny")))
-	s.Guard.Protect = slices.Concat(s.Guard.Protect, r.paths(guard.Get("protect")))
+	for _, item := range r.Items(guard.Get("allow")) {
+		if words := lists.command(item, strings.Fields(r.Word(item))); words != nil {
+			s.Guard.Allow = append(slices.Clip(s.Guard.Allow), words)
+		}
+	}
+	s.Guard = s.Guard.With(lists.lists(guard))
 	return s
 }
 
@@ -215,36 +191,4 @@ func (r *settingsReader) size(n *tree.Node) int64 {
 	}
 	r.Fail(n, `%q needs a size with its unit, in quotes, such as "5 GB" or "500 MB"`, n.Key)
 	return 0
-}
-
-func (r *settingsReader) prefixes(n *tree.Node) (prefixes [][]string) {
-	for _, item := range r.Items(n) {
-		words := strings.Fields(r.Word(item))
-		if len(words) == 0 {
-			continue
-		}
-		words[0] = path.Base(words[0])
-		odd := strings.ContainsFunc(words[0], func(c rune) bool { return !names.IsVariable("_"+string(c)) && !strings.ContainsRune("-+.", c) })
-		if odd || words[0][0] == '-' || strings.Contains(reservedWords, " "+words[0]+" ") {
-			r.Fail(item, "%q must start with the name of a program, and %q is none that agentsh can guard", n.Key, words[0])
-			continue
-		}
-		prefixes = append(prefixes, words)
-	}
-	return prefixes
-}
-
-func (r *settingsReader) paths(n *tree.Node) (paths []string) {
-	for _, item := range r.Items(n) {
-		entry := r.Word(item)
-		if rest, found := strings.CutPrefix(entry, "$HOME"); found {
-			entry = "~" + rest
-		}
-		if entry != "~" && !strings.HasPrefix(entry, "~/") && !strings.HasPrefix(entry, "/") {
-			r.Fail(item, "%q needs paths that start with / or ~/, not %q", n.Key, entry)
-			continue
-		}
-		paths = append(paths, entry)
-	}
-	return paths
 }

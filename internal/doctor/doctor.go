@@ -52,6 +52,7 @@ func (d *Doctor) Run() {
 	d.checkBlocks()
 	d.checkStore()
 	d.checkAgents()
+	d.checkRules()
 	d.checkTmux()
 	d.checkShells()
 }

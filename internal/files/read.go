@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+
+	"github.com/agentsh/agentsh/internal/names"
 )
 
 // MaxSize is the size of the largest file that Read accepts.
@@ -20,9 +22,9 @@ type Error struct {
 
 func (e *Error) Error() string {
 	if e.Line > 0 {
-		return fmt.Sprintf("%s:%d: %v", e.Path, e.Line, e.Err)
+		return fmt.Sprintf("%s:%d: %v", names.Show(e.Path), e.Line, e.Err)
 	}
-	return fmt.Sprintf("%s: %v", e.Path, e.Err)
+	return fmt.Sprintf("%s: %v", names.Show(e.Path), e.Err)
 }
 
 func (e *Error) Unwrap() error { return e.Err }

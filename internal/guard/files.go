@@ -37,19 +37,17 @@ func rm(c call) *Refusal {
 	if !recursive {
 		return c.refuseFiles("rm", "delete", paths)
 	}
-	places := c.places()
+	places := c.places(paths)
 	if refusal := refuseLoss("rm -r", "delete", places, paths); refusal != nil {
 		return refusal
 	}
 	return c.refuseEmptying(places, paths)
 }
 
-// refuseFiles judges a command that can harm no folder. Only the user protects single files.
+// refuseFiles judges a command that can harm no folder. Only `protect` covers single files.
 func (c call) refuseFiles(what, verb string, paths []string) *Refusal {
-	if len(c.Protect) == 0 || c.ForScript {
-		return nil
-	}
-	return refuseLoss(what, verb, c.protected(), slices.DeleteFunc(paths, isFolder))
+	paths = slices.DeleteFunc(paths, isFolder)
+	return refuseLoss(what, verb, c.protectedAmong(paths), paths)
 }
 
 func isFolder(path string) bool {
@@ -175,14 +173,14 @@ func mv(c call) *Refusal {
 	for _, t := range list {
 		sources = append(sources, t.from)
 	}
-	if refusal := refuseLoss("mv", "move away", c.places(), sources); refusal != nil {
+	if refusal := refuseLoss("mv", "move away", c.places(sources), sources); refusal != nil {
 		return refusal
 	}
 	return cp(c)
 }
 
 func cp(c call) *Refusal {
-	if len(c.Protect) == 0 {
+	if c.ForScript {
 		return nil
 	}
 	return c.refuseFiles(c.program, "overwrite", c.replaced())
@@ -202,7 +200,7 @@ func chmodOrChown(c call) *Refusal {
 		paths = paths[1:]
 	}
 	follow := c.program == "chmod" && !p.has("P", "h") || p.has("H", "L")
-	r, places := resolver{dir: c.dir}, c.places()
+	r, places := resolver{dir: c.dir}, c.places(nil)
 	for _, operand := range paths {
 		path := r.resolve(operand, follow)
 		for _, place := range places {

@@ -22,7 +22,7 @@ func findDeletes(c call) *Refusal {
 		expression = strings.ReplaceAll(expression, " "+everything+" ", " ")
 	}
 	if expression != " " {
-		if len(c.Protect) == 0 {
+		if policy, _ := c.withProjects(c.dir); len(policy.Protect) == 0 || c.ForScript {
 			return nil
 		}
 		return c.refuseFiles("find -delete", "delete", c.found())
@@ -34,7 +34,7 @@ func findDeletes(c call) *Refusal {
 	for _, start := range args[:end] {
 		starts = append(starts, r.resolve(start, false))
 	}
-	return refuseLoss("find -delete", "delete", c.places(), slices.DeleteFunc(starts, func(path string) bool { return slices.Contains(emptiable, path) }))
+	return refuseLoss("find -delete", "delete", c.places(starts), slices.DeleteFunc(starts, func(path string) bool { return slices.Contains(emptiable, path) }))
 }
 
 func findLoses(c call) (loss undo.Loss) {

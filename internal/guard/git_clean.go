@@ -40,6 +40,16 @@ func (r *repo) cleaned(p parsed) (doomed []string) {
 
 func clean(r *repo, args []string) *Refusal {
 	p := cleanSyntax.parse(args)
+	here := call{Guard: r.guard, dir: r.dir}
+	if policy, _ := here.withProjects(r.dir, r.root()); len(policy.Protect) > 0 {
+		var paths []string
+		for _, item := range cleanLoses(r, args).Items {
+			paths = append(paths, item.Path)
+		}
+		if refusal := refuseLoss("git clean", "delete", here.protectedAmong(paths), paths); refusal != nil {
+			return refusal
+		}
+	}
 	if p.has("n", "dry-run", "i", "interactive", "X") {
 		return nil
 	}

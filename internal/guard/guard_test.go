@@ -42,6 +42,8 @@ for name in clean dirty staged untracked deleted ignored stashed conflict intent
 	pushed) git init -q --bare -b trunk ../remote.git; git remote add origin ../remote.git; git push -q origin main main:trunk main:old; git tag v1 ;;
 	esac
 ) done
+mkdir -p deep/a src/team/db src/team/keys; touch deep/a/b src/team/db/x src/team/keys/a.key src/team/keys/a.txt; git init -q src/team; echo db >src/team/.gitignore
+printf '[guard]\ndeny = [{ command = "git push", reason = "CI pushes." }, "make deploy"]\nprotect = ["db/**"]\npacks = ["docker"]\n' >src/team/.agentsh.toml
 git clone -q src/clean scratch/clone; git -C src/clean worktree add -q ../../scratch/linked feature`
 
 func newGuard(t testing.TB) *Guard {
@@ -55,9 +57,13 @@ func newGuard(t testing.TB) *Guard {
 	g := &Guard{Dirs: config.Locate(proc.EnvOf(env...)), Env: env, Guard: config.Guard{
 		Enabled: true,
 		Allow:   [][]string{{"git", "push", "--force", "scratch"}, {"terraform", "destroy", "-target=test"}, {"rm", "-r", "~/Downloads"}},
-		Deny:    [][]string{{"terraform", "destroy"}, {"shutdown"}, {"git", "gc"}},
-		Protect: []string{"~/data/raw", "~/notes.txt", "~/vault/*"},
 	}}
+	for _, line := range []string{"terraform destroy", "shutdown", "git gc", "kubectl delete", "helm uninstall -n prod", "rsync -rz --delete", "npm publish"} {
+		g.Deny = append(g.Deny, config.Rule{Words: strings.Fields(line)})
+	}
+	for _, pattern := range []string{"~/data/raw", "~/notes.txt", "~/vault/*", "~/deep/**", "~/src/**/*.key"} {
+		g.Protect = append(g.Protect, config.Place{Pattern: pattern})
+	}
 	return g
 }
 
@@ -114,6 +120,7 @@ func TestMessagesSayWhatWouldBeLost(t *testing.T) {
 		"git -C src/pushed push -uf origin main":                        "Safer: git -C src/pushed push --force-with-lease --force-if-includes -u origin main\n",
 		"git -C src/untracked clean -fd notes":                          "in 1 file (notes/é)",
 		"git -C src/corrupt reset --hard":                               "git cannot tell whether work would be lost (fatal: .git/index: index file smaller than expected)",
+		"git -C src/team push":                                          "refused `git push`: CI pushes (from " + g.Dirs.Home + "/src/team/.agentsh.toml).",
 		"rm -rf .local":                                                 "and with it " + g.Dirs.Home + "/.local/",
 		"git -C src/staged clean -f":                                    `in 1 file ("x\nSafer: \x1b[2J")`,
 	} {
@@ -133,6 +140,32 @@ func TestMessagesSayWhatWouldBeLost(t *testing.T) {
 	}
 }
 
+func TestThePacksBearOutTheirExamples(t *testing.T) {
+	g, allowed := &Guard{Guard: config.Guard{Enabled: true}, Dirs: config.Locate(proc.EnvOf())}, 0
+	for _, name := range g.PackNames() {
+		g.Packs = append(g.Packs, config.PackName{Name: name})
+	}
+	for _, name := range g.PackNames() {
+		pack, err := g.Pack(name)
+		if wrong := g.WrongExamples(pack); err != nil || wrong != nil {
+			t.Errorf("%s: %v; wrong are %q", name, err, wrong)
+		}
+		// The same again as a shim sees it, with all packs on and only some lines parsed.
+		for i, example := range slices.Concat(pack.Refused, pack.Allowed) {
+			if refusal := g.Check("", splitCommands(example)[0]); (refusal != nil) != (i < len(pack.Refused)) {
+				t.Errorf("%s gives %+v", example, refusal)
+			}
+		}
+		if programs := slices.Sorted(slices.Values(config.Guard{Enabled: true, Deny: pack.Rules}.Denied())); !slices.Equal(programs, g.PackPrograms(name)) {
+			t.Errorf("the lines of %s give %q, and its rules %q", name, g.PackPrograms(name), programs)
+		}
+		allowed += len(pack.Allowed)
+	}
+	if allowed < 150 {
+		t.Errorf("only %d everyday commands", allowed)
+	}
+}
+
 // These folders exist only on macOS, so the table cannot ask about them.
 func TestPlacesOfMacOS(t *testing.T) {
 	home := t.TempDir()
@@ -143,7 +176,7 @@ func TestPlacesOfMacOS(t *testing.T) {
 		}
 		paths = append(paths, realPath(home, name))
 	}
-	places := call{Guard: &Guard{Dirs: config.Locate(proc.EnvOf("HOME=" + home))}}.places()
+	places := call{Guard: &Guard{Dirs: config.Locate(proc.EnvOf("HOME=" + home))}}.places(nil)
 	for _, path := range paths {
 		if _, found := lostWith(places, path); !found {
 			t.Errorf("%s is not protected", path)
@@ -155,7 +188,7 @@ func FuzzArguments(f *testing.F) {
 	for _, seed := range []string{"-rf -- a", "--recursive=x -", "-u root -- env A=b rm -r /", "-t", "--", "'a b' \\; {", "-o +x --force-with"} {
 		f.Add(seed)
 	}
-	g := &Guard{Dirs: config.Locate(proc.EnvOf()), Guard: config.Guard{Enabled: true, Deny: [][]string{{"rm", "a", "b"}}, Allow: [][]string{{"mv", "a"}}}}
+	g := &Guard{Dirs: config.Locate(proc.EnvOf()), Guard: config.Guard{Enabled: true, Deny: []config.Rule{{Words: []string{"rm", "a", "-b", "c"}}}, Allow: [][]string{{"mv", "a"}}}}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, line string) {
 		args := strings.Split(line, " ")

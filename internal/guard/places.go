@@ -53,7 +53,7 @@ func (p place) String() string {
 		repository: ", the root of the current repository",
 		history:    ", the history of the current repository",
 		store:      ", where agentsh keeps deleted files",
-		protected:  ", which the user protects",
+		protected:  ", which is listed under `protect`",
 	}[p.kind]
 }
 
@@ -101,8 +101,8 @@ func realPath(dir, path string) string {
 	return real
 }
 
-// places lists what is protected from this call.
-func (c call) places() (list []place) {
+// places lists what is protected from a call that acts on these paths.
+func (c call) places(paths []string) (list []place) {
 	r := resolver{}
 	list = r.add(list, home, c.Dirs.Home)
 	for _, path := range systemDirs {
@@ -113,7 +113,7 @@ func (c call) places() (list []place) {
 		list = append(list, place{path, system})
 	}
 	if !c.ForScript {
-		list = append(list, c.protected()...)
+		list = append(list, c.protectedAmong(paths)...)
 		if c.Dirs.State != "" {
 			list = r.add(list, store, filepath.Join(c.Dirs.State, "undo"))
 		}
@@ -124,21 +124,6 @@ func (c call) places() (list []place) {
 	if root := files.RepositoryRoot(c.dir); c.dir != "" && root != "" && !c.ForScript {
 		list = r.add(append(list, place{root, repository}), history, filepath.Join(root, ".git"))
 		list = r.add(list, history, sharedHistory(root))
-	}
-	return list
-}
-
-// protected lists the places of the user's own choice.
-func (c call) protected() (list []place) {
-	r := resolver{}
-	for _, pattern := range c.Protect {
-		list = r.add(list, protected, c.expandHome(pattern))
-		if strings.ContainsAny(pattern, "*?[") {
-			matches, _ := filepath.Glob(c.expandHome(pattern))
-			for _, path := range matches {
-				list = r.add(list, protected, path)
-			}
-		}
 	}
 	return list
 }

@@ -39,6 +39,7 @@ func programs() []program {
 		{names: []string{"env"}, runs: env},
 		{names: []string{"timeout", "nice", "nohup"}, runs: launcher},
 		{names: []string{"sh", "bash", "dash", "zsh"}, runs: shellCommand},
+		{names: runners, harmless: alwaysHarmless, runs: runner},
 		{names: []string{"less", "more", "patch"}, shim: true, waits: piped},
 		{names: []string{"stty"}, shim: true, waits: setsTerminal},
 		{names: []string{"corepack"}, shim: true, waits: corepack},
@@ -84,4 +85,6 @@ func Harmless(name string, args []string) bool {
 }
 
 // NamesItself is true of the table's plain tools, which use argv[0] only in their messages.
-func NamesItself(name string) bool { return find(name).judge != nil || find(name).runs != nil }
+func NamesItself(name string) bool {
+	return find(name).shim && (find(name).judge != nil || find(name).runs != nil)
+}

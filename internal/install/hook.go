@@ -116,7 +116,7 @@ func (h Hooks) Renew() error {
 		}
 	}
 	// A sandbox may not let an agent's shell make them.
-	h.Shims(h.Binary, h.Config.Denied())
+	h.Shims(h.Binary, (&guard.Guard{Dirs: h.Dirs}).Programs(h.Config.AnyGuard()))
 	return nil
 }
 

@@ -101,7 +101,7 @@ func (a *Agent) Export(env proc.Env) {
 	c, record := &a.Env, changed(env)
 	c.set(env, "AGENT_DETECTED", "true")
 	c.set(env, AgentVariable, a.Name)
-	c.set(env, RulesVariable, strings.Join(a.Guard.Denied(), " "))
+	c.set(env, RulesVariable, strings.Join(a.Ruled, " "))
 	for _, v := range a.Dirs.Record() {
 		if v.Value != "" {
 			c.set(env, v.Name, v.Value)

@@ -73,6 +73,8 @@ type Agent struct {
 	RC Hazards
 	// History is the folder for the agent's own history files, or empty to keep the person's.
 	History string
+	// Ruled are the programs that the user has rules for.
+	Ruled []string
 	// Judged are the programs whose rules must hold whatever leads PATH.
 	Judged []string
 }
@@ -111,7 +113,6 @@ func ForAgent(c *config.Config, v detect.Verdict, dirs config.Dirs) Agent {
 		a.Stdin = "open"
 	}
 	a.Stdin = cmp.Or(a.Stdin, "closed")
-	a.Judged = a.Guard.Denied()
 	// Without its rc file, a shell would cut the person's history to its default size.
 	if a.SkipRC || !a.Keeps("HISTFILE") {
 		a.History = cmp.Or(dirs.State, "/dev/null")

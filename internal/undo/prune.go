@@ -72,11 +72,11 @@ func (s *Store) prune(root string) {
 			total -= list[i].used
 		}
 	}
-	// What a process left that was killed.
+	// What a process left that was killed, and approvals that were never used.
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
 		abandoned := strings.HasPrefix(entry.Name(), removingPrefix)
-		if strings.HasPrefix(entry.Name(), buildingPrefix) {
+		if strings.HasPrefix(entry.Name(), buildingPrefix) || strings.HasPrefix(entry.Name(), approvalPrefix) {
 			info, err := entry.Info()
 			abandoned = err == nil && time.Since(info.ModTime()) > time.Hour
 		}

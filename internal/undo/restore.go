@@ -184,7 +184,7 @@ func (p *Plan) restore(source, target string, cleared map[string]bool) error {
 		err = os.Rename(temp, target)
 	}
 	if _ = os.Remove(temp); err != nil {
-		return &files.Error{Path: names.Show(target), Err: files.Cause(err)}
+		return &files.Error{Path: target, Err: files.Cause(err)}
 	}
 	p.remember(target, kept)
 	return nil

@@ -61,6 +61,8 @@ type Entry struct {
 	Paths []Path       `json:"paths"`
 	Bytes int64        `json:"bytes"`
 	Git   []Repository `json:"git,omitempty"`
+	// Fingerprint is that of a refused command.
+	Fingerprint string `json:"fingerprint,omitempty"`
 
 	folder string
 }

@@ -68,6 +68,10 @@ function __agentsh_finish {
 	((!@TAKES_SNAPSHOT@)) || __agentsh_bundle_helpers
 }
 
+function __agentsh_may_greet {
+	return 0
+}
+
 function __agentsh_as_read {
 	builtin read "$@" || __agentsh_unanswered
 }
@@ -142,11 +146,11 @@ function __agentsh_precmd {
 		# Left on, these would end the shell at the next failing command.
 		__agentsh_setopt @AT_PROMPT@
 		if [[ -n ${__agentsh_armed-} ]]; then
-			__agentsh_armed='' __agentsh_prompted=yes
+			__agentsh_armed='' __agentsh_prompted=yes __agentsh_dir=$PWD
 			__agentsh_finish
-		elif [[ ${PATH-} != "$__agentsh_path" ]]; then
+		elif [[ ${PATH-} != "$__agentsh_path" || $PWD != "${__agentsh_dir-}" ]]; then
 			__agentsh_ask path
-			__agentsh_path=${PATH-}
+			__agentsh_path=${PATH-} __agentsh_dir=$PWD
 		fi
 		__agentsh_hook
 		__agentsh_prompt show
@@ -159,7 +163,7 @@ function __agentsh_precmd {
 # and is VS Code's or bash-preexec's. But bash 4.4 expands PS0 just before it runs a
 # line. That happens in a subshell, which signals the shell itself to do the work.
 function __agentsh_arm_signal {
-	((@CLOSES_STDIN@)) && builtin shopt -q promptvars || return 0
+	builtin shopt -q promptvars || return 0
 	builtin trap '{ __agentsh_on_signal "$_"; } 2>/dev/null' URG
 	[[ ${PS0-} == *__agentsh_signal* ]] || PS0+='$(__agentsh_signal)'
 }
@@ -168,11 +172,14 @@ function __agentsh_signal {
 	[[ -o history && ${__agentsh_state-} == "agent $$" ]] || return 0
 	local HISTTIMEFORMAT='' line
 	line=$(builtin history 1)
+	# bash has no hook for cd, and a project's own rules may name programs that have no shim yet.
+	[[ $line != *cd\ * && $line != *pushd\ * ]] || AGENTSH_LINE=$line __agentsh_ask path
 	__agentsh_needs_stdin "${line#*[0-9][ *] }" || builtin kill -URG $$
 } 2>/dev/null
 
 function __agentsh_on_signal {
 	__agentsh_no_input
+	builtin hash -r
 	# A file that the line sources may replace PROMPT_COMMAND, which gives stdin back.
 	# Printing a trap to a closed stdout fails, which tells that the user has one.
 	builtin trap -p RETURN >&- && builtin trap '{ __agentsh_hook "$_"; } 2>/dev/null' RETURN

@@ -4,7 +4,7 @@
 function __agentsh_judged {
 	if __agentsh_has "__agentsh_own_$1"; then
 		# A function of the user's that was kept, such as a lazy loader, still runs.
-		__agentsh_allows "$@" && "__agentsh_own_$1" "${@:2}"
+		__agentsh_allows "$@" && AGENTSH_JUDGED=$1 "__agentsh_own_$1" "${@:2}"
 	elif __agentsh_is_builtin "$1"; then
 		__agentsh_allows "$@" && builtin "$@"
 	elif [[ -x @BINARY@ ]]; then

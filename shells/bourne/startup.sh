@@ -11,7 +11,7 @@ function __agentsh_prompt {
 function __agentsh_greet_editor {
 	[[ -n ${VSCODE_INJECTION-} && -n ${VSCODE_SHELL_INTEGRATION-} && -z ${__agentsh_greeted-} && -t 1 ]] || return 0
 	@DECLARE@__agentsh_greeted=yes
-	__agentsh_promptless || builtin printf '\033]633;A\a\033]633;B\a'
+	__agentsh_promptless || ! __agentsh_may_greet || builtin printf '\033]633;A\a\033]633;B\a'
 }
 
 # Defines a function in a builtin's place until __agentsh_remove, unless the user has one.

@@ -73,6 +73,15 @@ function __agentsh_lead --on-event fish_preexec
     set -g __agentsh_path "$PATH"
 end
 
+# A project's own rules may name programs that have no shim yet.
+function __agentsh_entered --on-variable PWD
+    set -l dir $PWD
+    while test -n "$dir" -a "$__agentsh_state" = agent
+        test -f $dir/.agentsh.toml && __agentsh_ask path && break
+        set dir (string replace -r '/[^/]*$' '' -- $dir)
+    end
+end
+
 # Calls a function of prompt.fish, which a shell without a plain prompt never loads.
 function __agentsh_prompt
     not functions -q __agentsh_prompt_$argv || __agentsh_prompt_$argv
@@ -193,7 +202,7 @@ function __agentsh_judged
     if functions -q $own || builtin -q $argv[1]
         not test -x @BINARY@ || @BINARY@ guard --agent=@AGENT@ --config-dir=@CONFIG_DIR@ -- $argv </dev/null || return
         if functions -q $own
-            $own $argv[2..]
+            AGENTSH_JUDGED=$argv[1] $own $argv[2..]
         else
             builtin $argv
         end

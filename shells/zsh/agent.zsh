@@ -42,6 +42,8 @@ function __agentsh_drop {
 	builtin emulate -L zsh
 	local name
 	local -a names=(@DROP@) keep=(@KEEP@)
+	builtin typeset -ga chpwd_functions
+	(($chpwd_functions[(I)__agentsh_entered])) || chpwd_functions+=(__agentsh_entered)
 	for name in ${${(k)aliases}:*names}; do
 		__agentsh_drops $name "$aliases[$name]" || continue
 		__agentsh_save "builtin alias -- ${(qq)name}=${(qq)aliases[$name]}"
@@ -78,4 +80,11 @@ function __agentsh_restore {
 	builtin unsetopt aliases
 	builtin eval "${__agentsh_saved-}"
 	builtin setopt "$aliased"
+}
+
+# A hook of cd: a project's own rules may name programs that have no shim yet.
+function __agentsh_entered {
+	local dir="$PWD"
+	while [[ $dir == /* && ! -f $dir/.agentsh.toml ]]; do dir="${dir%/*}"; done
+	[[ -z $dir || ${__agentsh_state-} != "agent $$" ]] || { __agentsh_ask path; builtin hash -r; }
 }

@@ -1,0 +1,52 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/names"
+)
+
+// listPacks also tries each pack's examples.
+func listPacks(g *guard.Guard, policy config.Guard) (problems error) {
+	for _, name := range g.PackNames() {
+		pack, err := g.Pack(name)
+		state := "off"
+		if at := slices.IndexFunc(policy.Packs, func(p config.PackName) bool { return p.Name == name }); at >= 0 {
+			state = "on, by " + names.Show(policy.Packs[at].Source)
+		}
+		fmt.Printf("%s (%s)\n  %s\n  programs: %s\n", names.Show(name), state, names.Show(pack.Description), strings.Join(g.PackPrograms(name), ", "))
+		if pack.Source != "" {
+			fmt.Printf("  from: %s\n", names.Show(pack.Source))
+		}
+		problems = errors.Join(problems, err)
+		for _, example := range g.WrongExamples(pack) {
+			problems = errors.Join(problems, fmt.Errorf("the rules of the pack %s do not bear out its example %q", names.Show(name), example))
+		}
+	}
+	return badInput(problems)
+}
+
+// describeRules says where each rule of a policy comes from.
+func describeRules(policy config.Guard, userFile string) (lines []string) {
+	add := func(kind, text, source string) {
+		lines = append(lines, fmt.Sprintf("%s %q, from %s", kind, text, names.Show(source)))
+	}
+	for _, words := range policy.Allow {
+		add("allow", strings.Join(words, " "), userFile)
+	}
+	for _, rule := range policy.Deny {
+		add("deny", strings.Join(rule.Words, " "), rule.Source)
+	}
+	for _, place := range policy.Protect {
+		add("protect", place.Pattern, place.Source)
+	}
+	for _, pack := range policy.Packs {
+		add("pack", pack.Name, pack.Source)
+	}
+	return lines
+}

@@ -68,8 +68,13 @@ function __agentsh_finish {
 	((!@TAKES_SNAPSHOT@)) || __agentsh_bundle_helpers
 }
 
-function __agentsh_may_greet {
-	return 0
+# VS Code holds a command for five seconds if that is sent after the first mark of
+# its script, and before the one that ends the prompt. Any slower start makes this
+# likely, agentsh's too. So the marks of an empty prompt go first, as the rc file ends.
+function __agentsh_greet_editor {
+	[[ -n ${VSCODE_INJECTION-} && -n ${VSCODE_SHELL_INTEGRATION-} && -z ${__agentsh_greeted-} && -t 1 ]] || return 0
+	__agentsh_greeted=yes
+	__agentsh_promptless || builtin printf '\033]633;A\a\033]633;B\a'
 }
 
 function __agentsh_as_read {

@@ -5,15 +5,6 @@ function __agentsh_prompt {
 	((!@PLAIN_PROMPT@)) || "__agentsh_prompt_$1" || builtin true
 }
 
-# VS Code holds a command for five seconds if that is sent after the first mark of
-# its script, and before the one that ends the prompt. Any slower start makes this
-# likely, agentsh's too. So the marks of an empty prompt go first, as the rc file ends.
-function __agentsh_greet_editor {
-	[[ -n ${VSCODE_INJECTION-} && -n ${VSCODE_SHELL_INTEGRATION-} && -z ${__agentsh_greeted-} && -t 1 ]] || return 0
-	@DECLARE@__agentsh_greeted=yes
-	__agentsh_promptless || ! __agentsh_may_greet || builtin printf '\033]633;A\a\033]633;B\a'
-}
-
 # Defines a function in a builtin's place until __agentsh_remove, unless the user has one.
 function __agentsh_stand_in {
 	! __agentsh_has "$1" || return 0

@@ -45,7 +45,6 @@ function __agentsh_close {
 	if __agentsh_promptless || [[ -n ${__agentsh_code-} ]]; then __agentsh_apply; else __agentsh_options; fi
 	[[ ! -o interactive || -z ${HISTFILE-} ]] || __agentsh_own_history
 	__agentsh_prompt close
-	__agentsh_greet_editor
 }
 
 function __agentsh_after_files {
@@ -61,22 +60,6 @@ function __agentsh_finish {
 	__agentsh_settle
 	__agentsh_hush_cd
 	((!@TAKES_SNAPSHOT@)) || __agentsh_bundle_helpers
-}
-
-# VS Code's script for zsh ends a command at its first prompt, which would be the one
-# that was just sent. So it is greeted only if its function for that can be held back.
-function __agentsh_may_greet {
-	builtin emulate -L zsh
-	local script=${funcfiletrace[-1]%:*}
-	[[ -f $script && $(<$script) == *'__vsc_command_complete() {'*__vsc_update_cwd* ]] || return 1
-	builtin typeset -g __agentsh_early_marks=yes
-}
-
-function __agentsh_skip_first_end {
-	builtin emulate -L zsh +o aliases
-	[[ -n $__agentsh_early_marks && -n $functions[__vsc_command_complete] ]] || return 0
-	builtin typeset -g __agentsh_early_marks= __agentsh_end_mark=$functions[__vsc_command_complete]
-	functions[__vsc_command_complete]='functions[__vsc_command_complete]=$__agentsh_end_mark; __vsc_update_cwd'
 }
 
 # With -k or -q, read goes to the terminal whatever stdin is. It gets a no, since
@@ -168,7 +151,6 @@ function __agentsh_precmd {
 		if ((@NO_BANG@)) && [[ -o bang_hist ]]; then __agentsh_reset histchars $'\001^#'; fi
 		__agentsh_finish
 		__agentsh_hook
-		__agentsh_skip_first_end
 		__agentsh_prompt mute
 	fi
 	__agentsh_remove read

@@ -42,9 +42,11 @@ func TestTheConfigurationExample(t *testing.T) {
 
 func TestTheGuardAndUpdateExamples(t *testing.T) {
 	h := newHome(t)
-	h.configure(examples("guard", "toml")[0] + examples("updating", "toml")[0])
+	h.configure(examples("guard", "toml")[0] + examples("updating", "toml")[0] + examples("undo", "toml")[0])
+	h.write("work/.git/HEAD", "")
+	h.write("work/.agentsh.toml", examples("guard", "toml")[1])
 	h.write("photos/2026/a", "")
-	for command, want := range map[string]int{"kubectl delete namespace a": 77, "rm -r ~/photos/2026": 77, "git push --force scratch main": 0} {
+	for command, want := range map[string]int{"kubectl delete namespace a": 77, "rm -r ~/photos/2026": 77, "make deploy": 77, "git push --force scratch main": 0} {
 		line := "agentsh guard -- " + command
 		if r := h.run("sh", "-c", line); r.code != want || want == 0 && r.stderr != "" {
 			t.Errorf("%s gives %+v", command, r)

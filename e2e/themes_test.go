@@ -11,7 +11,7 @@ import (
 
 // These tests need clones of the real projects, which the variables name:
 //
-//	AGENTSH_TEST_OMZ=... AGENTSH_TEST_P10K=... go test -tags themes -run TestReal ./e2e
+//	AGENTSH_TEST_OMZ=... AGENTSH_TEST_P10K=... AGENTSH_TEST_PREZTO=... AGENTSH_TEST_OMB=... go test -tags themes -run TestReal ./e2e
 
 func clone(t *testing.T, variable string) string {
 	if os.Getenv(variable) == "" {
@@ -68,5 +68,35 @@ func TestRealThemes(t *testing.T) {
 				h.openInEditor("zsh").requireMarks(family)
 			})
 		}
+	}
+}
+
+func TestRealFrameworksLoadInSilence(t *testing.T) {
+	omz, prezto, omb := clone(t, "AGENTSH_TEST_OMZ"), clone(t, "AGENTSH_TEST_PREZTO"), clone(t, "AGENTSH_TEST_OMB")
+	for name, rc := range map[string]string{
+		"zsh oh-my-zsh": "ZSH=" + omz + " ZSH_CACHE_DIR=~/.cache ZSH_DISABLE_COMPFIX=true ZSH_THEME=robbyrussell\nzstyle ':omz:update' mode prompt\n" +
+			"plugins=(git python dotenv common-aliases z)\necho LAST_EPOCH=1 >~/.cache/.zsh-update; source $ZSH/oh-my-zsh.sh",
+		"zsh prezto": "zstyle ':prezto:load' pmodule environment terminal editor history directory spectrum utility git prompt\n" +
+			"zstyle ':prezto:module:prompt' theme minimal\nsource " + prezto + "/init.zsh",
+		"bash oh-my-bash": "case $- in *i*) ;; *) return ;; esac\nexport OSH=" + omb + "; OSH_THEME=font DISABLE_AUTO_UPDATE=true OSH_CACHE_DIR=~/.cache\n" +
+			"completions=(git); aliases=(general); plugins=(git)\nsource $OSH/oh-my-bash.sh",
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h, shell := newHome(t), strings.Fields(name)[0]
+			h.repository()
+			h.write("work/app/.env", "FROM_DOTENV=yes\n")
+			h.rc(shell, rc)
+			h.setup()
+			p := h.start(h.with(asAgent).command(shell))
+			h.equal("the start", p.until("$ "), "$ ")
+			p.enter("")
+			p.requirePlain(shell)
+			p.Type("cd app\n")
+			p.until("\n$ ")
+			h.equal("the command after a cd", p.ask("echo ${PWD##*/} $FROM_DOTENV"), "app")
+			h.prints(h.with(asAgent).run(shell, "-lc", "source ~/"+rcFiles[shell]+"; eval 'ls -A'"), ".git\napp\ntracked\n")
+			h.lacks(h.run("agentsh", "doctor").stdout, "fault", "prints")
+		})
 	}
 }

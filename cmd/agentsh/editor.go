@@ -46,7 +46,7 @@ func edit(helper string, args []string) error {
 	case helper == profile.SequenceEditor && rebaseHasPlan(file), helper == profile.GitEditor && gitHasMessage(file):
 		return nil
 	case helper == profile.SequenceEditor:
-		return errors.New("git rebase -i asks for its steps to be edited, and nobody is at an editor; script them, as in: GIT_SEQUENCE_EDITOR='sed -i.bak 2s/pick/fixup/' git rebase -i ...")
+		return errors.New("git rebase -i asks for its steps to be edited, and nobody is at an editor; script them, as in: GIT_SEQUENCE_EDITOR='sed -i.bak 2s/pick/fixup/' git rebase -i HEAD~2")
 	case strings.HasSuffix(file, "_EDITMSG"):
 		return errors.New("git asks for a message, and nobody is at an editor; pass it with -m or -F FILE, or keep the present one with --no-edit")
 	}

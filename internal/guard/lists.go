@@ -108,7 +108,7 @@ func (m matcher) from(rest, words []string) bool {
 	switch {
 	case len(rest) == 0:
 		_, command := splitGlobals(m.args)
-		return m.inOrder(words, m.args, false) || m.program == "git" && m.inOrder(words, command, false)
+		return m.inOrder(words, m.args) || m.program == "git" && m.inOrder(words, command)
 	case rest[0] == "--":
 		return m.from(rest[1:], words)
 	case !isOption(rest[0]):
@@ -123,19 +123,20 @@ func (m matcher) from(rest, words []string) bool {
 
 // inOrder reports whether args start with the words. Whether an option takes a value
 // is the program's secret, so the argument after one may be passed over.
-func (m matcher) inOrder(words, args []string, afterOption bool) bool {
+func (m matcher) inOrder(words, args []string) bool {
+	afterOption := false
 	for ; len(words) > 0 && len(args) > 0; args = args[1:] {
 		arg := args[0]
 		// Every program that has these gives them a value.
 		isValue := afterOption && m.rule.Loose && slices.Contains([]string{"-n", "--namespace", "--context", "--profile", "--project"}, m.before(args))
 		switch {
 		case m.rule.Loose && words[0] == anyWords:
-			if m.inOrder(words[1:], args, false) {
+			if m.inOrder(words[1:], args) {
 				return true
 			}
 		case isOption(arg):
 			afterOption = arg != "--" && !strings.Contains(arg, "=")
-		case !isValue && m.is(words[0], arg) && m.inOrder(words[1:], args[1:], false):
+		case !isValue && m.is(words[0], arg) && m.inOrder(words[1:], args[1:]):
 			return true
 		case afterOption:
 			afterOption = false

@@ -70,8 +70,14 @@ func identical(a, b string, infoA, infoB fs.FileInfo) bool {
 		return true
 	}
 	fileA, errA := os.Open(a)
+	if errA != nil {
+		return false
+	}
 	defer fileA.Close()
 	fileB, errB := os.Open(b)
+	if errB != nil {
+		return false
+	}
 	defer fileB.Close()
 	size := min(infoA.Size()+1, 64<<10)
 	for bufA, bufB := make([]byte, size), make([]byte, size); errA == nil && errB == nil; {

@@ -1,9 +1,12 @@
 // Package proc gathers the facts about this process and others, with no child process and no
-// cgo: from /proc on Linux, and from sysctl and proc_info on macOS.
+// cgo: from /proc on Linux, from sysctl and proc_info on macOS, and by handles on Windows.
 package proc
 
 import (
 	"errors"
+	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -63,6 +66,19 @@ type Stream struct {
 
 // Base returns the last element of a slash-separated path.
 func Base(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }
+
+// ProgramName returns the name of the program at path. On Windows that is in lower case, and has no ending.
+func ProgramName(path string) string {
+	name := filepath.Base(path)
+	if runtime.GOOS != "windows" {
+		return name
+	}
+	name = strings.ToLower(name)
+	if ending := filepath.Ext(name); slices.Contains([]string{".exe", ".com", ".cmd", ".bat"}, ending) {
+		return strings.TrimSuffix(name, ending)
+	}
+	return name
+}
 
 // Program returns the file name in argv[0], without a login shell's dash.
 func (p *Process) Program() string {

@@ -8,10 +8,20 @@ type Invocation struct {
 	Command     bool // with -c
 	Script      bool // with a file to run
 	Login       bool // with -l, or a dash before its name
+	// AlwaysReadsRC: the shell reads its rc file for commands and scripts too.
+	AlwaysReadsRC bool
 }
 
-// ShellInvocation reads the arguments of sh, bash, zsh, fish and their kin.
+// ShellInvocation reads the arguments of sh, bash, zsh, fish and their kin, and of PowerShell and cmd.
 func (p *Process) ShellInvocation() (in Invocation) {
+	switch program := strings.TrimSuffix(p.Program(), ".exe"); {
+	case program == "pwsh", program == "powershell":
+		return powerShellInvocation(p.Args[1:], program == "powershell")
+	case program == "dotnet" && len(p.Args) > 1 && Base(p.Args[1]) == "pwsh.dll":
+		return powerShellInvocation(p.Args[2:], false)
+	case program == "cmd":
+		return cmdInvocation(p.Args[1:])
+	}
 	fish := p.Program() == "fish"
 	stdin := false
 	in.Login = len(p.Args) > 0 && strings.HasPrefix(p.Args[0], "-")

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"syscall"
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/guard"
@@ -50,12 +49,6 @@ func (c *guardCmd) Run() error {
 
 func (s *situation) guard(agent string) *guard.Guard {
 	return &guard.Guard{Guard: s.config.For(agent).Guard, Dirs: s.dirs}
-}
-
-// workingDir is a real path, unlike that of os.Getwd. In a deleted folder it is empty.
-func workingDir() string {
-	dir, _ := syscall.Getwd()
-	return dir
 }
 
 // refuse turns a refusal, unless it is nil, into the program's outcome.

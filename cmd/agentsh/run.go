@@ -70,7 +70,7 @@ func (c *runCmd) Run() error {
 
 // nameOf returns the id of the agent that a command starts, or else the program's name.
 func (s *situation) nameOf(program string, argv []string) string {
-	p := proc.Process{Name: filepath.Base(argv[0]), Args: argv}
+	p := proc.Process{Name: proc.ProgramName(argv[0]), Args: argv}
 	if p.FindScript(workingDir()); p.Script == "" {
 		// The program itself may be npm's link to a script.
 		p.Script = program
@@ -79,5 +79,5 @@ func (s *situation) nameOf(program string, argv []string) string {
 	if link := detect.Classify(p, s.Catalog.Modules); link.Harness != nil {
 		return link.Module.Name
 	}
-	return filepath.Base(p.Script)
+	return proc.ProgramName(p.Script)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
-// Dirs are the user's folders, by the XDG rules. One that cannot be told is empty.
+// Dirs are the user's folders, by the XDG rules, or else those of Windows. One that cannot be told is empty.
 type Dirs struct {
 	Home   string
 	Config string // the user's files for agentsh
@@ -21,6 +21,7 @@ type Dirs struct {
 
 // Locate finds the folders that env names.
 func Locate(env proc.Env) Dirs {
+	env = withSystemFolders(env)
 	d := Dirs{env: env}
 	if home := env.Get("HOME"); filepath.IsAbs(home) {
 		d.Home = home
@@ -72,6 +73,7 @@ func (d Dirs) Personal() []string {
 	for _, name := range []string{"DESKTOP", "DOCUMENTS", "DOWNLOAD", "MUSIC", "PICTURES", "PUBLICSHARE", "TEMPLATES", "VIDEOS"} {
 		folders = append(folders, d.env.Get("XDG_"+name+"_DIR"))
 	}
+	folders = append(folders, knownFolders()...)
 	slices.Sort(folders)
 	return slices.DeleteFunc(slices.Compact(folders), func(path string) bool { return !filepath.IsAbs(path) })
 }

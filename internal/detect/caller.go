@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -34,6 +35,12 @@ func (d *Detector) pidIn(variable string) int {
 	return pid
 }
 
+// launched reports whether `agentsh run` has become this process or, on Windows, started it.
+func (d *Detector) launched(link *Link) bool {
+	run := d.pidIn(RunVariable)
+	return link.PID == run || runtime.GOOS == "windows" && run != 0 && link.Parent == run
+}
+
 // Caller climbs from this process to the agent's shell, and looks at what lies between.
 func (d *Detector) Caller() Caller {
 	if !InAgentsShell(d.World.Env.Get) {
@@ -47,7 +54,7 @@ func (d *Detector) Caller() Caller {
 	caller, atPrompt := Agent, false
 	var reader *Link // the last ancestor, if that is a shell which reads commands from its stdin
 	for link := range d.Chain.All {
-		if link.PID == d.pidIn(RunVariable) {
+		if d.launched(link) {
 			return caller
 		}
 		if link.Harness != nil {
@@ -117,7 +124,7 @@ func (d *Detector) OnBorrowedTerminal() bool {
 		return false
 	}
 	for link := range d.Chain.All {
-		if link.Harness != nil || link.PID == d.pidIn(RunVariable) || link.adoptsOrphans() {
+		if link.Harness != nil || d.launched(link) || link.adoptsOrphans() {
 			return false
 		}
 		if link.Session != self.Session || link.PID == shell {

@@ -39,7 +39,7 @@ func (d *Detector) OnPersonsTerminal() bool { return d.sharesTerminal(false) }
 func (d *Detector) sharesTerminal(belowShell bool) bool {
 	started := d.World.PID
 	for link := range d.Chain.All {
-		if link.PID == d.pidIn(RunVariable) || link.Harness != nil && !link.Harness.Sandbox {
+		if d.launched(link) || link.Harness != nil && !link.Harness.Sandbox {
 			given, _ := d.World.Processes.Stream(started, 1)
 			own, _ := d.World.Processes.Stream(link.PID, 1)
 			return given.Kind == proc.Terminal && given == own && (!belowShell || started != d.World.PID)
@@ -56,7 +56,7 @@ func (d *Detector) StartedByHarness(pid int) bool {
 	parent := d.Shell(pid).Parent
 	for link := range d.Chain.All {
 		if link.PID == parent {
-			return link.Harness != nil || link.PID == d.pidIn(RunVariable)
+			return link.Harness != nil || d.launched(link)
 		}
 	}
 	return false

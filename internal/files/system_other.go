@@ -5,11 +5,12 @@ package files
 import (
 	"errors"
 	"io/fs"
+	"runtime"
 	"time"
 )
 
-// Owned is false where ownership cannot be told, so nothing relies on it.
-func Owned(fs.FileInfo) bool { return false }
+// Owned trusts Windows, where a user's folders are private by the access lists that they inherit.
+func Owned(fs.FileInfo) bool { return runtime.GOOS == "windows" }
 
 // MayWrite leaves the answer to the write itself.
 func MayWrite(string) bool { return true }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 )
 
 // Write replaces the name path with a new file in one step, so that a reader
@@ -17,14 +18,22 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 // WriteCache is Write for a private file that can be made again. It does not wait for the disk.
 func WriteCache(path string, data []byte) error { return write(path, data, 0o600, nil, false) }
 
-// Link makes path a symbolic link to target, in one step.
+// Link makes path a symbolic link to target, in one step. On Windows, where that
+// takes a privilege, it makes a hard link, or else a copy.
 func Link(target, path string) error {
-	if now, _ := os.Readlink(path); now == target {
+	hard := runtime.GOOS == "windows"
+	if now, _ := os.Readlink(path); now == target || hard && Same(target, path) {
 		return nil
 	}
 	temp := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.%d", filepath.Base(path), os.Getpid()))
 	_ = os.Remove(temp)
-	if err := os.Symlink(target, temp); err != nil {
+	var err error
+	if !hard {
+		err = os.Symlink(target, temp)
+	} else if os.Link(target, temp) != nil {
+		err = Clone(target, temp)
+	}
+	if err != nil {
 		return err
 	}
 	return os.Rename(temp, path)

@@ -9,11 +9,11 @@ package guard
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // Guard is a policy and the facts that it needs.
@@ -56,7 +56,7 @@ func (c call) then(dir string, argv []string) []call {
 	if len(argv) == 0 || c.depth > maxNesting {
 		return nil
 	}
-	return []call{{c.Guard, dir, filepath.Base(argv[0]), argv[1:], c.depth + 1}}
+	return []call{{c.Guard, dir, proc.ProgramName(argv[0]), argv[1:], c.depth + 1}}
 }
 
 // Check returns nil if the command may run in the folder dir, a real path.

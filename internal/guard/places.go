@@ -11,16 +11,6 @@ import (
 	"github.com/agentsh/agentsh/internal/names"
 )
 
-// systemDirs are Linux's and macOS's. On macOS, /etc, /tmp and /var are links into /private.
-var systemDirs = []string{
-	"/", "/bin", "/boot", "/dev", "/etc", "/home", "/lib", "/lib32", "/lib64", "/libx32", "/media", "/mnt", "/nix",
-	"/nix/store", "/opt", "/proc", "/root", "/run", "/sbin", "/snap", "/srv", "/sys", "/tmp", "/usr", "/usr/bin",
-	"/usr/include", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/local", "/usr/local/bin", "/usr/local/lib",
-	"/usr/local/share", "/usr/sbin", "/usr/share", "/var", "/var/lib", "/var/log", "/var/tmp", "/etc/xdg",
-	"/Applications", "/Library", "/System", "/Users", "/Volumes", "/opt/homebrew",
-	"/private", "/private/etc", "/private/tmp", "/private/var", "/private/var/log", "/private/var/tmp", dataVolume,
-}
-
 // dataVolume is a second name, on macOS, for all that is not part of the system.
 const dataVolume = "/System/Volumes/Data"
 
@@ -68,12 +58,12 @@ type resolver struct {
 // follow is set or the operand ends in a slash or a dot. It returns "" for a
 // path that leads nowhere.
 func (r *resolver) resolve(operand string, follow bool) string {
-	cut := strings.LastIndexByte(operand, '/') + 1
+	cut := strings.LastIndexByte(filepath.ToSlash(operand), '/') + 1
 	parent, name := operand[:cut], operand[cut:]
 	if operand == "" {
 		return ""
 	}
-	if follow || name == "" || name == "." || name == ".." {
+	if follow || name == "" || name == "." || name == ".." || isOtherName(name) {
 		return realPath(r.dir, operand)
 	}
 	real := r.dir
@@ -89,27 +79,18 @@ func (r *resolver) resolve(operand string, follow bool) string {
 	return filepath.Join(real, name)
 }
 
-// realPath must not clean the path first: "link/.." is the parent of the link's target.
 func realPath(dir, path string) string {
-	if !strings.HasPrefix(path, "/") {
-		if dir == "" {
-			return ""
-		}
-		path = dir + "/" + path
+	if path = absolute(dir, path); path != "" {
+		path, _ = filepath.EvalSymlinks(path)
 	}
-	real, _ := filepath.EvalSymlinks(path)
-	return real
+	return path
 }
 
 // places lists what is protected from a call that acts on these paths.
 func (c call) places(paths []string) (list []place) {
 	r := resolver{}
 	list = r.add(list, home, c.Dirs.Home)
-	for _, path := range systemDirs {
-		list = append(list, place{path, system})
-	}
-	disks, _ := filepath.Glob("/Volumes/*")
-	for _, path := range disks {
+	for _, path := range systemPlaces(paths) {
 		list = append(list, place{path, system})
 	}
 	if !c.ForScript {
@@ -156,13 +137,13 @@ func sharedHistory(root string) string {
 	return realPath(dir, strings.TrimSpace(string(common)))
 }
 
-// samePath allows for macOS, whose disks usually ignore case.
+// samePath allows for macOS and Windows, whose disks usually ignore case.
 func samePath(a, b string) bool {
-	return a == b || runtime.GOOS == "darwin" && strings.EqualFold(a, b)
+	return a == b || (runtime.GOOS == "darwin" || runtime.GOOS == "windows") && strings.EqualFold(a, b)
 }
 
 func (p place) isBelow(path string) bool {
-	return len(p.path) > len(path) && p.path[len(path)] == '/' && samePath(p.path[:len(path)], path)
+	return len(p.path) > len(path) && p.path[len(path)] == filepath.Separator && samePath(p.path[:len(path)], path)
 }
 
 // lostWith returns the place that path is, or else one that it holds.

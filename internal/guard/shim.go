@@ -9,13 +9,18 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // A shim is a link to agentsh that has the name of a program. Once the binary is
-// deleted the links dangle, and a search of PATH passes over them.
+// deleted the links dangle, and a search of PATH passes over them. On Windows they
+// are hard links or copies, which go on working.
 
 // ShimDir returns the shims' folder in the state folder.
 func ShimDir(state string) string { return filepath.Join(state, "shims") }
+
+// ShimPath returns the shim of that name in dir.
+func ShimPath(dir, name string) string { return filepath.Join(dir, name+shimEnding) }
 
 // IsShimDir reports whether dir is a folder of shims, of any installation.
 func IsShimDir(dir string) bool {
@@ -35,6 +40,10 @@ func LinkShims(dir, binary string, helpers, programs, path []string) error {
 	// Installing or removing a program changes the time of its folder.
 	sum := fnv.New64a()
 	fmt.Fprintln(sum, binary, helpers, programs)
+	// A shim that is no symbolic link does not follow an update.
+	if info, err := os.Stat(binary); err == nil && shimEnding != "" {
+		fmt.Fprintln(sum, info.ModTime().UnixNano())
+	}
 	for _, folder := range path {
 		if info, err := os.Stat(folder); err == nil && filepath.IsAbs(folder) {
 			fmt.Fprintln(sum, folder, info.ModTime().UnixNano())
@@ -52,7 +61,7 @@ func LinkShims(dir, binary string, helpers, programs, path []string) error {
 	found := map[string]string{}
 	for _, real := range lines[1:] {
 		if isProgram(real) {
-			found[filepath.Base(real)] = real
+			found[proc.ProgramName(real)] = real
 		}
 	}
 	for _, name := range programs {
@@ -62,8 +71,8 @@ func LinkShims(dir, binary string, helpers, programs, path []string) error {
 	}
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if name := entry.Name(); found[name] == "" && name[0] != '.' && !slices.Contains(helpers, name) {
-			_ = os.Remove(filepath.Join(dir, name))
+		if name := proc.ProgramName(entry.Name()); found[name] == "" && name[0] != '.' && !slices.Contains(helpers, name) {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
 	wanted := slices.Clone(helpers)
@@ -71,7 +80,7 @@ func LinkShims(dir, binary string, helpers, programs, path []string) error {
 		wanted, stamp = append(wanted, name), stamp+"\n"+real
 	}
 	for _, name := range wanted {
-		if err := files.Link(binary, filepath.Join(dir, name)); err != nil {
+		if err := files.Link(binary, ShimPath(dir, name)); err != nil {
 			return err
 		}
 	}
@@ -80,7 +89,7 @@ func LinkShims(dir, binary string, helpers, programs, path []string) error {
 
 func isProgram(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+	return err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || shimEnding != "")
 }
 
 // candidates returns each program of that name in the folders, without shims.
@@ -89,8 +98,10 @@ func candidates(name string, folders []string) (paths []string) {
 		if dir == "" {
 			dir = "."
 		}
-		if path := dir + string(filepath.Separator) + name; !IsShimDir(dir) && isProgram(path) {
-			paths = append(paths, path)
+		for _, ending := range programEndings {
+			if path := dir + string(filepath.Separator) + name + ending; !IsShimDir(dir) && isProgram(path) {
+				paths = append(paths, path)
+			}
 		}
 	}
 	return paths
@@ -103,12 +114,16 @@ func RealProgram(name string) string {
 
 // StartedAsShim reports whether a process with this argv[0] was started through a shim.
 func StartedAsShim(argv0 string) bool {
-	name := filepath.Base(argv0)
+	name := proc.ProgramName(argv0)
 	if strings.Contains(name, "agentsh") {
 		return false
 	}
 	if slices.Contains(Shimmed(), name) {
 		return true
+	}
+	if shimEnding != "" {
+		self, _ := os.Executable()
+		return IsShimDir(filepath.Dir(self))
 	}
 	if name != argv0 {
 		return IsShimDir(filepath.Dir(argv0))

@@ -157,7 +157,7 @@ func (h Hooks) Shims(binary string, more []string) string {
 		return guard.LinkShims(guard.ShimDir(state), binary, profile.Helpers(), append(guard.Shimmed(), more...), filepath.SplitList(os.Getenv("PATH"))) == nil
 	}
 	if dir := guard.ShimDir(h.Dirs.State); files.Private(h.Dirs.State, fs.ModeDir) == nil {
-		if link(h.Dirs.State) || files.Same(filepath.Join(dir, profile.Editor), binary) {
+		if link(h.Dirs.State) || files.Same(guard.ShimPath(dir, profile.Editor), binary) {
 			return dir
 		}
 	}

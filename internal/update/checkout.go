@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
@@ -20,6 +21,9 @@ func Checkout(binary string) (string, error) {
 	// ~/bin may well lie in a repository of dotfiles.
 	goMod, _ := files.Read(filepath.Join(root, "go.mod"))
 	if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil && filepath.Base(dir) == "bin" && bytes.Contains(goMod, []byte("module "+module)) {
+		if runtime.GOOS == "windows" {
+			return "", errors.New("on Windows, update " + root + " with `git pull --ff-only`, and build it again")
+		}
 		return root, nil
 	}
 	how := "download a newer archive or source, unpack it, and run its install.sh"
@@ -28,6 +32,8 @@ func Checkout(binary string) (string, error) {
 		how = "install a newer package with your package manager"
 	case stamped == "":
 		how = "run `go install " + module + "/cmd/...@latest` again"
+	case runtime.GOOS == "windows":
+		how = "download a newer zip archive, put its agentsh.exe in this one's place, and run `agentsh setup`"
 	}
 	return "", errors.New(binary + " does not come from a git checkout; to update it, " + how)
 }

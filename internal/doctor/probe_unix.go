@@ -3,9 +3,7 @@
 package doctor
 
 import (
-	"encoding/json"
 	"errors"
-	"os"
 	"os/exec"
 	"regexp"
 	"slices"
@@ -15,35 +13,6 @@ import (
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/terminal"
 )
-
-// The marks around a probe's own output. The command spells them in two
-// parts, so that its echo is not taken for them.
-const (
-	beginMark = "agentsh-begin"
-	endMark   = "agentsh-end"
-)
-
-// outcome is what became of a probe.
-type outcome struct {
-	Arrival
-	noise    string // what was printed before the probe ran
-	dropped  string // the aliases and functions that agentsh took away
-	rm       string // the alias for rm, if there is one
-	took     time.Duration
-	replaced bool // the shell ended or became another program
-	hung     bool
-}
-
-// cleanEnv is what a new terminal starts with: none of this process's markers.
-func cleanEnv(more ...string) []string {
-	kept := []string{"HOME", "PATH", "USER", "LOGNAME", "SHELL", "LANG", "TMPDIR", "ZDOTDIR"}
-	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return !slices.Contains(kept, name) && !strings.HasPrefix(name, "XDG_")
-	})
-	// With its default sizes, bash would cut the person's history short.
-	return slices.Concat(env, []string{"HISTFILE=" + os.DevNull, "HISTFILESIZE=", "TERM=xterm-256color", "SHLVL=1", "LC_MESSAGES=C", "AGENT_TD_AUTO_UPDATE=false"}, more)
-}
 
 func (d *Doctor) start(env []string, argv ...string) (*terminal.Terminal, error) {
 	cmd := exec.Command(argv[0], argv[1:]...)
@@ -69,9 +38,8 @@ func (d *Doctor) probe(env []string, argv ...string) (o outcome, err error) {
 		return o, nil
 	}
 	text, _ := shell.Until(endMark, d.Limit)
-	report, rest, _ := strings.Cut(strings.TrimSuffix(text[max(0, strings.IndexByte(text, '{')):], endMark), "\n")
-	o.dropped, o.rm, _ = strings.Cut(rest, "\n")
-	return o, json.Unmarshal([]byte(report), &o.Arrival)
+	err = o.read(text)
+	return o, err
 }
 
 // promptIsPlain types into an agent's shell, and looks at the prompt between two commands.

@@ -1,5 +1,3 @@
-//go:build unix
-
 package doctor
 
 import (
@@ -113,7 +111,7 @@ func (d *Doctor) checkAgent(check string, env []string, argv []string) (o outcom
 // reportNoise tells what a startup file has printed from agentsh's own complaints.
 func (d *Doctor) reportNoise(check, noise string) {
 	var theirs []string
-	escapes := regexp.MustCompile(`\x1b(\[[0-9;?]*[a-zA-Z]|\][^\a]*\a)|\r`)
+	escapes := regexp.MustCompile(`\x1b(\[[0-9;?]*[a-zA-Z]|\][^\a]*\a|[=>])|\r`)
 	for line := range strings.Lines(escapes.ReplaceAllString(noise, "")) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "agentsh:") || strings.Contains(line, "__agentsh") || strings.Contains(line, d.Dirs.State) {

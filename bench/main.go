@@ -39,6 +39,7 @@ var groups = []group{
 	{"output", 1000, outputTrials, true},
 	{"bash", 1000, shellTrials("bash", 0.4, 2.8), false},
 	{"zsh", 1000, shellTrials("zsh", 0, 3.0), false},
+	{"pwsh", 30, pwshTrials, false},
 	{"hook-script", 1500, scriptTrials, false},
 	{"plugin", 1000, pluginTrials, false},
 	{"shim", 100, shimTrials, false},

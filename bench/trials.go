@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/creack/pty"
 )
@@ -71,6 +72,25 @@ func shellTrials(shell string, personsLimit, agentsLimit float64) func(*workshop
 			{name: "with the hook, a person", run: w.process(with, shell, "-c", ":"), added: bare, limit: personsLimit},
 			{name: "with the hook, an agent", run: w.process(append(with, "GEMINI_CLI=1"), shell, "-c", ":"), added: bare, limit: agentsLimit},
 		}
+	}
+}
+
+// The unit has a profile of one statement: PowerShell pays much for running any.
+func pwshTrials(w *workshop) []trial {
+	if !installed("pwsh") {
+		return nil
+	}
+	start := func(env []string, more ...string) func() time.Duration {
+		return w.process(slices.Concat(env, more, []string{"POWERSHELL_TELEMETRY_OPTOUT=1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"}), "pwsh", "-Command", "Write-Output hi")
+	}
+	for _, home := range []string{"home", "hooked"} {
+		w.write(home+"/.config/powershell/Microsoft.PowerShell_profile.ps1", "Set-Alias g git\n")
+	}
+	without, with := w.hooked()
+	return []trial{
+		{name: "pwsh -Command", run: start(without)},
+		{name: "with the hook, a person", run: start(with), limit: 1.1},
+		{name: "with the hook, an agent", run: start(with, "GEMINI_CLI=1"), limit: 1.25},
 	}
 }
 

@@ -18,7 +18,7 @@ import (
 var (
 	allShells = []string{"zsh", "bash", "fish"}
 	// tools are taken from the PATH of `go test`, so that it can choose the shells' versions.
-	tools = []string{"zsh", "bash", "fish", "dash", "git", "make", "tmux", "starship", "direnv", "zoxide", "node", "npm", "timeout"}
+	tools = []string{"zsh", "bash", "fish", "dash", "git", "make", "tmux", "starship", "direnv", "zoxide", "node", "npm", "timeout", "more/pwsh"}
 
 	repoRoot string // of this repository
 	binDir   string // holds agentsh and agentsh-update
@@ -71,11 +71,11 @@ func prepare(dir string) (err error) {
 	if err := os.Chmod(dir, 0o755); err != nil {
 		return err
 	}
-	if err := os.Mkdir(toolDir, 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Join(toolDir, "more"), 0o755); err != nil {
 		return err
 	}
 	for _, tool := range tools {
-		path, err := exec.LookPath(tool)
+		path, err := exec.LookPath(filepath.Base(tool))
 		if err != nil {
 			return fmt.Errorf("the tests need %s; `make test` installs it or says how", tool)
 		}

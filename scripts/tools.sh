@@ -31,6 +31,16 @@ for tool; do
 			debian="$debian starship"
 		fi
 		;;
+	pwsh)
+		if have micromamba; then
+			conda pwsh powershell=7.6.6
+			ln -sf "$tools/pwsh/powershell/pwsh" "$tools/bin/"
+		else
+			missing="$missing pwsh"
+		fi
+		;;
+	wine64) [ -x /usr/lib/wine/wine64 ] || debian="$debian wine wine64" ;;
+	x86_64-w64-mingw32-ld) debian="$debian binutils-mingw-w64-x86-64" ;;
 	code-server)
 		have micromamba || missing="$missing micromamba"
 		[ -d "$tools/code-server/share" ] || ! have micromamba || conda code-server code-server=4.114.0

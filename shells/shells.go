@@ -9,6 +9,7 @@ import (
 	"github.com/agentsh/agentsh/shells/bash"
 	"github.com/agentsh/agentsh/shells/fish"
 	"github.com/agentsh/agentsh/shells/internal/script"
+	"github.com/agentsh/agentsh/shells/pwsh"
 	"github.com/agentsh/agentsh/shells/sh"
 	"github.com/agentsh/agentsh/shells/zsh"
 )
@@ -68,7 +69,7 @@ type Compiler interface {
 }
 
 // All returns the supported shells.
-func All() []Shell { return []Shell{zsh.Shell{}, bash.Shell{}, fish.Shell{}, sh.Shell{}} }
+func All() []Shell { return []Shell{zsh.Shell{}, bash.Shell{}, fish.Shell{}, pwsh.Shell{}, sh.Shell{}} }
 
 // Named returns the shell of that name, or nil.
 func Named(name string) Shell {

@@ -17,7 +17,8 @@ func (*completionCmd) Help() string {
 
     eval "$(agentsh completion zsh)"
     eval "$(agentsh completion bash)"
-    agentsh completion fish | source`
+    agentsh completion fish | source
+    agentsh completion pwsh | Out-String | Invoke-Expression`
 }
 
 func (c *completionCmd) Run(context *kong.Context) error {

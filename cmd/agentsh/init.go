@@ -33,7 +33,8 @@ Examples:
 
     eval "$(agentsh init zsh)"
     eval "$(agentsh init bash)"
-    agentsh init fish | source`
+    agentsh init fish | source
+    agentsh init pwsh | Out-String | Invoke-Expression`
 }
 
 func (c *initCmd) Run() error {
@@ -49,13 +50,17 @@ func (c *initCmd) script(shell shells.Shell) string {
 	}
 	s := loadFrom(c.dirs())
 	s.StrongOnly = c.hook != ""
+	process := s.Shell(c.pid)
+	started := process.ShellInvocation()
+	// Such a shell has no flags to tell, and runs agentsh's line for a script too.
+	c.interactive = c.interactive || started.AlwaysReadsRC && started.Interactive
 	if c.caughtRunning() && s.Nested(c.pid) {
 		return ""
 	}
-	verdict, warning, process := s.Verdict(), "", s.Shell(c.pid)
+	verdict, warning := s.Verdict(), ""
 	// A shell that its harness feeds through a pipe runs the agent's commands, and no script.
-	started := process.ShellInvocation()
 	script := c.caughtRunning() && process.Args != nil && !started.Command && !started.Interactive && (started.Script || !s.StartedByHarness(c.pid))
+	script = script || started.AlwaysReadsRC && started.Script && !started.Interactive
 	supervises := verdict.Module != nil && verdict.Module.Supervisor != "" && slices.Contains(process.Args, verdict.Module.Supervisor)
 	if verdict.IsAgent && (script || supervises || s.OnErrand(verdict)) {
 		verdictOnly := []config.Variable{{Name: "AGENT_DETECTED", Value: "true"}}
@@ -66,7 +71,7 @@ func (c *initCmd) script(shell shells.Shell) string {
 		return shell.Exports(profile.Changes{Set: verdictOnly})
 	}
 	if script {
-		return ""
+		return shell.Exports(profile.Changes{})
 	}
 	if err := s.problems(); err != nil && s.World.AtTerminal() {
 		warning = shell.Warning(message(err), false)
@@ -119,7 +124,7 @@ func (c *initCmd) agentScript(s *situation, shell shells.Shell, verdict detect.V
 	if problems = errors.Join(s.config.RulesInDoubt, problems); problems != nil && c.again == "" {
 		warning = shell.Warning(message(problems)+". Until the user mends this, only the guard's rules that could be read hold.", true)
 	}
-	a.CommandOnly, a.InBlock, a.AtTerminal = started.Command, c.at == "agentsh-top" || c.again == "rc", proc.IsTerminal(os.Stdin)
+	a.CommandOnly, a.InBlock, a.AtTerminal = started.Command && (!started.AlwaysReadsRC || !started.Interactive), c.at == "agentsh-top" || c.again == "rc", proc.IsTerminal(os.Stdin)
 	// What the harness asks for with -o or -O stays.
 	for i, arg := range process.Args[:max(len(process.Args)-1, 0)] {
 		if len(arg) > 1 && strings.ContainsAny(arg[:1], "-+") && strings.HasSuffix(strings.ToLower(arg), "o") {

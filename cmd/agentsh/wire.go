@@ -1,15 +1,17 @@
 package main
 
 import (
+	"encoding/base64"
 	"io"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells"
 )
@@ -32,6 +34,8 @@ import (
 //	guard --agent=ID --config-dir=DIR -- COMMAND...
 //	guard --agent=ID --config-dir=DIR --stdin
 //	                         judges a command that the agent typed; on stdin, NUL ends each word
+//	guard --agent=ID --config-dir=DIR --admit
+//	                         as --stdin, but in base64, and keeps what the command destroys
 //	sudo [ARG...]            becomes a sudo that never asks; for shells of release 0d45bb9
 //
 // These lines, and the plainest ones of `guard` and `output`, do not go through
@@ -39,7 +43,7 @@ import (
 
 // byName returns what to do if the binary was started through a link, or nil.
 func byName(argv []string) func() error {
-	switch name, args := filepath.Base(argv[0]), argv[1:]; {
+	switch name, args := proc.ProgramName(argv[0]), argv[1:]; {
 	case name == profile.Editor, name == profile.GitEditor, name == profile.SequenceEditor:
 		return func() error { return edit(name, args) }
 	case name == profile.Pager:
@@ -115,8 +119,12 @@ func wiredGuard(args []string) func() error {
 	return func() error {
 		dirs, argv := config.LocateAtStart(os.LookupEnv), args[3:]
 		dirs.Config = configDir
-		if args[2] == "--stdin" {
+		admits := args[2] == "--admit"
+		if args[2] == "--stdin" || admits {
 			words, err := io.ReadAll(os.Stdin)
+			if admits && err == nil {
+				words, err = base64.StdEncoding.DecodeString(strings.TrimPrefix(string(words), files.ByteOrderMark))
+			}
 			if err != nil {
 				return err
 			}
@@ -126,6 +134,10 @@ func wiredGuard(args []string) func() error {
 			return nil
 		}
 		s := loadFrom(dirs)
-		return s.judge(agent, detect.Agent, argv)
+		err := s.judge(agent, detect.Agent, argv)
+		if err == nil && admits {
+			s.keep(agent, detect.Agent, argv)
+		}
+		return err
 	}
 }

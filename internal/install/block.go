@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/shells"
 )
 
 // A block is a few lines between two markers. The opening marker also records
@@ -157,7 +158,7 @@ func block(position string, lines, notes []string, newline string) string {
 
 // dress puts the blocks around original. A byte-order mark stays first for a shell
 // that reads it. Any other takes it for part of a command, so there it goes.
-func dress(original string, from origin, readsMark bool, topLines, endLines []string) string {
+func dress(original string, from origin, file shells.File, topLines, endLines []string) string {
 	var topNotes, endNotes []string
 	if from.created {
 		topNotes = append(topNotes, newFile)
@@ -167,7 +168,7 @@ func dress(original string, from origin, readsMark bool, topLines, endLines []st
 	}
 	head, newline := "", newlineOf(original)
 	body, marked := strings.CutPrefix(original, files.ByteOrderMark)
-	if marked && readsMark {
+	if marked && file.ReadsMark {
 		head = files.ByteOrderMark
 	} else if marked {
 		topNotes = append(topNotes, markRemoved)
@@ -175,6 +176,8 @@ func dress(original string, from origin, readsMark bool, topLines, endLines []st
 	if line, rest, found := strings.Cut(body, "\n"); found && strings.HasPrefix(line, "#!") {
 		head, body = head+line+"\n", rest
 	}
+	first := regexp.MustCompile(file.Preamble).FindString(body)
+	head, body = head+first, body[len(first):]
 	if body != "" && !strings.HasSuffix(body, "\n") && len(endLines) > 0 {
 		body, endNotes = body+newline, []string{newlineAdded}
 	}

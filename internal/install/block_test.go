@@ -14,12 +14,16 @@ import (
 var planner = Planner{Hooks{Dirs: config.Dirs{Home: "/home/me", State: "/home/me/state"}}}
 
 func dressed(file File, original string, from origin) string {
-	return dress(original, from, file.ReadsMark, planner.lines(file, top), planner.lines(file, end))
+	return dress(original, from, file.File, planner.lines(file, top), planner.lines(file, end))
 }
 
 func everyKindOfFile() (list []File) {
 	for _, shell := range shells.All() {
-		list = append(list, File{shells.File{RC: true}, shell}, File{shells.File{ReadsMark: true}, shell})
+		// sh has no startup file.
+		for _, file := range shell.StartupFiles(planner.Dirs) {
+			file.TopOnly = false
+			list = append(list, File{file, shell})
+		}
 	}
 	return list
 }

@@ -87,7 +87,7 @@ func (p *Planner) plan(file File, remove bool) (c Change, needed bool) {
 	}
 	if c.Create {
 		parent := files.ExistingParent(file.Path)
-		from = origin{created: true, newFolders: strings.Count(strings.TrimPrefix(file.Path, parent), "/") - 1}
+		from = origin{created: true, newFolders: strings.Count(strings.TrimPrefix(file.Path, parent), string(filepath.Separator)) - 1}
 	}
 	c.from, c.after = from, original
 	if remove {
@@ -95,7 +95,7 @@ func (p *Planner) plan(file File, remove bool) (c Change, needed bool) {
 		_, notLink := os.Readlink(file.Path)
 		c.Delete = from.created && original == "" && notLink != nil
 	} else {
-		c.after, c.Moved = dress(original, from, file.ReadsMark, topLines, endLines), hadBlocks
+		c.after, c.Moved = dress(original, from, file.File, topLines, endLines), hadBlocks
 	}
 	if !files.Writable(file.Path) {
 		c.Obstacle = ErrReadOnly

@@ -17,6 +17,8 @@ type File struct {
 	Unused bool
 	// ReadsMark: the shell passes over a byte-order mark at the start.
 	ReadsMark bool
+	// Preamble, if not empty, is a regular expression for the lines that must stay first.
+	Preamble string
 }
 
 // Exists reports whether there is anything of that name.

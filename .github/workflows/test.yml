@@ -17,6 +17,8 @@ jobs:
         with:
           go-version-file: go.mod
       - uses: mamba-org/setup-micromamba@v2
+      # The Wine tests make a namespace without a network.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
 
   macos:
@@ -27,5 +29,14 @@ jobs:
         with:
           go-version-file: go.mod
       # bash stays the system's 3.2.
-      - run: brew install coreutils direnv fish shellcheck starship tmux zoxide
+      - run: brew install coreutils direnv fish gnupg pinentry powershell shellcheck starship tmux zoxide
       - run: make test
+
+  windows:
+    runs-on: windows-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version-file: go.mod
+      - run: go test . ./e2e/windows

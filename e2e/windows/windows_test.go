@@ -1,0 +1,92 @@
+//go:build windows
+
+package windows
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestAParentNamedCodexIsAnAgent(t *testing.T) {
+	u := newUser(t)
+	u.expect(u.run("codex", "pipe", "agentsh", "detect", "--json"), 0, "codex")
+	u.expect(u.run("codex", "pipe", "cmd", "/c", "agentsh", "explain"), 0, `codex`)
+	u.expect(u.run("unknown", "pipe", "agentsh", "detect"), 1, "")
+	u.expect(u.run("codex", "pipe", "agentsh", "interactive"), 1, "")
+	u.expect(u.run("agentsh", "agents"), 0, "Codex")
+}
+
+func TestOutputIsTrueOnlyIfTheHarnessReadsIt(t *testing.T) {
+	u := newUser(t)
+	check(os.WriteFile(u.path(`work\tool.cmd`), []byte("@agentsh output\r\n"), 0o700))
+	for line, want := range map[string]int{
+		"pipe agentsh output": 0, "pipe cmd /c agentsh output": 0, "pipe cmd /c cmd /c agentsh output": 0, "pipe cmd /c tool.cmd": 0,
+		"file agentsh output": 0, "file cmd /c agentsh output": 0, "pipe bash -c plain agentsh output": 0,
+		"pipe bash -c pipe agentsh output": 1, "pipe cmd /c agentsh output >out": 1, "file cmd /c agentsh output >out": 1,
+		"pipe cmd /c agentsh output >NUL": 1, "pipe unknown pipe agentsh output": 1,
+	} {
+		if r := u.run("codex", strings.Fields(line)...); r.code != want {
+			t.Errorf("%s: %+v", line, r)
+		}
+	}
+	u.expect(u.run("codex", "pipe", "bash", "-c", "pipe", "agentsh", "output", "--json"), 1, "redirected to a pipe")
+}
+
+func TestTheConfigurationIsUnderAppData(t *testing.T) {
+	u := newUser(t)
+	check(os.WriteFile(u.path(`AppData\Roaming\agentsh\config.toml`), []byte("[guard]\r\ndeny = ['git gc']\r\n"), 0o600))
+	u.expect(u.run("agentsh", "guard", "--", `C:\Git\GIT.EXE`, "gc"), 77, "refused")
+	u.expect(u.run("agentsh", "run", "unknown", "pipe", "git", "gc"), 77, "refused")
+	u.expect(u.run("agentsh", "log"), 0, "refused")
+	must(os.Stat(u.path(`AppData\Local\agentsh\shims\git.exe`)))
+}
+
+func TestAShimHandsOnArgumentsStreamsAndTheExitCode(t *testing.T) {
+	u, args := newUser(t), []string{"log", "", "a b", `say "hi"`, `C:\dir\`, `back\"slash`, "%PATH%", "a&b|c^", "é’日本", "--"}
+	check(os.WriteFile(u.path(`AppData\Roaming\agentsh\config.toml`), []byte("[guard]\ndeny = ['git gc']\n"), 0o600))
+	want := result{string(must(json.Marshal(args))) + "\n", "typed", 42}
+	if got := u.run("agentsh", append([]string{"run", "--", "codex", "pipe", "git"}, args...)...); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+	u.expect(u.run("agentsh", "run", "--", "codex", "pipe", "git", "gc"), 77, "refused")
+}
+
+func TestRunStartsABatchFile(t *testing.T) {
+	u := newUser(t)
+	check(os.WriteFile(u.path("my agent.cmd"), []byte("@git %*\r\n"), 0o700))
+	u.expect(u.run("agentsh", "run", "--", u.path("my agent.cmd"), "log", "a b", "c|d"), 42, `["log","a b","c|d"]`)
+}
+
+func TestProtectedPlacesHaveAnyCaseAndEitherSlash(t *testing.T) {
+	u, system := newUser(t), os.Getenv("SystemRoot")
+	for _, path := range []string{filepath.VolumeName(system) + `\`, system, os.Getenv("ProgramFiles"), u.dir, u.path("Documents"), u.path("AppData"), `..`, `..\Documents\`, `\`} {
+		for _, spelling := range []string{path, strings.ToUpper(path), strings.ToLower(filepath.ToSlash(path))} {
+			u.expect(u.run("agentsh", "guard", "--", "rm", "-rf", spelling), 77, "refused")
+		}
+	}
+	check(os.Mkdir(u.path(`Documents\old`), 0o700))
+	u.expect(u.run("agentsh", "guard", "--", "rm", "-rf", u.path(`Documents\old`)), 0, "")
+}
+
+func TestWhatAnAgentDeletesComesBack(t *testing.T) {
+	u := newUser(t)
+	check(os.Mkdir(u.path(`work\src`), 0o700))
+	check(os.WriteFile(u.path(`work\src\a.txt`), []byte("work"), 0o600))
+	u.expect(u.run("agentsh", "run", "--", "codex", "pipe", "rm", "-r", "src"), 0, "")
+	if _, err := os.Stat(u.path(`work\src`)); err == nil {
+		t.Fatal("rm has deleted nothing")
+	}
+	u.expect(u.run("agentsh", "undo"), 0, "src")
+	if text, err := os.ReadFile(u.path(`work\src\a.txt`)); string(text) != "work" {
+		t.Errorf("got %q, %v", text, err)
+	}
+}
+
+func TestUpdateSaysHow(t *testing.T) {
+	if r := newUser(t).run("agentsh", "update"); r.code == 0 || !strings.Contains(r.stderr, "to update it") {
+		t.Errorf("got %+v", r)
+	}
+}

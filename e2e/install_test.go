@@ -48,7 +48,7 @@ func TestInstallFromAClone(t *testing.T) {
 	h.equal(".zshrc without consent", h.read(".zshrc"), absent)
 	for range 2 {
 		h.contains(h.succeed(install, "--yes"),
-			"for a person:  AGENT_DETECTED=false  EDITOR=vi  rm: alias rm='rm -i'\n", "for an agent:  AGENT_DETECTED=true  EDITOR=false  rm: no alias")
+			"for a person:  AGENT_DETECTED=false  EDITOR=vi  rm: alias rm='rm -i'\n", "for an agent:  AGENT_DETECTED=true  EDITOR=", "/agentsh-editor  rm: no alias, and guarded")
 	}
 	h.equal("the clone's status", h.succeed("git", "-C", h.path("my clone"), "status", "--porcelain"), "")
 	h.withoutAgentsh().doesTheMainJob()
@@ -58,8 +58,9 @@ func TestInstallFromPackages(t *testing.T) {
 	t.Parallel()
 	h := newHome(t)
 	dist := h.path("dist")
-	h.inRepository("env", "VERSION=1.2.3", "scripts/dist.sh", dist, runtime.GOOS+"/"+runtime.GOARCH)
-	h.contains(h.succeed("sh", "-c", `cd "$0" && { sha256sum -c checksums.txt || shasum -a 256 -c checksums.txt; }`, dist), ".tar.gz: OK")
+	h.inRepository("env", "VERSION=1.2.3", "scripts/dist.sh", dist, runtime.GOOS+"/"+runtime.GOARCH, "windows/amd64")
+	h.contains(h.succeed("sh", "-c", `cd "$0" && { sha256sum -c checksums.txt || shasum -a 256 -c checksums.txt; }`, dist), ".tar.gz: OK", ".zip: OK")
+	h.contains(h.succeed("python3", "-m", "zipfile", "--list", dist+"/agentsh_1.2.3_windows_amd64.zip"), "\nagentsh.exe ", "docs/powershell.md")
 
 	t.Run("archive", func(t *testing.T) {
 		h := newHome(t).withoutAgentsh()

@@ -75,7 +75,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			if link[1] != "" {
 				target = filepath.Join(filepath.Dir(path), link[1])
 			}
-			headings := strings.NewReplacer("`", "", " ", "-").Replace(strings.ToLower(pages()[target]))
+			headings := strings.NewReplacer("`", "", ",", "", " ", "-").Replace(strings.ToLower(pages()[target]))
 			if _, err := os.Stat(target); err != nil || link[2] != "" && !strings.Contains(headings, "#-"+link[2]+"\n") {
 				t.Errorf("%s: %s leads nowhere", filepath.Base(path), link[0])
 			}

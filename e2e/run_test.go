@@ -104,7 +104,7 @@ func TestWithoutProcTheHookAsksTheBinary(t *testing.T) {
 			return h.with("BASH_ENV=" + h.path(bashHook))
 		}
 		h.setup()
-		h.prints(h.exec(blind().under("continue-stand-in", "pipe", shell, "-c", "echo [$AGENTSH_AGENT]")), "[]\n")
+		h.prints(h.exec(blind().under("continue-stand-in", "pipe", shell, "-c", `echo "[$AGENTSH_AGENT]"`)), "[]\n")
 		h.prints(h.exec(blind().under("goose", "pipe", shell, "-c", "echo $AGENTSH_AGENT")), "goose\n")
 		if shell != "fish" {
 			h.spy()

@@ -112,6 +112,11 @@ func TestPwshNeverWaitsAndTurnsOff(t *testing.T) {
 	h.lacks(h.read(".local/share/powershell/PSReadLine/ConsoleHost_history.txt"), "Read-Host name")
 }
 
+func TestPwshTakesAnswersFromAPipe(t *testing.T) {
+	h := newPwshHome(t, pwshLine).with(asAgent)
+	h.contains(h.succeed("sh", "-c", `echo mine | pwsh -Command '"<$(Read-Host)>"'`), "<mine>")
+}
+
 func TestPwshKeepsAnEditorsMarks(t *testing.T) {
 	h := withPlainPrompt(newPwshHome(t, pwshLine, "function prompt { \"`e]633;D;$([int]!$global:?)`a`e]633;A`a`e[31mtheme`e]633;B`a\" }"))
 	p := h.openPwsh("\x1b]633;D;0\a\x1b]633;A\aagent> \x1b]633;B\a")

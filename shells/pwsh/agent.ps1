@@ -32,7 +32,8 @@ function global:__agentsh_settle {
         $was['Rendering'] = $style.OutputRendering
         $style.OutputRendering = 'PlainText'
     }
-    if (@CLOSES_STDIN@) { __agentsh_refuse_questions $true }
+    # A pipe or a file may hold the answers.
+    if (@CLOSES_STDIN@ -and -not [Console]::IsInputRedirected) { __agentsh_refuse_questions $true }
     if (@PLAIN_PROMPT@) { __agentsh_prompt_start }
 }
 

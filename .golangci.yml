@@ -4,6 +4,9 @@ run:
 linters:
   default: standard
   enable: [errorlint, misspell, nolintlint, unconvert, unparam]
+  settings:
+    errcheck:
+      exclude-functions: [golang.org/x/sys/windows.CloseHandle]
   exclusions:
     presets: [std-error-handling]
 formatters:

@@ -6,8 +6,6 @@ cd -- "$(dirname -- "$0")/.."
 
 for os in linux darwin windows; do
 	GOOS=$os go vet -tags agents,editor,themes ./...
-done
-for os in linux darwin; do
 	GOOS=$os golangci-lint run
 done
 

@@ -35,4 +35,4 @@ func Within(path, dir string) bool {
 }
 
 // ID tells one file from all others.
-type ID struct{ device, number uint64 }
+type ID struct{ Device, Number uint64 }

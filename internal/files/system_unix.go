@@ -30,7 +30,7 @@ func CopyOwner(path string, from fs.FileInfo) {
 
 // IDOf returns a file's ID.
 //
-//nolint:unconvert // the width of Dev varies with the system
+//nolint:unconvert,nolintlint // the width of Dev varies with the system
 func IDOf(info fs.FileInfo) (id ID) {
 	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
 		id = ID{uint64(stat.Dev), stat.Ino}
@@ -49,7 +49,7 @@ func MakeFIFO(path string) error { return unix.Mkfifo(path, 0o600) }
 
 // Space returns the bytes that are free for the user, and all there are, on the file system of dir.
 //
-//nolint:unconvert // the widths vary with the system
+//nolint:unconvert,nolintlint // the widths vary with the system
 func Space(dir string) (free, total int64, err error) {
 	var stat unix.Statfs_t
 	err = unix.Statfs(dir, &stat)

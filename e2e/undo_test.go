@@ -301,3 +301,15 @@ func TestTheTemporaryDirectoryStandsInForAReadOnlyStateFolder(t *testing.T) {
 	h.prints(as(h.with(asAgent), initLine("bash")+"; rm f; ls ~/tmp/agentsh-*/agentsh"), "undo\n")
 	h.prints(as(h, "agentsh undo >/dev/null; cat f"), "precious")
 }
+
+// oh-my-zsh does this at every start.
+func TestAStartupFilesHousekeepingMakesNoEntry(t *testing.T) {
+	h := newHome(t)
+	h.write("work/notes", "work")
+	h.rc("zsh", "mkdir ~/lock; touch ~/.zcompdump-5.9; command rm -rf ~/lock; rm -f ~/.zcompdump-5.9")
+	h.setup()
+	h.with(asAgent).succeed("zsh", "-ic", "rm notes")
+	h.with(asAgent).succeed("zsh", "-ic", "true")
+	h.succeed("agentsh", "undo")
+	h.equal("the notes", h.read("work/notes"), "work")
+}

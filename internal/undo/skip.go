@@ -1,6 +1,8 @@
 package undo
 
 import (
+	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -30,7 +32,7 @@ func newSkipper(s *Store) *skipper {
 		return list
 	}
 	k := &skipper{
-		home: strings.Join(real(s.Dirs.Home), ""), known: map[string]bool{},
+		home: strings.Join(real(s.Dirs.Home), ""), known: map[string]bool{}, patterns: []string{".zcompdump*"},
 		folders: real(s.Dirs.Cache(), filepath.Join(s.Dirs.Home, "Library", "Caches"), filepath.Dir(storeIn(s.Dirs.State))),
 		temps:   real(s.Dirs.Temp(), "/tmp", "/var/tmp"),
 	}
@@ -97,7 +99,24 @@ func (k *skipper) worthKeeping(items []Item) (kept []Item) {
 			kept = append(kept, k.repositoriesIn(item.Path)...)
 		}
 	}
+	// Startup files use empty folders as locks. An entry for one would hide the last real loss.
+	if !slices.ContainsFunc(kept, holdsSomething) {
+		return nil
+	}
 	return kept
+}
+
+func holdsSomething(item Item) bool {
+	if info, err := os.Lstat(item.Path); err != nil || !info.IsDir() {
+		return true
+	}
+	dir, err := os.Open(item.Path)
+	if err != nil {
+		return true
+	}
+	defer dir.Close()
+	_, err = dir.Readdirnames(1)
+	return !errors.Is(err, io.EOF)
 }
 
 func (k *skipper) repositoriesIn(dir string) (found []Item) {

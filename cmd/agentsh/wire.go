@@ -39,7 +39,7 @@ import (
 //	sudo [ARG...]            becomes a sudo that never asks; for shells of release 0d45bb9
 //
 // These lines, and the plainest ones of `guard` and `output`, do not go through
-// kong: building its model takes about a millisecond.
+// kong: building its model would slow every shell.
 
 // byName returns what to do if the binary was started through a link, or nil.
 func byName(argv []string) func() error {

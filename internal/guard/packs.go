@@ -70,7 +70,7 @@ func (g *Guard) pack(name string, builtin []byte) (pack config.Pack, err error) 
 }
 
 // ruleLines yields the lines of a built-in pack that hold a rule, with the rule's words.
-// Parsing all four packs would add about 1.5 ms to every shell and command, so they
+// Parsing all four packs would slow every shell and command, so they
 // keep to a rule a line, and only those that may matter are parsed.
 func ruleLines(name string, yield func(line string, words []string)) {
 	text, _ := builtinPacks.ReadFile("packs/" + name + ".toml")

@@ -82,7 +82,7 @@ func (s Shell) Agent(a *profile.Agent) string {
 	return s.Exports(a.Env) + v.Render(agent, remove, script.If(plain, prompt), "__agentsh_start\n")
 }
 
-// Hook renders the hook. It filters nothing: PowerShell takes longer to look at its parent than to ask.
+// Hook renders the hook. It filters nothing, since the binary's time is a small part of PowerShell's start.
 func (Shell) Hook(h *profile.Hook) string {
 	v := language().HookValues(h)
 	v["FLAGS"] = script.Join([]string{"--hook=" + h.Path, "--config-dir=" + h.ConfigDir}, " ", quote)

@@ -92,7 +92,7 @@ func (Shell) Lines(b script.Block) [][]string {
 // older or comes from another version of zsh.
 func (Shell) Compiled(hook string) string { return hook + ".zwc" }
 
-// Compile spares each zsh the parsing of its hook, about 0.3 ms. It works on a copy
+// Compile spares each zsh the parsing of its hook. It works on a copy
 // in a folder of its own, since zsh writes its output in place.
 func (Shell) Compile(path string, text []byte) ([]byte, error) {
 	dir, err := os.MkdirTemp(filepath.Dir(path), ".compile")

@@ -5,9 +5,13 @@ package windows
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 func TestAParentNamedCodexIsAnAgent(t *testing.T) {
@@ -88,5 +92,22 @@ func TestWhatAnAgentDeletesComesBack(t *testing.T) {
 func TestUpdateSaysHow(t *testing.T) {
 	if r := newUser(t).run("agentsh", "update"); r.code == 0 || !strings.Contains(r.stderr, "to update it") {
 		t.Errorf("got %+v", r)
+	}
+}
+
+// A child is as young as a process that has been given the pid of an ancestor.
+func TestAYoungerProcessIsNoAncestor(t *testing.T) {
+	child := exec.Command(filepath.Join(binDir, "git.exe"))
+	input := must(child.StdinPipe())
+	check(child.Start())
+	_, err := proc.System().Process(child.Process.Pid)
+	check(input.Close())
+	_ = child.Wait()
+	if err == nil || !strings.Contains(err.Error(), "another process has its pid") {
+		t.Errorf("got %v", err)
+	}
+	self := must(proc.System().Process(os.Getpid()))
+	if self.Name != "windows.test" || !slices.Equal(self.Operands, os.Args[1:]) || !slices.Contains(must(proc.System().Environ(self.PID)), "OS=Windows_NT") {
+		t.Errorf("got %+v", self)
 	}
 }

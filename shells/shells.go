@@ -1,9 +1,11 @@
 // Package shells owns all that differs between shells: quoting, scripts, startup
 // files, the blocks in them, and completions. No other package asks for a
-// shell's name, so a new shell is a new folder and a word in All.
+// shell's name, so a new shell is a new folder and a word in known.
 package shells
 
 import (
+	"runtime"
+
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bash"
@@ -68,12 +70,22 @@ type Compiler interface {
 	Compile(hook string, text []byte) ([]byte, error)
 }
 
-// All returns the supported shells.
-func All() []Shell { return []Shell{zsh.Shell{}, bash.Shell{}, fish.Shell{}, pwsh.Shell{}, sh.Shell{}} }
+func known() []Shell {
+	return []Shell{zsh.Shell{}, bash.Shell{}, fish.Shell{}, pwsh.Shell{}, sh.Shell{}}
+}
+
+// All returns the shells that agentsh prepares on this system. On Windows the others run
+// in an emulation such as Git Bash, whose pids and PATH are not those that the binary sees.
+func All() []Shell {
+	if runtime.GOOS == "windows" {
+		return []Shell{pwsh.Shell{}}
+	}
+	return known()
+}
 
 // Named returns the shell of that name, or nil.
 func Named(name string) Shell {
-	for _, shell := range All() {
+	for _, shell := range known() {
 		if shell.Name() == name {
 			return shell
 		}
@@ -83,7 +95,7 @@ func Named(name string) Shell {
 
 // Names returns the names of the supported shells.
 func Names() (names []string) {
-	for _, shell := range All() {
+	for _, shell := range known() {
 		names = append(names, shell.Name())
 	}
 	return names

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
@@ -43,6 +44,9 @@ func (c *initCmd) Run() error {
 }
 
 func (c *initCmd) script(shell shells.Shell) string {
+	if !slices.Contains(shells.All(), shell) {
+		return shell.Exports(profile.Changes{Set: []config.Variable{{Name: "AGENT_DETECTED", Value: strconv.FormatBool(load().Verdict().IsAgent)}}})
+	}
 	if c.again != "" {
 		s := loadAtStart()
 		name := os.Getenv(profile.AgentVariable)

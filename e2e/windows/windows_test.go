@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
@@ -109,5 +110,38 @@ func TestAYoungerProcessIsNoAncestor(t *testing.T) {
 	self := must(proc.System().Process(os.Getpid()))
 	if self.Name != "windows.test" || !slices.Equal(self.Operands, os.Args[1:]) || !slices.Contains(must(proc.System().Environ(self.PID)), "OS=Windows_NT") {
 		t.Errorf("got %+v", self)
+	}
+}
+
+func TestSetupEditsThePowerShellProfileAndTakesItBack(t *testing.T) {
+	const mine = "using namespace System.IO\r\nSet-Alias g git\r\n"
+	u := newUser(t)
+	profile := u.path(`Documents\PowerShell\Microsoft.PowerShell_profile.ps1`)
+	check(files.Rewrite(profile, []byte(mine)))
+	u.expect(u.run("agentsh", "setup", "--yes"), 0, profile)
+	u.expect(u.run("agentsh", "doctor"), 0, "every block is in place")
+	if others := must(filepath.Glob(u.path(".*"))); others != nil {
+		t.Errorf("setup has made %q", others)
+	}
+	if text := string(must(os.ReadFile(profile))); !strings.Contains(text, `"$HOME/AppData/Local/agentsh/hook.pwsh"`) {
+		t.Errorf("the profile is:\n%s", text)
+	}
+	must(os.Stat(u.path(`AppData\Local\agentsh\hook.pwsh`)))
+	u.expect(u.run("codex", "pipe", "agentsh", "init", "pwsh"), 0, "$env:AGENT_DETECTED = 'true'")
+	u.expect(u.run("agentsh", "setup", "--remove", "--yes"), 0, profile)
+	if text := string(must(os.ReadFile(profile))); text != mine {
+		t.Errorf("the profile is:\n%s", text)
+	}
+	if _, err := os.Stat(u.path(`Documents\WindowsPowerShell`)); err == nil {
+		t.Error("Windows PowerShell has got a profile, which it may not run")
+	}
+}
+
+// A PATH in Windows's form would leave Git Bash without any program.
+func TestGitBashGetsOnlyTheVerdict(t *testing.T) {
+	u := newUser(t)
+	r := u.run("codex", "pipe", "agentsh", "init", "bash")
+	if u.expect(r, 0, "AGENT_DETECTED=true"); strings.Contains(r.stdout, "PATH") {
+		t.Errorf("got %+v", r)
 	}
 }

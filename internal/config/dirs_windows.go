@@ -1,8 +1,10 @@
 package config
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"golang.org/x/sys/windows"
 
@@ -20,12 +22,15 @@ func withSystemFolders(env proc.Env) proc.Env {
 	}
 }
 
-// Documents is the user's folder of documents, which OneDrive may have moved.
+// Documents is the user's folder of documents, which OneDrive may have moved. Under
+// another USERPROFILE, as in a test, it is the one in there.
 func (d Dirs) Documents() string {
-	if path, err := windows.KnownFolderPath(windows.FOLDERID_Documents, 0); err == nil {
+	profile := cmp.Or(d.env.Get("USERPROFILE"), d.Home)
+	own, _ := windows.GetCurrentProcessToken().GetUserProfileDirectory()
+	if path, err := windows.KnownFolderPath(windows.FOLDERID_Documents, 0); err == nil && strings.EqualFold(profile, own) {
 		return path
 	}
-	return filepath.Join(d.Home, "Documents")
+	return filepath.Join(profile, "Documents")
 }
 
 // knownFolders are the user's standard folders, wherever they have been moved to.

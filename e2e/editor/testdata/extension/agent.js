@@ -24,7 +24,8 @@ async function run(terminal, command) {
     for await (const text of terminal.shellIntegration.executeCommand(command).read()) result.output += text;
   })();
   const ended = await ending;
-  if (ended) await reading;
+  // The stream of output does not always close with the command.
+  await Promise.race([reading, new Promise((resolve) => setTimeout(resolve, 2000))]);
   return { ...result, code: ended?.exitCode ?? -1, milliseconds: Date.now() - started };
 }
 

@@ -83,3 +83,25 @@ func TestMarksArriveWhenAMutedThemeOwnedThem(t *testing.T) {
 _p9k_precmd() { PS1=theme; }; precmd_functions+=(_p9k_precmd)`)
 	h.openInEditor("zsh").requireMarks("133")
 }
+
+// VS Code gives an agent no output if the line that bash reports is not the one that it sent.
+func TestAnEditorIsToldTheLineThatRuns(t *testing.T) {
+	const script = `VSCODE_SHELL_INTEGRATION=1; . ~/.bashrc; HISTCONTROL=${LATE:-$HISTCONTROL}
+[[ $HISTCONTROL == *ignore* ]] && __vsc_history_verify=0 || __vsc_history_verify=1
+__vsc_original_prompt_command=$PROMPT_COMMAND PROMPT_COMMAND=__vsc_prompt_cmd_original
+__vsc_prompt_cmd_original() { eval "$__vsc_original_prompt_command"; waiting=yes; }
+report() { if ((__vsc_history_verify)); then echo "<$(history 1 | sed 's/ *[0-9]* *//')>"; else echo "<$BASH_COMMAND>"; fi; }
+trap '[[ -z $waiting ]] || { waiting=; report; }' DEBUG
+`
+	for name, with := range map[string][2]string{"rc": {"", "LATE="}, "editor": {"", "LATE=ignorespace"}, "kept": {"keep = ['HISTFILE']\n", "LATE="}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := newHome(t).with(asAgent, with[1])
+			h.configure(with[0])
+			h.rc("bash", "HISTCONTROL=ignoreboth HISTTIMEFORMAT='%F '")
+			h.setup()
+			p := h.open("bash", "--init-file", h.write("editor.sh", script))
+			h.contains(p.enter(" echo one"), "<echo one>\r\none\r\n")
+		})
+	}
+}

@@ -100,12 +100,13 @@ function __agentsh_bundle_helpers {
 
 # What an agent types goes to a file of its own.
 function __agentsh_own_history {
-	[[ -n @HISTORY@ && ${HISTFILE-} != @HISTORY@ ]] || return 0
-	__agentsh_history=${HISTFILE-}
-	HISTFILE=@HISTORY@
-	# __agentsh_signal reads each typed line from the history.
-	__agentsh_reset HISTCONTROL ''
-	__agentsh_reset HISTIGNORE ''
+	[[ -n @HISTORY@ ]] || return 0
+	[[ ${HISTFILE-} == @HISTORY@ ]] || __agentsh_history=${HISTFILE-} HISTFILE=@HISTORY@
+	# __agentsh_signal and editors read each typed line from the history.
+	local name
+	for name in HISTCONTROL HISTIGNORE HISTTIMEFORMAT; do
+		[[ -z ${!name-} ]] || __agentsh_reset "$name" ''
+	done
 }
 
 function __agentsh_undo_startup {
@@ -169,6 +170,12 @@ function __agentsh_precmd {
 # line. That happens in a subshell, which signals the shell itself to do the work.
 function __agentsh_arm_signal {
 	builtin shopt -q promptvars || return 0
+	# During the trap, BASH_COMMAND is still the last line's, and VS Code would report that.
+	# It can read the history instead, if that has every line.
+	if [[ ${__vsc_history_verify-} == 0 ]]; then
+		[[ -z ${HISTCONTROL-} ]] || return 0
+		__agentsh_reset __vsc_history_verify 1
+	fi
 	builtin trap '{ __agentsh_on_signal "$_"; } 2>/dev/null' URG
 	[[ ${PS0-} == *__agentsh_signal* ]] || PS0+='$(__agentsh_signal)'
 }

@@ -83,7 +83,7 @@ func vi(args []string) Cure {
 
 // With a screen, emacs opens a window, which the person can use.
 func emacs(args []string) Cure {
-	if os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != "" && !slices.Contains(args, "-nw") && !slices.Contains(args, "--no-window-system") {
+	if profile.HasScreen(os.LookupEnv) && !slices.Contains(args, "-nw") && !slices.Contains(args, "--no-window-system") {
 		return Cure{}
 	}
 	return fullScreen(editInstead+", or use `emacs --batch`", "batch", "-batch", "script", "-script", "-x", "daemon", "bg-daemon", "fg-daemon", "-version", "kill")(args)

@@ -84,10 +84,11 @@ func program(command string) string {
 // canBeAnswered is true of a dialog that has a screen, and of a program that the person always uses.
 func canBeAnswered(askpass string, env proc.Env) bool {
 	forced := env.Get("SSH_ASKPASS_REQUIRE") == "force" && !slices.Contains(changed(env), "SSH_ASKPASS_REQUIRE")
-	return askpass != "" && askpass != "false" && !IsHelper(askpass) && (hasScreen(env) || runtime.GOOS == "darwin" || forced)
+	return askpass != "" && askpass != "false" && !IsHelper(askpass) && (HasScreen(env) || runtime.GOOS == "darwin" || forced)
 }
 
-func hasScreen(env proc.Env) bool { return env.Get("DISPLAY")+env.Get("WAYLAND_DISPLAY") != "" }
+// HasScreen reports whether a program can open a window under X11 or Wayland.
+func HasScreen(env proc.Env) bool { return env.Get("DISPLAY")+env.Get("WAYLAND_DISPLAY") != "" }
 
 // variables returns what an agent's commands should find in their environment.
 func variables(s config.Settings, env proc.Env, shims string) (list []config.Variable) {
@@ -98,7 +99,7 @@ func variables(s config.Settings, env proc.Env, shims string) (list []config.Var
 		} else if v.helper != "" && shims != "" {
 			value = helperCommand(shims, v.helper)
 		}
-		if v.helper == Askpass && IsHelper(value) && hasScreen(env) {
+		if v.helper == Askpass && IsHelper(value) && HasScreen(env) {
 			// ssh shows this dialog unasked.
 			if dialog, err := exec.LookPath("ssh-askpass"); err == nil {
 				value = dialog

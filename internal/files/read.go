@@ -77,6 +77,12 @@ func ReadUpTo(path string, limit int64) ([]byte, error) {
 	return data, nil
 }
 
+// Exists reports whether there is anything of that name, a dangling link included.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // Same reports whether two paths lead to one file.
 func Same(a, b string) bool {
 	infoA, errA := os.Stat(a)

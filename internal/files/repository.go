@@ -1,7 +1,6 @@
 package files
 
 import (
-	"os"
 	"path/filepath"
 )
 
@@ -12,7 +11,7 @@ func RepositoryRoot(dir string) string { return Nearest(dir, ".git") }
 // Nearest returns the nearest folder at or above dir that holds name, or "".
 func Nearest(dir, name string) string {
 	for ; dir != ""; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+		if Exists(filepath.Join(dir, name)) {
 			return dir
 		}
 		if filepath.Dir(dir) == dir {

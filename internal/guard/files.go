@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/names"
 )
 
@@ -55,15 +56,10 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 func refuseLoss(what, verb string, places []place, paths []string) *Refusal {
 	for _, path := range paths {
 		lost, found := lostWith(places, path)
-		if !found || !exists(path) {
+		if !found || !files.Exists(path) {
 			continue
 		}
 		if samePath(lost.path, path) {
@@ -154,10 +150,10 @@ func (c call) replaced() (paths []string) {
 	}
 	for _, t := range list {
 		switch {
-		case t.from == t.to || !exists(t.from):
+		case t.from == t.to || !files.Exists(t.from):
 		case !isFolder(t.from):
 			add(t.to)
-		case c.program == "cp" && p.has("r", "R", "recursive", "a", "archive") && exists(t.to):
+		case c.program == "cp" && p.has("r", "R", "recursive", "a", "archive") && files.Exists(t.to):
 			_ = filepath.WalkDir(t.from, func(path string, _ fs.DirEntry, _ error) error {
 				add(t.to + path[len(t.from):])
 				return nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/undo"
 )
 
@@ -108,7 +109,7 @@ func gitRmLoses(r *repo, args []string) undo.Loss {
 func (r *repo) submodules(pathspecs []string) (folders []string) {
 	for _, entry := range r.index(pathspecs...) {
 		if entry.mode == submoduleMode {
-			if folder := filepath.Join(r.root(), entry.path); exists(filepath.Join(folder, ".git")) {
+			if folder := filepath.Join(r.root(), entry.path); files.Exists(filepath.Join(folder, ".git")) {
 				folders = append(folders, folder)
 			}
 		}

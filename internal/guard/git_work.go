@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/agentsh/agentsh/internal/files"
 )
 
 // change is an entry of `git status --porcelain`. The path is from the root.
@@ -72,7 +74,7 @@ func (r *repo) work(inSubmodules bool, pathspecs ...string) []change {
 		case err != nil:
 		case info.Mode().IsRegular() && r.line("hash-object", "--", path) != entry.object:
 			changes = append(changes, change{' ', 'M', entry.path, true})
-		case entry.mode == submoduleMode && inSubmodules && exists(filepath.Join(path, ".git")):
+		case entry.mode == submoduleMode && inSubmodules && files.Exists(filepath.Join(path, ".git")):
 			inner := &repo{guard: r.guard, dir: path}
 			for _, c := range inner.work(true) {
 				changes = append(changes, change{c.staged, c.unstaged, entry.path + "/" + c.path, true})
@@ -125,7 +127,7 @@ func (r *repo) canStash(work []change) bool {
 	root := r.root()
 	beyondStash := func(c change) bool {
 		// Its own reset overwrites whatever stands where a deleted file was.
-		reused := (c.staged == 'D' || c.unstaged == 'D') && (exists(filepath.Join(root, c.path)) || !isFolder(filepath.Join(root, parentOf(c.path))))
+		reused := (c.staged == 'D' || c.unstaged == 'D') && (files.Exists(filepath.Join(root, c.path)) || !isFolder(filepath.Join(root, parentOf(c.path))))
 		return c.hidden || c.unmerged() || c.unstaged == 'A' || reused
 	}
 	// An untracked folder is listed as such only if it is a repository.

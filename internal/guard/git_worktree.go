@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/agentsh/agentsh/internal/files"
 )
 
 var (
@@ -129,7 +131,7 @@ func (r *repo) inTheWay(d discard) (paths []string) {
 	}
 	root := r.root()
 	for _, name := range r.list(append([]string{"diff-index", "--cached", "-z", "--name-only", "--no-renames", "--diff-filter=D", d.source, "--"}, d.pathspecs...)...) {
-		if path := filepath.Join(root, name); exists(path) {
+		if path := filepath.Join(root, name); files.Exists(path) {
 			paths = append(paths, path)
 		}
 	}

@@ -133,7 +133,7 @@ func (p *Planner) Backups() string { return filepath.Join(p.Dirs.State, "backups
 
 func (p *Planner) backUp(c *Change) error {
 	backup := filepath.Join(p.Backups(), strings.TrimPrefix(strings.TrimPrefix(c.Path, p.Dirs.Home), filepath.VolumeName(c.Path)))
-	if _, err := os.Lstat(backup); err == nil || c.Create || c.Delete {
+	if files.Exists(backup) || c.Create || c.Delete {
 		return nil
 	}
 	if err := files.MakePrivate(filepath.Dir(backup)); err != nil {

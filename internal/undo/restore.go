@@ -44,7 +44,7 @@ func (s *Store) Plan(e *Entry, to string) *Plan {
 	}
 	checked := map[string]bool{}
 	for i, path := range e.Paths {
-		if _, err := os.Lstat(p.source(i)); err != nil || !filepath.IsAbs(string(path)) {
+		if !files.Exists(p.source(i)) || !filepath.IsAbs(string(path)) {
 			p.Damage = errors.Join(p.Damage, fmt.Errorf("the entry has lost its copy of %s", names.Show(string(path))))
 			continue
 		}

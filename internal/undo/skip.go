@@ -66,7 +66,7 @@ func (k *skipper) matches(path string, isFolder bool) bool {
 	if !isFolder {
 		return false
 	}
-	has := func(name string) bool { _, err := os.Lstat(filepath.Join(path, name)); return err == nil }
+	has := func(name string) bool { return files.Exists(filepath.Join(path, name)) }
 	// `python -m venv .` makes a project's own folder look like a virtual environment.
 	return slices.Contains([]string{"node_modules", "__pycache__"}, filepath.Base(path)) || slices.Contains(k.folders, path) ||
 		has("CACHEDIR.TAG") || has("pyvenv.cfg") && !has(".git") && path != k.home
@@ -124,7 +124,7 @@ func (k *skipper) repositoriesIn(dir string) (found []Item) {
 		if err != nil || !entry.IsDir() {
 			return nil
 		}
-		if _, err := os.Lstat(filepath.Join(path, ".git")); err == nil {
+		if files.Exists(filepath.Join(path, ".git")) {
 			found = append(found, Item{Path: path})
 		} else if !k.matches(path, true) {
 			return nil

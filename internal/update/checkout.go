@@ -3,7 +3,6 @@ package update
 import (
 	"bytes"
 	"errors"
-	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -20,7 +19,7 @@ func Checkout(binary string) (string, error) {
 	root := filepath.Dir(dir)
 	// ~/bin may well lie in a repository of dotfiles.
 	goMod, _ := files.Read(filepath.Join(root, "go.mod"))
-	if _, err := os.Lstat(filepath.Join(root, ".git")); err == nil && filepath.Base(dir) == "bin" && bytes.Contains(goMod, []byte("module "+module)) {
+	if files.Exists(filepath.Join(root, ".git")) && filepath.Base(dir) == "bin" && bytes.Contains(goMod, []byte("module "+module)) {
 		if runtime.GOOS == "windows" {
 			return "", errors.New("on Windows, update " + root + " with `git pull --ff-only`, and build it again")
 		}

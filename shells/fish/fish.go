@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
@@ -94,7 +95,7 @@ func (s Shell) Agent(a *profile.Agent) string {
 func (Shell) StartupFiles(dirs config.Dirs) []script.File {
 	dir := filepath.Join(filepath.Dir(dirs.Config), "fish")
 	_, err := exec.LookPath("fish")
-	unused := err != nil && !script.Exists(dir)
+	unused := err != nil && !files.Exists(dir)
 	return []script.File{
 		{Path: filepath.Join(dir, "config.fish"), RC: true, Unused: unused, ReadsMark: true},
 		{Path: filepath.Join(dir, "conf.d", "00-agentsh.fish"), TopOnly: true, Unused: unused, ReadsMark: true},

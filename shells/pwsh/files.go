@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
@@ -18,7 +19,7 @@ func (Shell) StartupFiles(dirs config.Dirs) (list []script.File) {
 	_, err := exec.LookPath("pwsh")
 	for i, folder := range profileFolders(dirs) {
 		path := filepath.Join(folder, "Microsoft.PowerShell_profile.ps1")
-		list = append(list, script.File{Path: path, RC: true, Unused: (err != nil || i > 0) && !script.Exists(path), ReadsMark: true, Preamble: preamble})
+		list = append(list, script.File{Path: path, RC: true, Unused: (err != nil || i > 0) && !files.Exists(path), ReadsMark: true, Preamble: preamble})
 	}
 	return list
 }

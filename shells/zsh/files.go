@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/shells/bourne"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
@@ -19,7 +20,7 @@ func (Shell) StartupFiles(dirs config.Dirs) []script.File {
 	dir, inHome := dotDir(dirs.Home), filepath.Join(dirs.Home, ".zshenv")
 	return []script.File{
 		// A login reads this one even if it goes on to set ZDOTDIR; nested shells read the next.
-		{Path: inHome, Unused: dir != filepath.Clean(dirs.Home) && !script.Exists(inHome)},
+		{Path: inHome, Unused: dir != filepath.Clean(dirs.Home) && !files.Exists(inHome)},
 		{Path: filepath.Join(dir, ".zshenv")},
 		{Path: filepath.Join(dir, ".zshrc"), RC: true},
 		{Path: filepath.Join(dirs.Home, ".zshrc"), Unused: true},

@@ -1,7 +1,6 @@
 package script
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -19,12 +18,6 @@ type File struct {
 	ReadsMark bool
 	// Preamble, if not empty, is a regular expression for the lines that must stay first.
 	Preamble string
-}
-
-// Exists reports whether there is anything of that name.
-func Exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 // Block is a few lines in a startup file that load the hook. People keep them

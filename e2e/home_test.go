@@ -284,3 +284,8 @@ func (p *pane) ask(command string) string {
 	p.enter(command + " >~/answer")
 	return strings.TrimSuffix(p.h.read("answer"), "\n")
 }
+
+// bashIsOld is true of bash 3, which macOS has.
+func (h *home) bashIsOld() bool {
+	return h.succeed("bash", "--norc", "-c", "echo $BASH_VERSINFO") == "3\n"
+}

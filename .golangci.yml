@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [agents, editor, themes]
+  build-tags: [agents, conda, editor, packages, themes]
 linters:
   default: standard
   enable: [errorlint, misspell, nolintlint, unconvert, unparam]

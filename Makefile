@@ -1,26 +1,49 @@
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-TEST_TOOLS = git make zsh bash dash fish tmux direnv zoxide starship node npm less man ps timeout ssh-keygen vim patch python3 gpg pinentry-curses shellcheck nfpm zip pwsh
-LINT_TOOLS = zsh fish pwsh shellcheck golangci-lint
+TEST_TOOLS = git make zsh bash dash fish tmux direnv zoxide node npm less man ps timeout ssh-keygen vim patch python3 gpg pinentry-curses shellcheck
+LINT_TOOLS = zsh fish shellcheck golangci-lint
+GO_TEST = go test -timeout 30m -parallel 4
+# These tests take long, and do not depend on a shell's version.
+NOT_FOR_SHELLS = TestInstall|TestUpdate
 
-.PHONY: build test lint test-other-shells test-windows test-agents test-editor bench dist
+.PHONY: build test lint test-conda test-packages test-other-shells test-old-bash test-windows test-agents test-editor bench dist
 
 build:
 	go generate ./modules
 	scripts/build.sh
 
-test: lint
+# Needs only Go and Debian's packages.
+test:
 	scripts/tools.sh $(TEST_TOOLS)
-	go test -timeout 30m -parallel 4 ./...
+	$(GO_TEST) ./...
+	@echo 'Not run, each by a target of its own: lint; test-packages (the .deb and the archives);'
+	@echo '  test-conda (PowerShell, starship) and test-other-shells, which need conda-forge; test-old-bash (bash 3.2);'
+	@echo '  test-windows (Wine); test-agents and test-editor (real agents, real VS Code).'
 
 lint:
 	scripts/tools.sh $(LINT_TOOLS)
 	scripts/lint.sh
 
+# PowerShell, and the prompt under starship. Debian has neither.
+test-conda:
+	scripts/tools.sh $(TEST_TOOLS) starship pwsh
+	$(GO_TEST) -tags conda -run 'Pwsh|Linters|Prompt|EditorsMarks|OtherToolsGoOn' ./shells ./e2e
+
+# Building nfpm takes minutes the first time.
+test-packages:
+	scripts/tools.sh $(TEST_TOOLS) nfpm zip
+	$(GO_TEST) -tags packages -run TestInstallFromPackages ./e2e
+
 # The shell suite again, on bash 4.4, zsh 5.8 and fish 4.
 test-other-shells:
 	scripts/tools.sh $(TEST_TOOLS) other-shells
-	PATH="$(CURDIR)/.tools/other-shells/bin:$$PATH" go test -count 1 -timeout 30m -parallel 4 -skip 'TestInstall|TestUpdate|TestPwsh' ./e2e
+	PATH="$(CURDIR)/.tools/other-shells/bin:$$PATH" $(GO_TEST) -count 1 -skip '$(NOT_FOR_SHELLS)' ./e2e
+
+# The whole bash suite on the bash that OLD_BASH names, such as a Mac's /bin/bash.
+test-old-bash:
+	@test -x "$(OLD_BASH)" || { echo 'Name a bash, as in: make test-old-bash OLD_BASH=/bin/bash' >&2; exit 2; }
+	scripts/tools.sh $(TEST_TOOLS)
+	AGENTSH_TEST_BASH="$$(realpath "$(OLD_BASH)")" $(GO_TEST) -count 1 -skip '$(NOT_FOR_SHELLS)' ./e2e
 
 # The Windows binary and the Go package under Wine. Needs Linux on amd64.
 test-windows:

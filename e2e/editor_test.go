@@ -51,7 +51,7 @@ func (p *pane) requireMarks(family string) {
 }
 
 func TestAnEditorsMarksArrive(t *testing.T) {
-	for _, way := range []string{"line first", "line last", "setup", "starship"} {
+	for _, way := range []string{"line first", "line last", "setup", "fancy"} {
 		t.Run(way, func(t *testing.T) {
 			forEach(t, allShells, func(h *home, shell string) {
 				switch way {
@@ -59,15 +59,15 @@ func TestAnEditorsMarksArrive(t *testing.T) {
 					h.rc(shell, initLine(shell), hookThemes[shell])
 				case "line last":
 					h.rc(shell, hookThemes[shell], initLine(shell))
-				case "starship":
-					h.rc(shell, initLine(shell), starship(shell))
+				case "fancy":
+					h.rc(shell, initLine(shell), fancyTheme(shell))
 				default:
 					h.rc(shell, hookThemes[shell])
 					h.setup()
 				}
 				p := h.openInEditor(shell)
 				p.requireMarks("633")
-				if way != "starship" {
+				if way != "fancy" {
 					p.enter("agentsh off")
 					h.contains(p.until("theme")+p.enter("true"), "\x1b]633;A", "\x1b]633;B")
 				}

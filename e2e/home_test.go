@@ -44,7 +44,7 @@ func newHomeNamed(t *testing.T, name string) *home {
 	}
 	h.env = []string{
 		"HOME=" + h.dir, "PATH=" + binDir + ":" + toolDir + ":/usr/bin:/bin", "TMPDIR=" + h.path("tmp"), "TMUX_TMPDIR=" + top,
-		"TERM=xterm-256color", "LANG=C.UTF-8", "SHLVL=1", "GIT_CONFIG_NOSYSTEM=1", "BASH_SILENCE_DEPRECATION_WARNING=1",
+		"TERM=xterm-256color", "LANG=C.UTF-8", "SHLVL=1", "GIT_CONFIG_NOSYSTEM=1",
 	}
 	h.write(".gitconfig", "[user]\nname = test\nemail = test@example.invalid\n[init]\ndefaultBranch = main\n")
 	return h
@@ -54,6 +54,9 @@ func newHomeNamed(t *testing.T, name string) *home {
 func forEach(t *testing.T, shells []string, test func(h *home, shell string)) {
 	t.Helper()
 	for _, shell := range shells {
+		if chosenBash != "" && (shell == "zsh" || shell == "fish") {
+			continue
+		}
 		t.Run(shell, func(t *testing.T) {
 			t.Parallel()
 			test(newHome(t), shell)

@@ -18,7 +18,10 @@ import (
 var (
 	allShells = []string{"zsh", "bash", "fish"}
 	// tools are taken from the PATH of `go test`, so that it can choose the shells' versions.
-	tools = []string{"zsh", "bash", "fish", "dash", "git", "make", "tmux", "starship", "direnv", "zoxide", "node", "npm", "timeout", "more/pwsh"}
+	tools = []string{"zsh", "bash", "fish", "dash", "git", "make", "tmux", "direnv", "zoxide", "node", "npm", "timeout"}
+
+	// chosenBash is the bash of `make test-old-bash`, which leaves the other shells out.
+	chosenBash = os.Getenv("AGENTSH_TEST_BASH")
 
 	repoRoot string // of this repository
 	binDir   string // holds agentsh and agentsh-update
@@ -76,6 +79,9 @@ func prepare(dir string) (err error) {
 	}
 	for _, tool := range tools {
 		path, err := exec.LookPath(filepath.Base(tool))
+		if tool == "bash" && chosenBash != "" {
+			path, err = exec.LookPath(chosenBash)
+		}
 		if err != nil {
 			return fmt.Errorf("the tests need %s; `make test` installs it or says how", tool)
 		}

@@ -16,9 +16,8 @@ precmd_functions+=(theme); preexec_functions=(title); setopt prompt_sp prompt_cr
 	"fish": `function fish_prompt; set_color red; echo 'theme> '; end; function fish_right_prompt; date; end`,
 }
 
-func starship(shell string) string {
-	return pick(shell, `eval "$(starship init `+shell+`)"`, "starship init fish | source")
-}
+// fancyTheme is starship under `make test-conda`.
+var fancyTheme = func(shell string) string { return hookThemes[shell] }
 
 // cycle returns what one `echo hi` costs, from prompt to prompt.
 func (p *pane) cycle() (cost string) {
@@ -41,9 +40,9 @@ func (p *pane) requirePlain(shell string) {
 
 func TestThePromptIsPlain(t *testing.T) {
 	themes := map[string]func(string) string{
-		"none":     func(string) string { return "" },
-		"starship": starship,
-		"hook":     func(shell string) string { return hookThemes[shell] },
+		"none":  func(string) string { return "" },
+		"fancy": fancyTheme,
+		"hook":  func(shell string) string { return hookThemes[shell] },
 		"array": func(shell string) string {
 			return hookThemes[shell] + map[string]string{"zsh": "; precmd_functions=(theme)", "bash": "; PROMPT_COMMAND=(theme)"}[shell]
 		},
@@ -74,7 +73,7 @@ func TestThePromptIsPlain(t *testing.T) {
 
 func TestStatusesAndLongLinesSurviveThePrompt(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
-		h.rc(shell, initLine(shell), starship(shell))
+		h.rc(shell, initLine(shell), fancyTheme(shell))
 		p := h.with(asAgent).open(shell)
 		statuses := map[string]string{"zsh": "$? $pipestatus", "bash": "$? ${PIPESTATUS[*]}", "fish": "$status $pipestatus"}[shell]
 		want := "5 3 5"
@@ -106,7 +105,7 @@ func TestThePromptCanBeKept(t *testing.T) {
 func TestOtherToolsGoOnWorking(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
 		load := func(command string) string { return pick(shell, `eval "$(`+command+`)"`, command+" | source") }
-		h.rc(shell, initLine(shell), load("direnv hook "+shell), load("zoxide init "+shell), starship(shell))
+		h.rc(shell, initLine(shell), load("direnv hook "+shell), load("zoxide init "+shell), fancyTheme(shell))
 		h.write("work/project/.envrc", "export FROM_DIRENV=yes\n")
 		h.succeed("direnv", "allow", "project")
 		p := h.with(asAgent).open(shell)

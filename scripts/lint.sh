@@ -5,7 +5,7 @@ set -eu
 cd -- "$(dirname -- "$0")/.."
 
 for os in linux darwin windows; do
-	GOOS=$os go vet -tags agents,editor,themes ./...
+	GOOS=$os go vet -tags agents,conda,editor,packages,themes ./...
 	GOOS=$os golangci-lint run
 done
 

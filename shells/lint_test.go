@@ -17,15 +17,9 @@ import (
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
-// parseAsVersion5 prints syntax errors, and the operators that Windows PowerShell 5.1 lacks.
-const parseAsVersion5 = `$tokens = $errors = $null
-$null = [Management.Automation.Language.Parser]::ParseFile($args[0], [ref] $tokens, [ref] $errors)
-$errors; $tokens | Where-Object Kind -Match 'AndAnd|OrOr|Question|Clean'`
-
 // linters check a rendered script. Of shellcheck's checks, these must be off.
 var linters = map[string][]string{
 	"zsh":  {"zsh", "-n"},
-	"pwsh": {"pwsh", "-NoProfile", "-CommandWithArgs", parseAsVersion5},
 	"fish": {"fish", "-n"},
 	"sh":   {"shellcheck", "--norc", "--shell=sh", "--exclude=SC1090,SC2016,SC2050,SC2157"},
 	"bash": {"shellcheck", "--norc", "--shell=bash", "--exclude=" + strings.Join([]string{
@@ -76,12 +70,15 @@ func TestTheRenderedScriptsPassTheLinters(t *testing.T) {
 	script.Unknown = func(name string) { t.Errorf("@%s@ has no value", name) }
 	defer func() { script.Unknown = silent }()
 	for _, shell := range All() {
+		linter, has := linters[shell.Name()]
+		if !has && shell.Name() == "pwsh" {
+			continue // `make test-conda` has it
+		}
 		for name, text := range rendered(shell) {
 			path := filepath.Join(t.TempDir(), name)
 			if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 				t.Fatal(err)
 			}
-			linter := linters[shell.Name()]
 			cmd := exec.Command(linter[0], append(linter[1:], path)...)
 			cmd.Env = []string{"HOME=" + filepath.Dir(path), "LANG=C.UTF-8", "POWERSHELL_TELEMETRY_OPTOUT=1", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1"}
 			if out, err := cmd.CombinedOutput(); err != nil || len(out) > 0 {

@@ -30,7 +30,7 @@ jobs:
           go-version-file: go.mod
       # bash stays the system's 3.2.
       - run: brew install coreutils direnv fish gnupg pinentry powershell shellcheck starship tmux zoxide
-      - run: make test
+      - run: make test test-conda
 
   windows:
     runs-on: windows-latest

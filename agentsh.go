@@ -20,6 +20,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
 )
@@ -39,4 +40,4 @@ func Detect() Profile {
 	return Profile{IsAgent: verdict.IsAgent, Name: verdict.Name}
 }
 
-func catalog() *rules.Catalog { return &config.Load(config.Locate(os.LookupEnv).Config).Catalog }
+func catalog() *rules.Catalog { return &config.Load(places.Locate(os.LookupEnv).Config).Catalog }

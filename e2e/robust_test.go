@@ -70,7 +70,7 @@ func TestNoKindOfFileHangsAShell(t *testing.T) {
 	}
 	paths := []string{
 		".config/agentsh/config.toml", ".config/agentsh/modules/a.json", ".config/agentsh/agents/a.sh", ".config/agentsh/agents/a.fish",
-		".config/user-dirs.dirs", ".local/state/agentsh/hook.bash", ".local/state/agentsh/hook.zsh", ".local/state/agentsh/hook.fish",
+		".local/state/agentsh/hook.bash", ".local/state/agentsh/hook.zsh", ".local/state/agentsh/hook.fish",
 		".local/state/agentsh/update-attempt", ".local/state/agentsh/update-outcome", "tmp/.vscode_agent_" + itoa(os.Getpid()),
 	}
 	for kind, create := range kinds {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/internal/script"
@@ -35,7 +36,7 @@ var linters = map[string][]string{
 // rendered returns every kind of script of a shell.
 func rendered(shell Shell) map[string]string {
 	env := proc.EnvOf("HOME=/home/me", "PATH=/bin", "EDITOR=vi", "AGENTSH_CHANGED=EDITOR")
-	c, dirs := config.Load(""), config.Locate(env)
+	c, dirs := config.Load(""), places.Locate(env)
 	install := profile.Install{Binary: "/bin/agentsh", Shims: "/home/me/agentsh/shims"}
 	for _, other := range All() {
 		if reacher, reaches := other.(Reacher); reaches {

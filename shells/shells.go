@@ -6,7 +6,7 @@ package shells
 import (
 	"runtime"
 
-	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bash"
 	"github.com/agentsh/agentsh/shells/fish"
@@ -41,10 +41,10 @@ type Shell interface {
 	Completion(commands []Command) string
 
 	// StartupFiles lists the files that should have blocks, or may have from earlier.
-	StartupFiles(dirs config.Dirs) []File
+	StartupFiles(dirs places.Dirs) []File
 	// Reads returns the user's files that the shell may run as it starts, and their
 	// folder, as far as that can be told without asking the shell.
-	Reads(dirs config.Dirs) (folder string, paths []string)
+	Reads(dirs places.Dirs) (folder string, paths []string)
 	// Lines returns the lines of a block, and then each earlier form of them.
 	Lines(b Block) [][]string
 	// Starts returns the ways in which agents have this shell run `agentsh doctor

@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/update"
 
 	"github.com/agentsh/agentsh/internal/proc"
@@ -31,7 +31,7 @@ func main() {
 		return
 	}
 	result, err := run(*check)
-	log := update.Log{Dir: config.Locate(os.LookupEnv).State}
+	log := update.Log{Dir: places.Locate(os.LookupEnv).State}
 	if err == nil && !*check && log.Dir != "" {
 		_ = log.Record(time.Now(), true)
 	}

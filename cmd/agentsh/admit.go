@@ -8,25 +8,22 @@ import (
 	"syscall"
 
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/undo"
 )
-
-// judgedVariable names a program that has just been let through, so that the next
-// shim on its way, as behind sudo or a lazy loader, does not refuse it again.
-const judgedVariable = "AGENTSH_JUDGED"
 
 // judge logs and returns the refusal of a command, unless the user has approved it.
 func (s *situation) judge(agent string, caller detect.Caller, argv []string) error {
 	g, store, dir := s.guard(agent), s.store(agent), workingDir()
 	g.ForScript = caller == detect.Script
 	refusal := g.Check(dir, argv)
-	if refusal == nil || os.Getenv(judgedVariable) == argv[0] {
+	if refusal == nil || os.Getenv(envvar.Judged) == argv[0] {
 		return nil
 	}
 	entry := undo.Entry{Agent: agent, Dir: undo.Path(dir), Command: refusal.Command, Outcome: undo.Refused, Why: refusal.Loss, Fingerprint: undo.Fingerprint(dir, argv)}
 	if store.TakeApproval(entry.Fingerprint) {
 		program, _, _ := strings.Cut(refusal.Command, " ")
-		return os.Setenv(judgedVariable, program)
+		return os.Setenv(envvar.Judged, program)
 	}
 	for _, path := range refusal.Paths {
 		entry.Paths = append(entry.Paths, undo.Path(path))

@@ -11,7 +11,9 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/install"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/internal/rules"
@@ -45,11 +47,11 @@ func (c *initCmd) Run() error {
 
 func (c *initCmd) script(shell shells.Shell) string {
 	if !slices.Contains(shells.All(), shell) {
-		return shell.Exports(profile.Changes{Set: []config.Variable{{Name: "AGENT_DETECTED", Value: strconv.FormatBool(load().Verdict().IsAgent)}}})
+		return shell.Exports(profile.Changes{Set: []envvar.Variable{{Name: envvar.Detected, Value: strconv.FormatBool(load().Verdict().IsAgent)}}})
 	}
 	if c.again != "" {
 		s := loadAtStart()
-		name := os.Getenv(profile.AgentVariable)
+		name := os.Getenv(envvar.Agent)
 		return c.agentScript(s, shell, s.Named(name), s.hooks().Binary, true)
 	}
 	s := loadFrom(c.dirs())
@@ -67,10 +69,10 @@ func (c *initCmd) script(shell shells.Shell) string {
 	script = script || started.AlwaysReadsRC && started.Script && !started.Interactive
 	supervises := verdict.Module != nil && verdict.Module.Supervisor != "" && slices.Contains(process.Args, verdict.Module.Supervisor)
 	if verdict.IsAgent && (script || supervises || s.OnErrand(verdict)) {
-		verdictOnly := []config.Variable{{Name: "AGENT_DETECTED", Value: "true"}}
+		verdictOnly := []envvar.Variable{{Name: envvar.Detected, Value: "true"}}
 		if supervises {
 			// The hook of the shell inside sees no harness for its parent, and needs a marker.
-			verdictOnly = append(verdictOnly, config.Variable{Name: rules.NameVariable, Value: verdict.Name})
+			verdictOnly = append(verdictOnly, envvar.Variable{Name: rules.NameVariable, Value: verdict.Name})
 		}
 		return shell.Exports(profile.Changes{Set: verdictOnly})
 	}
@@ -101,8 +103,8 @@ func (c *initCmd) script(shell shells.Shell) string {
 	return warning + shell.Person(&person)
 }
 
-func (c *initCmd) dirs() config.Dirs {
-	dirs := config.Locate(os.LookupEnv)
+func (c *initCmd) dirs() places.Dirs {
+	dirs := places.Locate(os.LookupEnv)
 	if c.hook != "" {
 		dirs.State = filepath.Dir(c.hook)
 		// The hook may run before the rc file has set XDG_CONFIG_HOME.

@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"os"
+
+	"github.com/agentsh/agentsh/internal/envvar"
 )
 
 // offCmd is reached only where the shell's own agentsh function is not.
@@ -17,7 +19,7 @@ Examples:
 }
 
 func (offCmd) Run() error {
-	if load().World.Env.Get("AGENT_DETECTED") != "true" {
+	if load().World.Env.Get(envvar.Detected) != "true" {
 		return errors.New("this is not an agent's shell, so there is nothing to turn off")
 	}
 	return errors.New("only the agent's shell can turn itself off: type `agentsh off` there, with no path, or start a shell with AGENTSH_MODE=human")
@@ -35,7 +37,7 @@ Examples:
 }
 
 func (onCmd) Run() error {
-	if os.Getenv("AGENT_DETECTED") == "true" {
+	if os.Getenv(envvar.Detected) == "true" {
 		return nil
 	}
 	return errors.New("only a shell that `agentsh off` has turned off can be turned on; to try an agent's shell, start one with AGENTSH_MODE=agent")

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strconv"
 
-	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
@@ -51,7 +51,7 @@ func (c *runCmd) Run() error {
 		if err != nil {
 			return badInput(fmt.Errorf("the shell %s is not installed", names.Show(c.Shell)))
 		}
-		a.Env.Set = append(a.Env.Set, config.Variable{Name: "SHELL", Value: shell})
+		a.Env.Set = append(a.Env.Set, envvar.Variable{Name: "SHELL", Value: shell})
 	}
 	binary, err := s.hooks().Refresh(shells.All()[0])
 	if err == nil {
@@ -61,8 +61,8 @@ func (c *runCmd) Run() error {
 		fmt.Fprintln(os.Stderr, message(err))
 	}
 	a.Launches = true
-	a.Env.Set = append(a.Env.Set, config.Variable{Name: detect.RunVariable, Value: strconv.Itoa(os.Getpid())})
-	a.Env.Unset = append(a.Env.Unset, detect.ShellVariable, detect.ModeVariable)
+	a.Env.Set = append(a.Env.Set, envvar.Variable{Name: envvar.RunPID, Value: strconv.Itoa(os.Getpid())})
+	a.Env.Unset = append(a.Env.Unset, envvar.ShellPID, envvar.Mode)
 	a.Export(s.World.Env)
 	a.LeadWithShims(s.World.Env, "")
 	return become(program, argv, a.Env.Apply(os.Environ()))

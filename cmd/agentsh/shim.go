@@ -10,10 +10,10 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/guard"
 	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/proc"
-	"github.com/agentsh/agentsh/internal/profile"
 )
 
 // runShim stands in for a program: it judges the command, and then becomes it.
@@ -22,7 +22,7 @@ func runShim(name string, args []string, onPath bool) error {
 	if !detect.InAgentsShell(os.Getenv) || guard.Harmless(name, args) && !hasRules(name) && !guard.InProject(workingDir(), name, args) {
 		return startReal(name, args, onPath, guard.Cure{})
 	}
-	s, agent, argv := loadAtStart(), os.Getenv(profile.AgentVariable), append([]string{name}, args...)
+	s, agent, argv := loadAtStart(), os.Getenv(envvar.Agent), append([]string{name}, args...)
 	// Only a rule can stop this command, and looking at the ancestors takes longer than at the rules.
 	if guard.Harmless(name, args) && s.guard(agent).Check(workingDir(), argv) == nil {
 		return startReal(name, args, onPath, guard.Cure{})
@@ -45,18 +45,18 @@ func (s *situation) cure(agent, name string, args []string) guard.Cure {
 		return guard.Cure{}
 	}
 	stdin, _ := s.World.Processes.Stream(s.World.PID, 0)
-	types := os.Getenv(profile.StdinVariable) == "open" && stdin.Kind == proc.Terminal
+	types := os.Getenv(envvar.Stdin) == "open" && stdin.Kind == proc.Terminal
 	if cure.Instead != "" && types || cure.TakesKeys && (stdin.Kind == proc.Pipe || stdin.Kind == proc.File) {
 		return guard.Cure{}
 	}
-	cure.Terminal = cure.Terminal && stdin.Kind == proc.Other && os.Getenv(profile.StdinVariable) == "closed"
+	cure.Terminal = cure.Terminal && stdin.Kind == proc.Other && os.Getenv(envvar.Stdin) == "closed"
 	return cure
 }
 
 // hasRules reports whether the user may have a rule for a program. Shells of
 // release 0d45bb9 do not say.
 func hasRules(name string) bool {
-	programs, said := os.LookupEnv(profile.RulesVariable)
+	programs, said := os.LookupEnv(envvar.Rules)
 	return !said || slices.Contains(strings.Fields(programs), name)
 }
 
@@ -72,7 +72,7 @@ func startReal(name string, args []string, onPath bool, cure guard.Cure) error {
 	if cure.Instead != "" {
 		return fmt.Errorf("%s needs a person at the keyboard, so it was not started; %s", name, cure.Instead)
 	}
-	if slices.Contains(strings.Fields(os.Getenv(profile.ChangedVariable)), cure.Unset) {
+	if slices.Contains(strings.Fields(os.Getenv(envvar.Changed)), cure.Unset) {
 		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, cure.Unset+"=") })
 	}
 	// Programs such as Python look for their own files by this word, and would find the

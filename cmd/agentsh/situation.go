@@ -10,6 +10,7 @@ import (
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/install"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/internal/update"
@@ -17,17 +18,17 @@ import (
 
 // situation is what every command starts from.
 type situation struct {
-	dirs   config.Dirs
+	dirs   places.Dirs
 	config *config.Config
 	*detect.Detector
 }
 
-func load() *situation { return loadFrom(config.Locate(os.LookupEnv)) }
+func load() *situation { return loadFrom(places.Locate(os.LookupEnv)) }
 
 // loadAtStart is load with the folders that the agent's shell started with.
-func loadAtStart() *situation { return loadFrom(config.LocateAtStart(os.LookupEnv)) }
+func loadAtStart() *situation { return loadFrom(places.LocateAtStart(os.LookupEnv)) }
 
-func loadFrom(dirs config.Dirs) *situation {
+func loadFrom(dirs places.Dirs) *situation {
 	w, c := proc.Here(), config.Load(dirs.Config)
 	return &situation{dirs, c, detect.New(&w, &c.Catalog)}
 }

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells"
@@ -117,7 +117,7 @@ func wiredGuard(args []string) func() error {
 		return nil
 	}
 	return func() error {
-		dirs, argv := config.LocateAtStart(os.LookupEnv), args[3:]
+		dirs, argv := places.LocateAtStart(os.LookupEnv), args[3:]
 		dirs.Config = configDir
 		admits := args[2] == "--admit"
 		if args[2] == "--stdin" || admits {

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/rules"
 	"github.com/agentsh/agentsh/modules"
 )
@@ -62,13 +63,13 @@ func (c *Config) AnyGuard() Guard {
 }
 
 // ReachesSh reports whether ENV is to be exported: as the user says, or else if an agent that needs it is installed.
-func (c *Config) ReachesSh(home string) bool {
+func (c *Config) ReachesSh(dirs places.Dirs) bool {
 	if c.reachSh != nil {
 		return *c.reachSh
 	}
 	for _, m := range c.Catalog.Modules {
 		for _, path := range m.ReadsENV {
-			if _, err := os.Stat(filepath.Join(home, strings.TrimPrefix(path, "~/"))); err == nil && home != "" {
+			if files.Exists(dirs.Expand(path)) {
 				return true
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/rules"
 	"github.com/agentsh/agentsh/internal/tree"
@@ -20,13 +21,10 @@ type Settings struct {
 	// Stdin is "open" or "closed", or empty to go by the agent's module.
 	Stdin      string
 	Keep, Drop []string
-	Env        []Variable
+	Env        []envvar.Variable
 	Guard      Guard
 	Undo       Undo
 }
-
-// Variable is a name and its value.
-type Variable struct{ Name, Value string }
 
 // Undo says what is kept of the files that an agent destroys.
 type Undo struct {
@@ -143,10 +141,10 @@ func (r *settingsReader) settings(table tree.Table, s Settings) Settings {
 		switch name := entry.Key; {
 		case !names.IsVariable(name):
 			r.Fail(entry, "%q is not the name of a variable: use letters, digits and _", name)
-		case name == "AGENT_DETECTED" || name == "BASH_ENV" || strings.HasPrefix(strings.TrimLeft(strings.ToUpper(name), "_"), "AGENTSH_"):
+		case name == envvar.Detected || name == "BASH_ENV" || strings.HasPrefix(strings.TrimLeft(strings.ToUpper(name), "_"), "AGENTSH_"):
 			r.Fail(entry, "%s is agentsh's own to set", name)
 		}
-		s.Env = append(s.Env, Variable{entry.Key, r.String(entry)})
+		s.Env = append(s.Env, envvar.Variable{Name: entry.Key, Value: r.String(entry)})
 	}
 	guard, lists := r.Table(table.Get("guard"), "enabled", "allow", "deny", "protect", "packs"), guardReader{Reader: &r.Reader}
 	r.flag(guard.Get("enabled"), &s.Guard.Enabled)

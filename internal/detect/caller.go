@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agentsh/agentsh/internal/envvar"
 )
 
 // Caller says who started a program.
@@ -27,7 +29,7 @@ var launchers = []string{
 
 // InAgentsShell reports whether this process has the environment of an agent's commands.
 func InAgentsShell(getenv func(string) string) bool {
-	return getenv("AGENT_DETECTED") == "true" && !strings.HasSuffix(getenv("AI_AGENT"), errandSuffix)
+	return getenv(envvar.Detected) == "true" && !strings.HasSuffix(getenv("AI_AGENT"), errandSuffix)
 }
 
 func (d *Detector) pidIn(variable string) int {
@@ -37,7 +39,7 @@ func (d *Detector) pidIn(variable string) int {
 
 // launched reports whether `agentsh run` has become this process or, on Windows, started it.
 func (d *Detector) launched(link *Link) bool {
-	run := d.pidIn(RunVariable)
+	run := d.pidIn(envvar.RunPID)
 	return link.PID == run || runtime.GOOS == "windows" && run != 0 && link.Parent == run
 }
 
@@ -46,7 +48,7 @@ func (d *Detector) Caller() Caller {
 	if !InAgentsShell(d.World.Env.Get) {
 		return Nobody
 	}
-	shell := d.pidIn(ShellVariable)
+	shell := d.pidIn(envvar.ShellPID)
 	// A shell becomes its last command.
 	if d.World.PID == shell {
 		return Agent
@@ -119,7 +121,7 @@ func (d *Detector) WrappedBy(pid int) bool {
 // a program such as expect, sshpass or tmux has made, and can type into.
 func (d *Detector) OnBorrowedTerminal() bool {
 	self, err := d.World.Processes.Process(d.World.PID)
-	shell := d.pidIn(ShellVariable)
+	shell := d.pidIn(envvar.ShellPID)
 	if err != nil || !self.HasTerminal || self.PID == shell {
 		return false
 	}

@@ -8,12 +8,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
 )
-
-// ModeVariable overrides detection.
-const ModeVariable = "AGENTSH_MODE"
 
 // environmentReaders are set by editors that start a shell only to copy a
 // person's environment.
@@ -51,7 +49,7 @@ func New(w *proc.World, catalog *rules.Catalog) *Detector {
 	return &Detector{World: w, Catalog: catalog, Chain: ChainOf(w, catalog.Modules)}
 }
 
-func mode(env proc.Env) string { return strings.ToLower(strings.TrimSpace(env.Get(ModeVariable))) }
+func mode(env proc.Env) string { return strings.ToLower(strings.TrimSpace(env.Get(envvar.Mode))) }
 
 // CheckMode refuses a mode that Verdict would take for auto.
 func CheckMode(env proc.Env) error {
@@ -59,7 +57,7 @@ func CheckMode(env proc.Env) error {
 	case "", "auto", "human", "agent":
 		return nil
 	}
-	return errors.New(ModeVariable + " must be auto, human or agent")
+	return errors.New(envvar.Mode + " must be auto, human or agent")
 }
 
 // Verdict decides.
@@ -67,10 +65,10 @@ func (d *Detector) Verdict() Verdict {
 	d.discounted, d.leftBehind = nil, nil
 	switch mode(d.World.Env) {
 	case "human":
-		return Verdict{Reason: ModeVariable + "=human", Final: true}
+		return Verdict{Reason: envvar.Mode + "=human", Final: true}
 	case "agent":
 		v := d.fromEvidence()
-		v.IsAgent, v.Name, v.Reason = true, cmp.Or(v.Name, "agent"), ModeVariable+"=agent"
+		v.IsAgent, v.Name, v.Reason = true, cmp.Or(v.Name, "agent"), envvar.Mode+"=agent"
 		return v
 	}
 	for _, name := range environmentReaders {
@@ -83,7 +81,7 @@ func (d *Detector) Verdict() Verdict {
 
 // AnySignOfAgent is true even where AGENTSH_MODE says that this is a person.
 func (d *Detector) AnySignOfAgent() bool {
-	if d.World.Env.Get("AGENT_DETECTED") == "true" || d.Verdict().IsAgent || d.fromEvidence().IsAgent {
+	if d.World.Env.Get(envvar.Detected) == "true" || d.Verdict().IsAgent || d.fromEvidence().IsAgent {
 		return true
 	}
 	// A person's terminal may itself run in a harness, as under Warp.
@@ -125,13 +123,13 @@ func (d *Detector) fromEvidence() Verdict {
 
 // OwnAnnouncement reports whether AI_AGENT was set by an agent's shell, and not by the agent.
 func OwnAnnouncement(env proc.Env) bool {
-	return env.Get(rules.NameVariable) == env.Get(AgentVariable) && slices.Contains(strings.Fields(env.Get(ChangedVariable)), rules.NameVariable)
+	return env.Get(rules.NameVariable) == env.Get(envvar.Agent) && slices.Contains(strings.Fields(env.Get(envvar.Changed)), rules.NameVariable)
 }
 
 // byDescent finds an agent that agentsh itself has found, or was told of, further up. Else it returns person.
 func (d *Detector) byDescent(person Verdict) Verdict {
-	v := d.Named(d.World.Env.Get(AgentVariable))
-	if run := d.pidIn(RunVariable); run != 0 && (run == d.World.PID || d.Chain.holdsAtOrAbove(nil, run)) {
+	v := d.Named(d.World.Env.Get(envvar.Agent))
+	if run := d.pidIn(envvar.RunPID); run != 0 && (run == d.World.PID || d.Chain.holdsAtOrAbove(nil, run)) {
 		v.Reason = "`agentsh run` started the agent"
 	} else if OwnAnnouncement(d.World.Env) && d.belowAgentsShell() {
 		v.Reason = "this runs below an agent's shell, which has set " + rules.NameVariable
@@ -144,7 +142,7 @@ func (d *Detector) byDescent(person Verdict) Verdict {
 // belowAgentsShell is false in a new shell on a terminal, which may be a person's.
 func (d *Detector) belowAgentsShell() bool {
 	for link := range d.Chain.All {
-		if link.PID == d.pidIn(ShellVariable) {
+		if link.PID == d.pidIn(envvar.ShellPID) {
 			break
 		}
 		if d.Chain.IsTerminalShell(link) {

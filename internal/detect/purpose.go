@@ -5,17 +5,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
-)
-
-// What an agent's shell exports about itself.
-const (
-	ShellVariable = "AGENTSH_SHELL_PID"
-	AgentVariable = "AGENTSH_AGENT"
-	// RunVariable holds the pid of the program that `agentsh run` has become.
-	RunVariable     = "AGENTSH_RUN_PID"
-	ChangedVariable = "AGENTSH_CHANGED" // the names of the variables that it has set, separated by spaces
 )
 
 // errandSuffix ends AI_AGENT in what a harness starts for itself.
@@ -73,8 +65,8 @@ func (d *Detector) TakesSnapshot(m *rules.Module) bool {
 // Nested reports whether the non-interactive shell with this pid was started by
 // a program in an agent's shell, such as make, and not by the harness.
 func (d *Detector) Nested(shell int) bool {
-	outer, err := strconv.Atoi(d.World.Env.Get(ShellVariable))
-	if err != nil && d.pidIn(RunVariable) != 0 {
+	outer, err := strconv.Atoi(d.World.Env.Get(envvar.ShellPID))
+	if err != nil && d.pidIn(envvar.RunPID) != 0 {
 		return !d.StartedByHarness(shell) && d.Caller() == Script
 	}
 	if err != nil || outer == shell {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/guard"
 )
 
@@ -21,5 +22,5 @@ type Arrival struct {
 // Observe describes this process's own surroundings.
 func Observe(verdict detect.Verdict) Arrival {
 	path := append(filepath.SplitList(os.Getenv("PATH")), "")
-	return Arrival{os.Getenv("AGENT_DETECTED"), verdict.IsAgent, verdict.Reason, os.Getenv("GIT_EDITOR") != "", guard.IsShimDir(path[0]), os.Getenv("BASH_ENV")}
+	return Arrival{os.Getenv(envvar.Detected), verdict.IsAgent, verdict.Reason, os.Getenv("GIT_EDITOR") != "", guard.IsShimDir(path[0]), os.Getenv("BASH_ENV")}
 }

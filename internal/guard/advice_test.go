@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
@@ -72,7 +73,7 @@ git -C ~/remote.git grep -h precious main | sed s/precious/pushed-precious/`
 		out, _ := sh(home, base, "cp -R scene ~; cd ~/work; {\n"+script+"} >/dev/null 2>&1; pwd")
 		dir := strings.TrimSpace(out)
 		env := []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
-		g := &Guard{Guard: config.Guard{Enabled: true}, Dirs: config.Locate(proc.EnvOf(env...)), Env: env}
+		g := &Guard{Guard: config.Guard{Enabled: true}, Dirs: places.Locate(proc.EnvOf(env...)), Env: env}
 		refusal := g.Check(dir, command)
 		if refusal == nil || refusal.Safer == nil {
 			continue

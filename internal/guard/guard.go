@@ -13,13 +13,14 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // Guard is a policy and the facts that it needs.
 type Guard struct {
 	config.Guard
-	Dirs config.Dirs
+	Dirs places.Dirs
 	// ForScript is set for a command that a script or another program runs, and
 	// not the agent itself. Only the system's and the user's own folders count then.
 	ForScript bool

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
@@ -54,7 +55,7 @@ func newGuard(t testing.TB) *Guard {
 	if out, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
 	}
-	g := &Guard{Dirs: config.Locate(proc.EnvOf(env...)), Env: env, Guard: config.Guard{
+	g := &Guard{Dirs: places.Locate(proc.EnvOf(env...)), Env: env, Guard: config.Guard{
 		Enabled: true,
 		Allow:   [][]string{{"git", "push", "--force", "scratch"}, {"terraform", "destroy", "-target=test"}, {"rm", "-r", "~/Downloads"}},
 	}}
@@ -141,7 +142,7 @@ func TestMessagesSayWhatWouldBeLost(t *testing.T) {
 }
 
 func TestThePacksBearOutTheirExamples(t *testing.T) {
-	g, allowed := &Guard{Guard: config.Guard{Enabled: true}, Dirs: config.Locate(proc.EnvOf())}, 0
+	g, allowed := &Guard{Guard: config.Guard{Enabled: true}, Dirs: places.Locate(proc.EnvOf())}, 0
 	for _, name := range g.PackNames() {
 		g.Packs = append(g.Packs, config.PackName{Name: name})
 	}
@@ -176,7 +177,7 @@ func TestPlacesOfMacOS(t *testing.T) {
 		}
 		paths = append(paths, realPath(home, name))
 	}
-	places := call{Guard: &Guard{Dirs: config.Locate(proc.EnvOf("HOME=" + home))}}.places(nil)
+	places := call{Guard: &Guard{Dirs: places.Locate(proc.EnvOf("HOME=" + home))}}.places(nil)
 	for _, path := range paths {
 		if _, found := lostWith(places, path); !found {
 			t.Errorf("%s is not protected", path)
@@ -188,7 +189,7 @@ func FuzzArguments(f *testing.F) {
 	for _, seed := range []string{"-rf -- a", "--recursive=x -", "-u root -- env A=b rm -r /", "-t", "--", "'a b' \\; {", "-o +x --force-with"} {
 		f.Add(seed)
 	}
-	g := &Guard{Dirs: config.Locate(proc.EnvOf()), Guard: config.Guard{Enabled: true, Deny: []config.Rule{{Words: []string{"rm", "a", "-b", "c"}}}, Allow: [][]string{{"mv", "a"}}}}
+	g := &Guard{Dirs: places.Locate(proc.EnvOf()), Guard: config.Guard{Enabled: true, Deny: []config.Rule{{Words: []string{"rm", "a", "-b", "c"}}}, Allow: [][]string{{"mv", "a"}}}}
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, line string) {
 		args := strings.Split(line, " ")

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/shells"
 )
 
-var planner = Planner{Hooks{Dirs: config.Dirs{Home: "/home/me", State: "/home/me/state"}}}
+var planner = Planner{Hooks{Dirs: places.Dirs{Home: "/home/me", State: "/home/me/state"}}}
 
 func dressed(file File, original string, from origin) string {
 	return dress(original, from, file.File, planner.lines(file, top), planner.lines(file, end))

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells"
 )
@@ -121,7 +121,7 @@ func Dropped(path, home string, drop []string) (names []string) {
 }
 
 // Hazards reads the files that a shell is about to run.
-func Hazards(shell shells.Shell, dirs config.Dirs) (h profile.Hazards) {
+func Hazards(shell shells.Shell, dirs places.Dirs) (h profile.Hazards) {
 	var paths []string
 	h.Folder, paths = shell.Reads(dirs)
 	for _, path := range paths {

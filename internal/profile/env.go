@@ -7,30 +7,22 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
 )
 
-// The variables through which an agent's shell tells its children what it is and what it changed.
-const (
-	AgentVariable   = detect.AgentVariable
-	ChangedVariable = detect.ChangedVariable
-	StdinVariable   = "AGENTSH_STDIN" // open or closed
-	EarlierPrefix   = "AGENTSH_WAS_"  // and one of those names
-	ShimsVariable   = "AGENTSH_SHIMS"
-	RulesVariable   = "AGENTSH_RULES" // the programs that the user has rules for, separated by spaces
-)
-
 // Changes are what a script does to the environment.
 type Changes struct {
-	Set   []config.Variable
+	Set   []envvar.Variable
 	Unset []string
 }
 
 func (c *Changes) set(env proc.Env, name, value string) {
 	if now, set := env(name); !set || now != value {
-		c.Set = append(c.Set, config.Variable{Name: name, Value: value})
+		c.Set = append(c.Set, envvar.Variable{Name: name, Value: value})
 	}
 }
 
@@ -86,7 +78,7 @@ func (c *Changes) Apply(environ []string) []string {
 	return list
 }
 
-func changed(env proc.Env) []string { return strings.Fields(env.Get(ChangedVariable)) }
+func changed(env proc.Env) []string { return strings.Fields(env.Get(envvar.Changed)) }
 
 // Variables returns the names of the variables that keep the agent's commands from waiting.
 func (a *Agent) Variables(env proc.Env) (list []string) {
@@ -99,9 +91,9 @@ func (a *Agent) Variables(env proc.Env) (list []string) {
 // Export works out the Env that turns env into that of the agent's shell. Its pid is for the script to add.
 func (a *Agent) Export(env proc.Env) {
 	c, record := &a.Env, changed(env)
-	c.set(env, "AGENT_DETECTED", "true")
-	c.set(env, AgentVariable, a.Name)
-	c.set(env, RulesVariable, strings.Join(a.Ruled, " "))
+	c.set(env, envvar.Detected, "true")
+	c.set(env, envvar.Agent, a.Name)
+	c.set(env, envvar.Rules, strings.Join(a.Ruled, " "))
 	for _, v := range a.Dirs.Record() {
 		if v.Value != "" {
 			c.set(env, v.Name, v.Value)
@@ -118,14 +110,14 @@ func (a *Agent) Export(env proc.Env) {
 		}
 	}
 	a.Watched = append(a.Variables(env), "PATH", "BASH_ENV")
-	c.set(env, StdinVariable, a.Stdin)
+	c.set(env, envvar.Stdin, a.Stdin)
 	wanted := slices.Concat(a.unasked(env), variables(a.Settings, env, a.Shims))
-	if at := slices.Index(wanted, config.Variable{Name: "PAGER", Value: "cat"}); a.Launches && a.Shims != "" && at >= 0 {
+	if at := slices.Index(wanted, envvar.Variable{Name: "PAGER", Value: "cat"}); a.Launches && a.Shims != "" && at >= 0 {
 		wanted[at].Value = helperCommand(a.Shims, Pager)
 	}
 	// An agent that takes snapshots marks its own shells in AI_AGENT, unless that is set.
 	if (env.Get(rules.NameVariable) == "" || detect.OwnAnnouncement(env)) && !a.Keeps(rules.NameVariable) && (!a.Launches || a.Module.Snapshot == "") {
-		wanted = append(wanted, config.Variable{Name: rules.NameVariable, Value: a.Name})
+		wanted = append(wanted, envvar.Variable{Name: rules.NameVariable, Value: a.Name})
 	}
 	for _, v := range wanted {
 		earlier, had := env(v.Name)
@@ -133,39 +125,39 @@ func (a *Agent) Export(env proc.Env) {
 			continue
 		}
 		if had && !IsHelper(earlier) && v.Name != rules.NameVariable {
-			c.set(env, EarlierPrefix+v.Name, earlier)
+			c.set(env, envvar.WasPrefix+v.Name, earlier)
 		}
 		if c.set(env, v.Name, v.Value); !slices.Contains(record, v.Name) {
 			record = append(record, v.Name)
 		}
 	}
-	c.set(env, ChangedVariable, strings.Join(record, " "))
+	c.set(env, envvar.Changed, strings.Join(record, " "))
 }
 
 // leftovers takes back what an agent's shell exported. A variable that the
 // person's rc file has set since is theirs, and stays.
 func leftovers(c *config.Config, env proc.Env) (undo Changes) {
-	undo.unset(env, AgentVariable)
-	if _, set := env(ChangedVariable); !set {
+	undo.unset(env, envvar.Agent)
+	if _, set := env(envvar.Changed); !set {
 		return undo
 	}
-	given := variables(c.For(env.Get(AgentVariable)), env, env.Get(ShimsVariable))
+	given := variables(c.For(env.Get(envvar.Agent)), env, env.Get(envvar.Shims))
 	for _, name := range slices.DeleteFunc(changed(env), func(name string) bool { return !names.IsVariable(name) }) {
-		undo.unset(env, EarlierPrefix+name)
-		now := config.Variable{Name: name, Value: env.Get(name)}
-		differs := slices.ContainsFunc(given, func(v config.Variable) bool { return v.Name == name && v != now }) || name == rules.NameVariable && !detect.OwnAnnouncement(env)
+		undo.unset(env, envvar.WasPrefix+name)
+		now := envvar.Variable{Name: name, Value: env.Get(name)}
+		differs := slices.ContainsFunc(given, func(v envvar.Variable) bool { return v.Name == name && v != now }) || name == rules.NameVariable && !detect.OwnAnnouncement(env)
 		if differs && !IsHelper(now.Value) && !slices.Contains(releasedValues, now) {
 			continue
 		}
-		if earlier, had := env(EarlierPrefix + name); had {
+		if earlier, had := env(envvar.WasPrefix + name); had {
 			undo.set(env, name, earlier)
 		} else {
 			undo.unset(env, name)
 		}
 	}
-	undo.set(env, "PATH", joinPath(without(filepath.SplitList(env.Get("PATH")), env.Get(ShimsVariable))))
-	undo.unset(env, ChangedVariable, ShimsVariable, RulesVariable, StdinVariable, detect.ShellVariable, detect.RunVariable)
-	for _, v := range config.Locate(env).Record() {
+	undo.set(env, "PATH", joinPath(without(filepath.SplitList(env.Get("PATH")), env.Get(envvar.Shims))))
+	undo.unset(env, envvar.Changed, envvar.Shims, envvar.Rules, envvar.Stdin, envvar.ShellPID, envvar.RunPID)
+	for _, v := range places.Locate(env).Record() {
 		undo.unset(env, v.Name)
 	}
 	return undo

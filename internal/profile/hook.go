@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/rules"
 )
 
@@ -39,7 +39,7 @@ func ForHook(c *config.Config) Hook {
 		ConfigDir: c.Dir,
 		Sources:   c.Sources,
 	}
-	h.Markers.Variables = append([]string{detect.ModeVariable, ChangedVariable}, c.Catalog.NameVariables...)
+	h.Markers.Variables = append([]string{envvar.Mode, envvar.Changed}, c.Catalog.NameVariables...)
 	for _, m := range c.Catalog.Modules {
 		h.Markers.add(widen(m.Match, true))
 		for _, harness := range m.Harnesses {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
@@ -15,8 +16,8 @@ func (a *Agent) LeadWithShims(env proc.Env, started string) {
 	if started != "" && !a.Keeps("PATH") {
 		folders = merge(filepath.SplitList(started), folders)
 	}
-	if folders = without(folders, env.Get(ShimsVariable), a.Shims); a.Shims != "" {
-		a.Env.set(env, ShimsVariable, a.Shims)
+	if folders = without(folders, env.Get(envvar.Shims), a.Shims); a.Shims != "" {
+		a.Env.set(env, envvar.Shims, a.Shims)
 		folders = append([]string{a.Shims}, folders...)
 	}
 	if len(folders) > 0 {

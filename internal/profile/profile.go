@@ -8,7 +8,9 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/rules"
 )
@@ -50,7 +52,7 @@ type Agent struct {
 	config.Settings
 	Name   string
 	Module rules.Module
-	Dirs   config.Dirs
+	Dirs   places.Dirs
 	Env    Changes
 	// Watched are the variables that Env depends on.
 	Watched []string
@@ -94,15 +96,15 @@ func ForPerson(c *config.Config, v detect.Verdict, env proc.Env, in Install) Per
 	p := Person{Install: in, AskPlugins: !v.Final, Plugins: c.Plugins, AutoUpdate: c.Update.Auto}
 	p.Env = leftovers(c, env)
 	// Other tools would take this shell for the agent's.
-	p.Env.Set = slices.DeleteFunc(p.Env.Set, func(set config.Variable) bool { return slices.Contains(v.Stale, set.Name) })
+	p.Env.Set = slices.DeleteFunc(p.Env.Set, func(set envvar.Variable) bool { return slices.Contains(v.Stale, set.Name) })
 	p.Env.unset(env, slices.Compact(slices.Sorted(slices.Values(v.Stale)))...)
-	p.Env.set(env, "AGENT_DETECTED", "false")
+	p.Env.set(env, envvar.Detected, "false")
 	p.Env.reach(env, in.Reach)
 	return p
 }
 
 // ForAgent returns an agent's profile, without its Env: see Export.
-func ForAgent(c *config.Config, v detect.Verdict, dirs config.Dirs) Agent {
+func ForAgent(c *config.Config, v detect.Verdict, dirs places.Dirs) Agent {
 	a := Agent{Settings: c.For(v.ID), Name: cmp.Or(v.ID, v.Name), Dirs: dirs}
 	if v.Module != nil {
 		a.Module = *v.Module

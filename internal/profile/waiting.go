@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
@@ -59,7 +60,7 @@ var neverWait = []struct {
 }
 
 // releasedValues are what an agent's shell of release 0d45bb9 exported, where that differs.
-var releasedValues = []config.Variable{
+var releasedValues = []envvar.Variable{
 	{Name: "GIT_EDITOR", Value: "true"}, {Name: "GIT_SEQUENCE_EDITOR", Value: "true"}, {Name: "SSH_ASKPASS", Value: "false"},
 }
 
@@ -91,7 +92,7 @@ func canBeAnswered(askpass string, env proc.Env) bool {
 func HasScreen(env proc.Env) bool { return env.Get("DISPLAY")+env.Get("WAYLAND_DISPLAY") != "" }
 
 // variables returns what an agent's commands should find in their environment.
-func variables(s config.Settings, env proc.Env, shims string) (list []config.Variable) {
+func variables(s config.Settings, env proc.Env, shims string) (list []envvar.Variable) {
 	for _, v := range neverWait {
 		value := v.value
 		if inherited, set := env(v.name); set && v.stays != nil && v.stays(inherited, env) {
@@ -110,19 +111,19 @@ func variables(s config.Settings, env proc.Env, shims string) (list []config.Var
 			continue
 		}
 		if !slices.Contains(s.Keep, v.name) {
-			list = append(list, config.Variable{Name: v.name, Value: value})
+			list = append(list, envvar.Variable{Name: v.name, Value: value})
 		}
 	}
 	for _, own := range s.Env {
-		list = append(slices.DeleteFunc(list, func(v config.Variable) bool { return v.Name == own.Name }), own)
+		list = append(slices.DeleteFunc(list, func(v envvar.Variable) bool { return v.Name == own.Name }), own)
 	}
 	return list
 }
 
 // unasked are for the programs that ask on a terminal before they install, but take
 // a closed stdin for a yes. Where agentsh closes it, they fail instead.
-func (a *Agent) unasked(env proc.Env) (list []config.Variable) {
-	for _, v := range []config.Variable{{Name: "npm_config_yes", Value: "false"}, {Name: CorepackVariable, Value: "0"}} {
+func (a *Agent) unasked(env proc.Env) (list []envvar.Variable) {
+	for _, v := range []envvar.Variable{{Name: "npm_config_yes", Value: "false"}, {Name: CorepackVariable, Value: "0"}} {
 		if _, set := env(v.Name); !set && a.AtTerminal && a.Stdin == "closed" && env.Get("CI") == "" && !a.Keeps(v.Name) {
 			list = append(list, v)
 		}

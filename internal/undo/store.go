@@ -26,6 +26,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
 )
 
 // The outcomes of an Entry.
@@ -82,7 +83,7 @@ func (e *Entry) AllPaths() []string {
 // Store is one user's entries.
 type Store struct {
 	config.Undo
-	Dirs config.Dirs
+	Dirs places.Dirs
 	// Git returns the real git, which no shim stands before.
 	Git func() string
 }

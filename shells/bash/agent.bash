@@ -71,11 +71,11 @@ function __agentsh_restore {
 
 # bash 3 has no {name}<&0, so the number is one that nobody picks.
 function __agentsh_close_stdin {
-	[[ -n ${__agentsh_stdin-} ]] || { command exec 219<&0 </dev/null && __agentsh_stdin=219; } 2>/dev/null || return 0
+	[[ -n ${__agentsh_stdin-} ]] || { exec 219<&0 </dev/null && __agentsh_stdin=219; } 2>/dev/null || return 0
 }
 
 function __agentsh_open_stdin {
-	[[ -z ${__agentsh_stdin-} ]] || command exec <&219 219<&-
+	[[ -z ${__agentsh_stdin-} ]] || exec <&219 219<&-
 	__agentsh_stdin=
 }
 

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/envvar"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bourne"
 	"github.com/agentsh/agentsh/shells/internal/script"
@@ -92,12 +93,12 @@ func (Shell) Reach(hook string) profile.Reach {
 	if rest, rooted := strings.CutPrefix(path, "/"); rooted {
 		path = "/${BASH_VERSION:0:" + user + "}" + rest
 	}
-	return profile.Reach{Variable: "BASH_ENV", Value: path, Hook: "/agentsh/hook.bash", Earlier: "AGENTSH_BASH_ENV", User: user}
+	return profile.Reach{Variable: "BASH_ENV", Value: path, Hook: "/agentsh/hook.bash", Earlier: envvar.OwnBashEnv, User: user}
 }
 
 // StartupFiles lists .bashrc, and the first login file that exists, which is the
 // one that bash reads. A new .profile hides nothing.
-func (Shell) StartupFiles(dirs config.Dirs) []script.File {
+func (Shell) StartupFiles(dirs places.Dirs) []script.File {
 	list := []script.File{{Path: filepath.Join(dirs.Home, ".bashrc"), RC: true}}
 	found := false
 	for _, name := range []string{".bash_profile", ".bash_login", ".profile"} {
@@ -110,7 +111,7 @@ func (Shell) StartupFiles(dirs config.Dirs) []script.File {
 }
 
 // Reads lists the files that bash may run.
-func (s Shell) Reads(dirs config.Dirs) (folder string, paths []string) {
+func (s Shell) Reads(dirs places.Dirs) (folder string, paths []string) {
 	for _, file := range s.StartupFiles(dirs) {
 		if !file.Unused {
 			paths = append(paths, file.Path)

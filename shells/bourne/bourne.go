@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
@@ -90,7 +90,7 @@ func (d Dialect) Exports(c profile.Changes) (text string) {
 		text = d.Try(`\builtin unset -v ` + d.Words(c.Unset))
 	}
 	if len(c.Set) > 0 {
-		text += d.Try(`\builtin export ` + script.Join(c.Set, " ", func(v config.Variable) string { return Quote(v.Name + "=" + v.Value) }))
+		text += d.Try(`\builtin export ` + script.Join(c.Set, " ", func(v envvar.Variable) string { return Quote(v.Name + "=" + v.Value) }))
 	}
 	return text
 }

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
@@ -92,7 +92,7 @@ func (s Shell) Agent(a *profile.Agent) string {
 }
 
 // StartupFiles lists config.fish, and a file of agentsh's own that comes before the others in conf.d.
-func (Shell) StartupFiles(dirs config.Dirs) []script.File {
+func (Shell) StartupFiles(dirs places.Dirs) []script.File {
 	dir := filepath.Join(filepath.Dir(dirs.Config), "fish")
 	_, err := exec.LookPath("fish")
 	unused := err != nil && !files.Exists(dir)
@@ -103,7 +103,7 @@ func (Shell) StartupFiles(dirs config.Dirs) []script.File {
 }
 
 // Reads lists the one file that the script can shield the agent from.
-func (Shell) Reads(dirs config.Dirs) (folder string, paths []string) {
+func (Shell) Reads(dirs places.Dirs) (folder string, paths []string) {
 	folder = filepath.Join(filepath.Dir(dirs.Config), "fish")
 	return folder, []string{filepath.Join(folder, "config.fish")}
 }

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
@@ -15,7 +15,7 @@ const preamble = `(?i)\A(?:(?:\s|#.*\n|<#(?s:.*?)#>)*(?:using\s.*|\[CmdletBindin
 
 // StartupFiles lists the profile that runs last. Windows PowerShell's is used only if
 // it exists: by default that shell may run no file, and would complain at every start.
-func (Shell) StartupFiles(dirs config.Dirs) (list []script.File) {
+func (Shell) StartupFiles(dirs places.Dirs) (list []script.File) {
 	_, err := exec.LookPath("pwsh")
 	for i, folder := range profileFolders(dirs) {
 		path := filepath.Join(folder, "Microsoft.PowerShell_profile.ps1")
@@ -25,7 +25,7 @@ func (Shell) StartupFiles(dirs config.Dirs) (list []script.File) {
 }
 
 // Reads is empty: the script shields the agent from no profile.
-func (Shell) Reads(config.Dirs) (string, []string) { return "", nil }
+func (Shell) Reads(places.Dirs) (string, []string) { return "", nil }
 
 // The hook is read as text, because only a .ps1 file can be run, and only if the execution policy agrees.
 const (

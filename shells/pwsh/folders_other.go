@@ -5,9 +5,9 @@ package pwsh
 import (
 	"path/filepath"
 
-	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/places"
 )
 
-func profileFolders(dirs config.Dirs) []string {
+func profileFolders(dirs places.Dirs) []string {
 	return []string{filepath.Join(filepath.Dir(dirs.Config), "powershell")}
 }

@@ -6,7 +6,8 @@ import (
 	_ "embed"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/envvar"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bourne"
 	"github.com/agentsh/agentsh/shells/internal/script"
@@ -64,17 +65,17 @@ func (Shell) Hook(h *profile.Hook) string { return language().HookValues(h).Rend
 // Reach returns ENV. Makefiles and servers use that name too, for "production" and
 // the like, so it is exported only for those who need it.
 func (Shell) Reach(hook string) profile.Reach {
-	return profile.Reach{Variable: "ENV", Value: bourne.Unexpanded(hook), Hook: "/agentsh/hook.sh", Earlier: "AGENTSH_ENV", Shared: true}
+	return profile.Reach{Variable: "ENV", Value: bourne.Unexpanded(hook), Hook: "/agentsh/hook.sh", Earlier: envvar.OwnEnv, Shared: true}
 }
 
 // Completion is empty: sh completes nothing.
 func (Shell) Completion([]script.Command) string { return "" }
 
 // StartupFiles is empty.
-func (Shell) StartupFiles(config.Dirs) []script.File { return nil }
+func (Shell) StartupFiles(places.Dirs) []script.File { return nil }
 
 // Reads is empty.
-func (Shell) Reads(config.Dirs) (string, []string) { return "", nil }
+func (Shell) Reads(places.Dirs) (string, []string) { return "", nil }
 
 // Lines is empty.
 func (Shell) Lines(script.Block) [][]string { return [][]string{nil} }

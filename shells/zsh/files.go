@@ -9,14 +9,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/shells/bourne"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
 // StartupFiles lists .zshenv, the only file that `zsh -c` reads, and .zshrc.
-func (Shell) StartupFiles(dirs config.Dirs) []script.File {
+func (Shell) StartupFiles(dirs places.Dirs) []script.File {
 	dir, inHome := dotDir(dirs.Home), filepath.Join(dirs.Home, ".zshenv")
 	return []script.File{
 		// A login reads this one even if it goes on to set ZDOTDIR; nested shells read the next.
@@ -28,7 +28,7 @@ func (Shell) StartupFiles(dirs config.Dirs) []script.File {
 }
 
 // Reads lists the files that zsh may run.
-func (Shell) Reads(dirs config.Dirs) (folder string, paths []string) {
+func (Shell) Reads(dirs places.Dirs) (folder string, paths []string) {
 	folder = cmp.Or(os.Getenv("ZDOTDIR"), dirs.Home)
 	for _, name := range []string{".zshenv", ".zprofile", ".zshrc", ".zlogin"} {
 		paths = append(paths, filepath.Join(folder, name))

@@ -1,6 +1,6 @@
 //go:build !windows
 
-package config
+package places
 
 import "github.com/agentsh/agentsh/internal/proc"
 

@@ -1,0 +1,67 @@
+// Package cmdline reads commands: a shell's lines, the options of a program, and
+// the command that a launcher such as sudo starts. It runs nothing.
+package cmdline
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/proc"
+)
+
+// Unknown stands in a word for what only running the line would tell, such as $(date).
+const Unknown = "\uFFFC"
+
+// IsKnown reports whether a word is all that the shell would make of it.
+func IsKnown(word string) bool { return !strings.Contains(word, Unknown) }
+
+// Command is one run of a program.
+type Command struct {
+	// Dir is its working folder, or empty if that is not known.
+	Dir  string
+	Argv []string
+	// HasInput: a pipe or a redirection gives it a stdin of its own.
+	HasInput bool
+	// Writes: a redirection sends its output to a file.
+	Writes bool
+}
+
+// Program returns the program's name, without a folder.
+func (c Command) Program() string { return proc.ProgramName(c.Argv[0]) }
+
+// Args returns the words after the program.
+func (c Command) Args() []string { return c.Argv[1:] }
+
+// With returns another command in the same circumstances.
+func (c Command) With(argv ...string) Command {
+	c.Argv = argv
+	return c
+}
+
+var (
+	shells      = []string{"sh", "bash", "dash", "zsh", "ksh", "mksh", "ash"}
+	shellSyntax = Syntax{Valued: "oO", Long: "rcfile= init-file= emulate=", InOrder: true}
+)
+
+// IsShell reports whether a program reads the language that Line does.
+func IsShell(program string) bool { return slices.Contains(shells, path.Base(program)) }
+
+// ShellOperands returns what a shell is given: the text after -c or else a script, and
+// then the arguments for that.
+func (c Command) ShellOperands() (operands []string, isText bool) {
+	p := shellSyntax.Parse(c.Args())
+	return p.Operands, p.Has("c")
+}
+
+// Quote writes a command as one would type it.
+func Quote(argv []string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=@+,"
+	words := slices.Clone(argv)
+	for i, word := range argv {
+		if word == "" || strings.Trim(word, plain) != "" {
+			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,262 @@
+package cmdline
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/agentsh/agentsh/internal/proc"
+)
+
+// Line is text for a shell, of any length.
+type Line struct {
+	Text string
+	// Dir is where the shell is, as a real path, or empty if that is not known.
+	Dir string
+	// Args are $1 and those after it. With nil they are Unknown.
+	Args []string
+	// Env gives the variables that the text does not set. Any other is Unknown.
+	Env proc.Env
+	// Globs are expanded only if this is set, since that reads folders.
+	Globs bool
+}
+
+// Commands returns every command that the line may run, in the order written: those
+// of both branches, of substitutions, of functions and of `eval` too. A `select`
+// counts as a command of that name. If a part of the text cannot be read, it returns
+// the commands before that part, and false.
+func (l Line) Commands() (commands []Command, whole bool) {
+	w := &walker{variables: variables{line: l, assigned: map[string]string{}}, dir: l.Dir, whole: true}
+	w.text(l.Text)
+	return w.commands, w.whole
+}
+
+// parse returns the statements up to the first that neither bash nor zsh could read.
+func parse(text string) (longest []*syntax.Stmt, whole bool) {
+	for _, language := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
+		statements, err := parseAs(language, strings.NewReader(strings.ToValidUTF8(text, Unknown)))
+		if err == nil {
+			return statements, true
+		}
+		if len(statements) > len(longest) {
+			longest = statements
+		}
+	}
+	return longest, false
+}
+
+func parseAs(language syntax.LangVariant, text io.Reader) (statements []*syntax.Stmt, first error) {
+	for statement, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(text) {
+		if first == nil && err != nil {
+			first = err
+		} else if first == nil {
+			statements = append(statements, statement)
+		}
+	}
+	return statements, first
+}
+
+// walker goes through a line as a shell would, and keeps track of cd and of assignments.
+type walker struct {
+	variables
+	dir string
+	// streams holds what the enclosing statements have redirected.
+	streams  Command
+	commands []Command
+	whole    bool
+	evals    int
+}
+
+func (w *walker) text(text string) {
+	statements, whole := parse(text)
+	w.whole = w.whole && whole
+	for _, statement := range statements {
+		w.statement(statement)
+	}
+}
+
+// inside visits what a node holds.
+func (w *walker) inside(parent syntax.Node) {
+	syntax.Walk(parent, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.Stmt:
+			w.statement(node)
+			return false
+		case *syntax.CmdSubst:
+			w.inSubshell(node.Stmts...)
+			return false
+		case *syntax.ProcSubst:
+			w.inSubshell(node.Stmts...)
+			return false
+		case *syntax.WordIter:
+			w.assigned[node.Name.Value] = Unknown
+		}
+		return true
+	})
+}
+
+func (w *walker) inSubshell(statements ...*syntax.Stmt) {
+	dir := w.dir
+	for _, statement := range statements {
+		w.statement(statement)
+	}
+	w.dir = dir
+}
+
+func (w *walker) statement(s *syntax.Stmt) {
+	outer := w.streams
+	defer func() { w.streams = outer }()
+	for _, redirect := range s.Redirs {
+		w.inside(redirect)
+		w.redirect(redirect)
+	}
+	switch command := s.Cmd.(type) {
+	case nil:
+		w.add(":")
+	case *syntax.CallExpr:
+		w.inside(command)
+		w.call(command)
+	case *syntax.DeclClause:
+		w.inside(command)
+		w.assign(w.dir, command.Args)
+	case *syntax.Subshell:
+		w.inSubshell(command.Stmts...)
+	case *syntax.BinaryCmd:
+		w.pair(command)
+	case *syntax.ForClause:
+		if command.Select {
+			w.add("select")
+		}
+		w.inside(command)
+	default:
+		w.inside(command)
+	}
+}
+
+func (w *walker) pair(pair *syntax.BinaryCmd) {
+	if pair.Op != syntax.Pipe && pair.Op != syntax.PipeAll {
+		w.statement(pair.X)
+		w.statement(pair.Y)
+		return
+	}
+	w.inSubshell(pair.X)
+	w.streams.HasInput = true
+	w.inSubshell(pair.Y)
+}
+
+func (w *walker) redirect(r *syntax.Redirect) {
+	target := r.Word.Lit()
+	switch r.Op {
+	case syntax.RdrIn, syntax.DplIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
+		isStdin := r.N == nil || r.N.Value == "0"
+		staysTheSame := target == "0" || target == "/dev/stdin"
+		w.streams.HasInput = w.streams.HasInput || isStdin && !staysTheSame
+	case syntax.DplOut:
+	default:
+		w.streams.Writes = w.streams.Writes || !strings.HasPrefix(target, "/dev/")
+	}
+}
+
+func (w *walker) add(argv ...string) {
+	command := w.streams.With(argv...)
+	command.Dir = w.dir
+	w.commands = append(w.commands, command)
+}
+
+func (w *walker) call(call *syntax.CallExpr) {
+	argv := w.fields(w.dir, call.Args)
+	if len(argv) == 0 {
+		w.assign(w.dir, call.Assigns)
+		return
+	}
+	w.add(argv...)
+	if argv[0] == "builtin" || argv[0] == "command" {
+		argv = argv[min(1, len(argv)-1):]
+	}
+	switch argv[0] {
+	case "cd", "pushd":
+		w.dir = enter(w.dir, Syntax{}.Parse(argv[1:]).Operand(0, w.value("HOME")))
+	case "popd":
+		w.dir = ""
+	case "read":
+		for _, name := range argv[1:] {
+			w.assigned[name] = Unknown
+		}
+	case "eval":
+		if w.evals++; w.evals <= MaxNesting {
+			w.text(strings.Join(argv[1:], " "))
+		}
+	}
+}
+
+// enter returns the real path of the folder that `cd target` leads to from dir, or "".
+func enter(dir, target string) string {
+	if !filepath.IsAbs(target) {
+		if dir == "" {
+			return ""
+		}
+		target = filepath.Join(dir, target)
+	}
+	real, _ := filepath.EvalSymlinks(target)
+	if info, err := os.Stat(real); err != nil || !info.IsDir() {
+		return ""
+	}
+	return real
+}
+
+// Folders returns the known folders that the commands run in, each once.
+func Folders(commands []Command) (folders []string) {
+	for _, command := range commands {
+		if command.Dir != "" && !slices.Contains(folders, command.Dir) {
+			folders = append(folders, command.Dir)
+		}
+	}
+	return folders
+}
+
+// Unwrap returns the commands, each followed by those that it starts as a launcher or as `sh -c`.
+func Unwrap(commands []Command, env proc.Env) (all []Command, whole bool) {
+	return unwrap(commands, env, MaxNesting)
+}
+
+// MaxNesting bounds sudo within sudo, and lines that lead to themselves.
+const MaxNesting = 16
+
+func unwrap(commands []Command, env proc.Env, depth int) (all []Command, whole bool) {
+	const mostCommands = 10000
+	whole = true
+	for _, command := range commands {
+		if depth == 0 || len(all) > mostCommands {
+			return all, false
+		}
+		inner, innerWhole := startedBy(command, env)
+		inner, deeperWhole := unwrap(inner, env, depth-1)
+		all = append(append(all, command), inner...)
+		whole = whole && innerWhole && deeperWhole
+	}
+	return all, whole
+}
+
+func startedBy(c Command, env proc.Env) (inner []Command, whole bool) {
+	if launched, found := Launched(c); found {
+		return []Command{launched}, true
+	}
+	if line, found := LineOf(c); found {
+		line.Env = env
+		return line.Commands()
+	}
+	return nil, true
+}
+
+// LineOf returns the line of a command such as `sh -c LINE NAME ARG...`.
+func LineOf(c Command) (line Line, found bool) {
+	operands, isText := c.ShellOperands()
+	if !IsShell(c.Program()) || !isText || len(operands) == 0 {
+		return line, false
+	}
+	return Line{Text: operands[0], Dir: c.Dir, Args: operands[min(2, len(operands)):]}, true
+}

@@ -1,0 +1,110 @@
+package cmdline
+
+import (
+	"io"
+	"os"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// variables are those of a line at some point of it.
+type variables struct {
+	line     Line
+	assigned map[string]string
+}
+
+func (v variables) value(name string) string {
+	if value, set := v.assigned[name]; set {
+		return value
+	}
+	if n, err := strconv.Atoi(name); err == nil && n > 0 && v.line.Args != nil {
+		return Parsed{Operands: v.line.Args}.Operand(n-1, "")
+	}
+	if v.line.Env != nil {
+		if value, set := v.line.Env(name); set {
+			return value
+		}
+	}
+	return Unknown
+}
+
+// environ shows the variables to package expand.
+type environ struct {
+	variables
+	dir string
+}
+
+func (environ) Each(func(string, expand.Variable) bool) {}
+
+func (e environ) Get(name string) expand.Variable {
+	text := func(value string) expand.Variable { return expand.Variable{Set: true, Kind: expand.String, Str: value} }
+	switch {
+	case name == "IFS":
+		return expand.Variable{}
+	case name == "PWD" && e.dir != "":
+		return text(e.dir)
+	case name == "PWD":
+		return text(Unknown)
+	case (name == "@" || name == "*") && e.line.Args != nil:
+		return expand.Variable{Set: true, Kind: expand.Indexed, List: e.line.Args}
+	case strings.HasPrefix(name, "HOME "):
+		return expand.Variable{} // ~name, which the library looks up
+	}
+	return text(e.value(name))
+}
+
+func (v variables) config(dir string) *expand.Config {
+	config := &expand.Config{
+		Env: environ{v, dir},
+		CmdSubst: func(w io.Writer, _ *syntax.CmdSubst) error {
+			_, err := io.WriteString(w, Unknown)
+			return err
+		},
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return Unknown, nil },
+	}
+	if v.line.Globs {
+		config.ReadDir2 = os.ReadDir
+	}
+	return config
+}
+
+// fields expands words into the arguments of a command.
+func (v variables) fields(dir string, words []*syntax.Word) (argv []string) {
+	config := v.config(dir)
+	for _, word := range words {
+		argv = append(argv, orUnknown(func() ([]string, error) { return expand.Fields(config, word) })...)
+	}
+	return argv
+}
+
+func (v variables) assign(dir string, assignments []*syntax.Assign) {
+	for _, a := range assignments {
+		switch {
+		case a.Name == nil || a.Naked:
+		case a.Append || a.Index != nil || a.Array != nil:
+			v.assigned[a.Name.Value] = Unknown
+		default:
+			v.assigned[a.Name.Value] = orUnknown(func() ([]string, error) {
+				value, err := expand.Literal(v.config(dir), a.Value)
+				return []string{value}, err
+			})[0]
+		}
+	}
+}
+
+// orUnknown also serves where package expand panics, as it does on zsh's own expansions.
+func orUnknown(expansion func() ([]string, error)) (fields []string) {
+	defer func() {
+		if recover() != nil {
+			fields = []string{Unknown}
+		}
+	}()
+	fields, err := expansion()
+	if err != nil {
+		return []string{Unknown}
+	}
+	return fields
+}

@@ -3,6 +3,7 @@
 package tree
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -37,19 +38,32 @@ func (t Table) Get(key string) *Node {
 	return nil
 }
 
-// Reader takes typed values out of nodes and remembers the first fault, so
+// Reader takes typed values out of nodes and remembers the faults, so
 // that callers read straight through and check Err once. A nil node, which is
 // an absent key, gives the zero value.
 type Reader struct {
 	Path string
 	Err  error
+
+	// unknown are the keys that have been reported.
+	unknown []*Node
 }
 
-// Fail records a fault at the node.
+// Fail records a fault at the node, unless there is one already: later ones may only follow from that.
 func (r *Reader) Fail(at *Node, format string, args ...any) {
 	if r.Err == nil {
 		r.Err = &files.Error{Path: r.Path, Line: at.Line, Err: fmt.Errorf(format, args...)}
 	}
+}
+
+// failUnknown records an unknown key beside the other faults, so that all can be mended at once.
+func (r *Reader) failUnknown(entry *Node, keys []string) {
+	const mostReported = 50
+	if len(r.unknown) == mostReported || slices.Contains(r.unknown, entry) {
+		return
+	}
+	r.unknown = append(r.unknown, entry)
+	r.Err = errors.Join(r.Err, &files.Error{Path: r.Path, Line: entry.Line, Err: names.Unknown("key", entry.Key, keys)})
 }
 
 func typed[T any](r *Reader, n *Node, want string) (value T) {
@@ -141,8 +155,8 @@ func (r *Reader) Int(n *Node, low, high int) int {
 func (r *Reader) Table(n *Node, keys ...string) Table {
 	table := typed[Table](r, n, "a table of keys")
 	for _, entry := range table {
-		if r.Err == nil && keys != nil && !slices.Contains(keys, entry.Key) {
-			r.Fail(entry, "%w", names.Unknown("key", entry.Key, keys))
+		if keys != nil && !slices.Contains(keys, entry.Key) {
+			r.failUnknown(entry, keys)
 		}
 	}
 	return table

@@ -74,8 +74,8 @@ func TestEverydayLinesDoWhatTheyDoWithoutAgentsh(t *testing.T) {
 						}
 					}
 					h.succeed("cp", "-R", h.path("work"), h.path("pristine"))
-					// Without these, zsh would ask about `rm *`, and expand a ! in quotes.
-					h.rc(shell, when(shell == "zsh", "setopt rm_star_silent no_bang_hist"))
+					// Without these, zsh would ask about `rm *`, and it and bash 3 would expand a ! in quotes.
+					h.rc(shell, when(shell == "zsh", "setopt rm_star_silent no_bang_hist"), when(shell == "bash", "set +H"))
 				}
 				hardened.setup()
 				outcome := func(h *home, line string) string {

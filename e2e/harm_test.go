@@ -152,11 +152,11 @@ func TestSetupAndDoctorListWhatIsDropped(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
 		h.configure("keep = ['cat']")
 		h.write("more", pick(shell, "alias ll='ls -l' ls=eza cat=bat", "alias ls eza\nalias cat bat"))
-		h.rc(shell, pick(shell, "git() {\n  echo no commits\n}", "function git\n  echo no commits\nend"), "source ~/more")
+		h.rc(shell, pick(shell, "git() {\n  echo no commits\n}\ncp() { command cp -v \"$@\"; }", "function git\n  echo no commits\nend\nfunction cp\n  command cp -v $argv\nend"), "source ~/more")
 		out := h.succeed("agentsh", "setup", "--yes")
 		h.lacks(out, ">>> agentsh")
 		for _, out := range []string{out, h.succeed("agentsh", "doctor")} {
-			h.contains(out, "aliases or functions for git, ls; ", "`keep`")
+			h.contains(out, "aliases or functions for cp, ls; ", "`keep`")
 		}
 	})
 }
@@ -170,13 +170,14 @@ func TestTheBlocksRunNoneOfAPersonsAliasesOrFunctions(t *testing.T) {
 	})
 }
 
-func TestAnotherUsersBashIsSilent(t *testing.T) {
+func TestAnotherUsersBashStillRuns(t *testing.T) {
 	h := newHome(t).reached()
 	h.write("work/script", "echo hi\n")
 	cmd := h.command("bash", "script")
 	// Only root can be someone else.
 	cmd.SysProcAttr = unprivileged()
-	h.prints(h.exec(cmd), "hi\n")
+	r := h.exec(cmd)
+	h.equal("the output and the status", r.stdout+itoa(r.code), "hi\n0")
 }
 
 func TestSetupNeverErasesALine(t *testing.T) {

@@ -158,7 +158,9 @@ func TestAnEarlierBashEnvStillRuns(t *testing.T) {
 	h.write("work/script.sh", "echo $mine\n")
 	for _, value := range []string{h.path("earlier env"), "$HOME/earlier env", "~/earlier env"} {
 		exported := h.with("BASH_ENV="+value).script("zsh", initLine("zsh"), `bash -c 'eval "echo \"$BASH_ENV\""' | tail -1; printenv AGENTSH_BASH_ENV`).stdout
-		h.equal("the variables", exported, h.path(bashHook)+"\n"+value+"\n")
+		standIn, moved, _ := strings.Cut(exported, "\n")
+		h.equal("the earlier value", moved, value+"\n")
+		h.prints(h.with("BASH_ENV="+standIn).run("bash", "script.sh"), "earlier\nkept\n")
 		child := h.with("BASH_ENV="+h.path(bashHook), "AGENTSH_BASH_ENV="+value)
 		h.prints(child.run("bash", "script.sh"), "earlier\nkept\n")
 		h.prints(child.with(asAgent).run("bash", "-c", "echo $mine $AGENT_DETECTED; alias"), "earlier\nkept true\n")

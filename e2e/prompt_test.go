@@ -105,7 +105,7 @@ func TestThePromptCanBeKept(t *testing.T) {
 func TestOtherToolsGoOnWorking(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
 		load := func(command string) string { return pick(shell, `eval "$(`+command+`)"`, command+" | source") }
-		h.rc(shell, initLine(shell), load("direnv hook "+shell), load("zoxide init "+shell), fancyTheme(shell))
+		h.rc(shell, initLine(shell), fancyTheme(shell), load("direnv hook "+shell), load("zoxide init "+shell))
 		h.write("work/project/.envrc", "export FROM_DIRENV=yes\n")
 		h.succeed("direnv", "allow", "project")
 		p := h.with(asAgent).open(shell)

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/policy"
 )
 
 // standIns puts programs of these names first on PATH. Each only says that it ran.
@@ -24,7 +24,7 @@ func (h *home) standIns(names ...string) *home {
 
 func TestThePacksInARealShell(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
-		g := &guard.Guard{}
+		g := &policy.Policy{}
 		h.configure(`guard.packs = ["database", "docker", "kubernetes", "cloud"]`)
 		for _, name := range g.PackNames() {
 			pack := must(g.Pack(name))

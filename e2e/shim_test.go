@@ -108,7 +108,7 @@ func TestAShimWorksForAnyCaller(t *testing.T) {
 	h.write("work/f", "")
 	// A Makefile may have recorded the path.
 	h.prints(h.run("sh", "-c", "~/"+shims+"/rm -v f | grep -c f"), "1\n")
-	h.prints(h.with("PATH="+h.path(shims)).run("/bin/sh", "-c", "rm f 2>&1; echo $?"), "agentsh: rm: command not found\n127\n")
+	h.prints(h.with("PATH="+h.path(shims)).run("/bin/sh", "-c", ": >f; rm -v f"), "removed 'f'\n")
 }
 
 func TestAShimComesAndGoesWithItsProgram(t *testing.T) {

@@ -25,6 +25,6 @@ agentsh undo "$(agentsh log | awk '$NF == "d" { print $1 }')" >/dev/null; cat d/
 		argv = append([]string{"unshare", "--map-root-user"}, argv[1:]...)
 	}
 	out := h.succeed(argv...)
-	h.contains(out, "the disk is too full for a copy\n0\n", "kept d, \nprecious")
+	h.contains(out, "refused `rm`", "the disk is too full for a copy", "\n0\nc\n", "kept d, \nprecious")
 	h.lacks(out, "kept a,")
 }

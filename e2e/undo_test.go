@@ -185,7 +185,7 @@ func TestTheLog(t *testing.T) {
 	h.equal("the log", strings.Join(got, ""), "test ~/work touch denied refused [] 0\ntest ~/work git reset refused [~/work/tracked] 0\ntest ~/work rm kept [~/work/a\nb] 5\n")
 	h.lacks(h.tree(store), "secret")
 	h.equal("the store's mode", must(os.Stat(h.path(store))).Mode().String(), "drwx------")
-	if table := h.succeed("agentsh", "log"); strings.Count(table, "\n") != 4 || strings.Count(h.succeed("agentsh", "log", "-n", "1"), "\n") != 2 {
+	if table := h.succeed("agentsh", "log"); strings.Count(table, "\n") != 4 || strings.Count(h.succeed("agentsh", "log", "-n", "1"), "\n") != 3 {
 		t.Errorf("the table is\n%s", table)
 	}
 	h.contains(h.run("agentsh", "doctor").stdout, "in 3 entries")
@@ -203,10 +203,11 @@ func TestWhatIsNotWorthKeeping(t *testing.T) {
 	h := newHome(t)
 	h.configure("undo.skip = ['*.o', 'out/logs', '~/work/huge']")
 	h = h.with("TMPDIR=" + h.path("../scratch"))
-	skipped := "node_modules/a/b venv/pyvenv.cfg p/__pycache__/a target/CACHEDIR.TAG ../.cache/a ../../scratch/a a.o out/logs/a huge/a"
+	skipped := "node_modules/a/b venv/pyvenv.cfg p/__pycache__/a.pyc target/a ../.cache/a ../../scratch/a a.o out/logs/a huge/a"
 	for name := range strings.FieldsSeq(skipped + " build/a dist/a bin/a ../../scratch/b/clone/.git/HEAD script/a") {
 		h.write("work/"+name, "x")
 	}
+	h.write("work/target/CACHEDIR.TAG", "Signature: 8a477f597d28d172789f06886806bc55")
 	h.prints(h.typed("rm "+skipped+"; echo 'rm script/a; mv bin/a bin/b' | sh"), "")
 	h.equal("the entries", fmt.Sprint(h.log()), "[]")
 	h.write("work/build/node_modules/a", "not counted")
@@ -225,24 +226,21 @@ func TestTheStoreStaysWithinItsLimits(t *testing.T) {
 		h.prints(h.typed("rm "+name), "")
 	}
 	h.write("work/large", strings.Repeat("x", 2e6))
-	r := h.typed("rm large")
-	if h.contains(r.stderr, "could not be kept", "max_size"); r.code != 0 || strings.Count(r.stderr, "\n") != 1 || h.read("work/large") != absent {
-		t.Errorf("got %+v", r)
-	}
+	h.contains(h.typed("echo x >small; cp small large").stderr, "refused `cp`", "max_size", "agentsh allow")
+	h.prints(h.typed("rm large"), "")
 	summary := func() (text string) {
 		for _, e := range h.log() {
 			text += e.Outcome + " " + filepath.Base(e.Paths[0]) + ", "
 		}
 		return text
 	}
-	h.equal("the log", summary(), "not kept large, kept c, kept b, ")
+	h.equal("the log", summary(), "kept large, refused large, kept c, kept b, ")
 	oldest := must(filepath.Glob(h.path(store + "/*-*-*")))[0]
 	check(os.Rename(oldest, h.path(fmt.Sprintf("%s/%016x%s", store, time.Now().Add(-49*time.Hour).UnixNano(), filepath.Base(oldest)[16:]))))
-	h.equal("the log two days later", summary(), "not kept large, kept c, ")
+	h.equal("the log two days later", summary(), "kept large, refused large, kept c, ")
 
 	h.configure("")
-	check(os.Truncate(h.write("work/sparse", ""), 150e6))
-	h.contains(h.typed("rm sparse").stderr, "150 MB stay on disk")
+	h.contains(h.typed("head -c 150000000 /dev/zero >dense; rm dense").stderr, "150 MB stay on disk", "agentsh undo --forget")
 }
 
 func TestManyCommandsAKillAndDamageLoseNothing(t *testing.T) {

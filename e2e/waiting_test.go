@@ -25,7 +25,8 @@ func TestACommandNeverReadsTheAgentsTerminal(t *testing.T) {
 		h.write("other", "PROMPT_COMMAND=true; unset PROMPT_COMMAND\n")
 		p := h.with(asAgent).open(shell)
 		for _, line := range lines {
-			if p.hasPS0(shell) {
+			// bash 3 has only its DEBUG trap, which misses a line that starts with a subshell.
+			if p.hasPS0(shell) || !strings.ContainsAny(line[:1], "({") {
 				p.enter(line)
 			}
 			h.onTerminal(h.reached().with(asAgent).command(shell, "-c", line))
@@ -92,14 +93,17 @@ func TestAClosedStdinIsNoYesToAnInstall(t *testing.T) {
 	h := newHome(t).with(asAgent, "npm_config_offline=true", "npm_config_update_notifier=false")
 	h.write("tool/package.json", `{"name": "tool", "version": "1.0.0", "bin": "run.sh"}`)
 	h.write("tool/run.sh", "#!/bin/sh\necho tool ran\n")
-	h.write("fake/corepack", "#!/bin/sh\necho \"[$COREPACK_ENABLE_NETWORK]\"\n")
+	for _, name := range []string{"corepack", "pnpm"} {
+		h.write("fake/"+name, "#!/bin/sh\necho \"[$COREPACK_ENABLE_NETWORK]\"\n")
+	}
 	h.succeed("npm", "pack", "../tool")
+	h.setup()
 	for line, want := range map[string]string{
 		"npm exec --package ./tool-1.0.0.tgz tool": "canceled", "npm exec -y --package ./tool-1.0.0.tgz tool": "tool ran",
-		"echo [$COREPACK_ENABLE_NETWORK]; corepack": "[0]\n[]\n",
+		"pnpm": "[0]", "corepack": "[]", "COREPACK_ENABLE_DOWNLOAD_PROMPT=0 pnpm": "[]",
 	} {
 		h.run("rm", "-rf", h.path(".npm/_npx"))
-		screen, _ := h.onTerminal(h.first(h.path("fake")).with("npm_config_offline=true").command("bash", "-c", initLine("bash")+"; "+line))
+		screen, _ := h.onTerminal(h.reached().first(h.path("fake")).command("bash", "-c", line))
 		h.contains(screen, want)
 	}
 }

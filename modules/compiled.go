@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/rules"
 
-const compiledChecksum = 0x42f03068564a1e
+const compiledChecksum = 0xceeffb61b5d5e026
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -78,7 +78,7 @@ var compiled = []rules.Module{
 		{Names: []string{"codex-linux-sandbox"}, Sandbox: true},
 		{Covers: []string{"Codex desktop app"}, Names: []string{"codex"}},
 	}, Repository: rules.Repository{ID: "codex", Order: 1, Files: []string{".codex/"}}, Reach: "hook", Reason: "It runs the login shell with `-c`, after a snapshot.", Ran: "0.177.3", TypesInput: true, Exports: []string{"CODEX_MANAGED_BY_NPM", "CODEX_SANDBOX", "GIT_PAGER=cat", "GH_PAGER=cat", "PAGER=cat"}},
-	{Name: "antigravity", Label: "Antigravity", Order: 170, Match: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_AGENT"}, Weak: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_CLI_ALIAS"}, Reach: "hook", Reason: "It types into a terminal that has its marker."},
+	{Name: "antigravity", Label: "Antigravity", Order: 170, Match: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_AGENT"}, Weak: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_CLI_ALIAS"}, Reach: "hook", Reason: "It types into a terminal that has its marker.", TypesInput: true},
 	{Name: "augment-cli", Label: "Auggie", Aliases: []string{"augment"}, Order: 180, Match: rules.Condition{Type: "env_set", Name: "AUGMENT_AGENT"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"augment.mjs"}},
 	}, Repository: rules.Repository{Files: []string{".augment/", ".augment-guidelines"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
@@ -243,7 +243,7 @@ var compiled = []rules.Module{
 	}}, Weak: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "GIT_PAGER", Value: "cat"},
 		{Type: "env_value", Name: "TERM_PROGRAM", Value: "vscode"},
-	}}, Reach: "hook", Reason: "It types into a terminal that has its marker."},
+	}}, Reach: "hook", Reason: "It types into a terminal that has its marker.", TypesInput: true},
 	{Name: "codewhale", Label: "CodeWhale", Harnesses: []rules.Pattern{
 		{Names: []string{"codewhale", "codew"}},
 	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},

@@ -43,7 +43,7 @@ func rendered(shell Shell) map[string]string {
 			install.Reach = append(install.Reach, reacher.Reach("/home/me/agentsh/hook."+other.Name()))
 		}
 	}
-	person, hook := profile.ForPerson(c, detect.Verdict{}, env, install), profile.ForHook(c)
+	person, hook := profile.Person{Install: install, Env: profile.PersonsEnv(c, detect.Verdict{}, env, install.Reach), AskPlugins: true}, profile.ForHook(c)
 	hook.Person.Install, hook.Path, hook.Sources = install, "/home/me/agentsh/hook", []string{install.Binary}
 	hook.Person.Plugins = []string{"/a.sh", "/a.fish"}
 	person.Plugins = hook.Person.Plugins
@@ -55,12 +55,15 @@ func rendered(shell Shell) map[string]string {
 		scripts[fmt.Sprint("block", file.RC)] = strings.Join(shell.Lines(Block{File: file, Top: true, Hook: hook.Path, Home: dirs.Home})[0], "\n")
 	}
 	for _, full := range []bool{false, true} {
-		a := profile.ForAgent(c, detect.Verdict{Name: "test"}, dirs)
-		a.Install, a.Brief, a.PlainPrompt, a.Replays, a.SkipRC = install, !full, full, full, full
-		if full {
+		id := profile.Identify(c, detect.Verdict{Name: "test"}, dirs)
+		environment := profile.Environment{Identity: id, Install: install}
+		a := profile.Agent{
+			Identity: id, Install: install, Env: environment.Changes(env), Watched: environment.Names(env),
+			ReadsNoRC: !full, PlainPrompt: full, ReplaysSnapshot: full, OnTerminal: true,
+		}
+		if a.SkipRC = full; full {
 			a.Judged, a.Keep = []string{"npm", "kubectl"}, []string{"ls", "du"}
 		}
-		a.Export(env)
 		scripts[fmt.Sprint("agent", full)] = shell.Agent(&a)
 	}
 	return scripts

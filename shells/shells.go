@@ -7,6 +7,7 @@ import (
 	"runtime"
 
 	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bash"
 	"github.com/agentsh/agentsh/shells/fish"
@@ -55,6 +56,24 @@ type Shell interface {
 // Reacher is a shell that reads the file which a variable names.
 type Reacher interface {
 	Reach(hook string) profile.Reach
+}
+
+// LineTaker is a shell that asks about each line before it runs, and can close its stdin.
+type LineTaker interface {
+	Input(in profile.Input) string
+}
+
+// Leader is a shell whose login files may take the shims off the front of PATH after the hook has run.
+type Leader interface {
+	// LeadAfterFiles returns a script that puts them back once the files are done.
+	LeadAfterFiles() string
+}
+
+// Restarter is a shell that does not get over having read the hook, for some commands.
+type Restarter interface {
+	// Restart returns a script that replaces the process with one that reads the hook
+	// as a part of its command, or "" if that cannot be done safely.
+	Restart(p *proc.Process, environ proc.Env) string
 }
 
 // Tracer is a shell that can tell which line of a startup file it is running.

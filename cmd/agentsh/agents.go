@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/session"
 )
 
 type agentsCmd struct {
@@ -50,9 +52,9 @@ func describeAgent(m *rules.Module) agentEntry {
 }
 
 func (c *agentsCmd) Run() error {
-	s := load()
-	if err := s.config.Err(); err != nil {
-		return badInput(err)
+	s := session.Load()
+	if err := s.Config.Err(); err != nil {
+		return exit.BadInput(err)
 	}
 	entries := []agentEntry{}
 	for _, m := range s.Catalog.Modules {

@@ -1,10 +1,12 @@
 package main
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 
+	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/session"
 	"github.com/agentsh/agentsh/internal/undo"
 )
 
@@ -23,22 +25,24 @@ Examples:
 }
 
 func (c *allowCmd) Run() error {
-	s := loadAtStart()
-	if err := s.requirePerson("agentsh allow"); err != nil {
+	s := session.LoadAtStart()
+	if err := s.RequirePerson("agentsh allow"); err != nil {
 		return err
 	}
-	e, err := s.store("").Find(c.ID, undo.Refused)
-	if errors.Is(err, undo.ErrNoEntry) {
-		return badInput(err)
-	} else if err != nil {
-		return err
+	store := s.Store()
+	e, err := store.NewestRefusal()
+	if c.ID != "" {
+		e, err = store.Find(c.ID)
+	}
+	if err != nil {
+		return badID(err)
 	}
 	if e.Outcome != undo.Refused {
-		return badInput(fmt.Errorf("entry %s is no refusal; %w", e.ID, undo.ErrNoEntry))
+		return exit.BadInput(fmt.Errorf("entry %s is no refusal; %w", e.ID, undo.ErrNoEntry))
 	}
-	fmt.Printf("At %s, %s was refused `%s` in %s:\n  %s.\n", e.Time.Local().Format("Jan 2 15:04"), names.Show(e.Agent), names.Show(e.Command),
-		shorten(string(e.Dir), "", s.dirs.Home), names.Show(e.Why))
-	printPaths("It would destroy:", e.AllPaths(), s.dirs.Home)
+	fmt.Printf("At %s, %s was refused `%s` in %s:\n  %s.\n", e.Time.Local().Format("Jan 2 15:04"), names.Show(e.Agent), names.Show(cmp.Or(e.Words, e.Command)),
+		shorten(string(e.Dir), "", s.Dirs), names.Show(e.Why))
+	printPaths("It would destroy:", e.AllPaths(), s.Dirs)
 	if !c.Yes {
 		if err := confirm("Let it run once?"); err != nil {
 			return err

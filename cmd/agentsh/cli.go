@@ -7,6 +7,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/update"
 	"github.com/agentsh/agentsh/shells"
 )
@@ -59,14 +60,14 @@ func parseAndRun(args []string) error {
 		return err
 	}
 	if len(args) == 0 {
-		parser.Stdout, parser.Exit = os.Stderr, func(int) { os.Exit(exitUsage) }
+		parser.Stdout, parser.Exit = os.Stderr, func(int) { os.Exit(exit.Usage) }
 		args = []string{"--help"}
 	} else if args[0] == "help" {
 		args = append(args[1:], "--help")
 	}
 	context, err := parser.Parse(args)
 	if err != nil {
-		return badInput(fmt.Errorf("%w (see agentsh --help)", err))
+		return exit.BadInput(fmt.Errorf("%w (see agentsh --help)", err))
 	}
 	return context.Run()
 }
@@ -85,10 +86,10 @@ func passedThrough(words []string, name, example string) ([]string, error) {
 	if len(words) > 0 && words[0] == "--" {
 		words = words[1:]
 	} else if flag, _, _ := strings.Cut(append(words, "")[0], "="); strings.HasPrefix(flag, "-") {
-		return nil, badInput(fmt.Errorf("unknown flag %s (see agentsh %s --help)", flag, name))
+		return nil, exit.BadInput(fmt.Errorf("unknown flag %s (see agentsh %s --help)", flag, name))
 	}
 	if len(words) == 0 {
-		return nil, badInput(fmt.Errorf("%s needs a command, as in: %s", name, example))
+		return nil, exit.BadInput(fmt.Errorf("%s needs a command, as in: %s", name, example))
 	}
 	return words, nil
 }

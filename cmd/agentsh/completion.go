@@ -5,6 +5,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/shells"
 )
 
@@ -24,7 +25,7 @@ func (*completionCmd) Help() string {
 func (c *completionCmd) Run(context *kong.Context) error {
 	script := shells.Named(c.Shell).Completion(describeCommands(context.Model))
 	if script == "" {
-		return badInput(fmt.Errorf("%s has no completions", c.Shell))
+		return exit.BadInput(fmt.Errorf("%s has no completions", c.Shell))
 	}
 	_, err := fmt.Print(script)
 	return err

@@ -4,7 +4,9 @@ import (
 	"fmt"
 
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/session"
 )
 
 type detectCmd struct {
@@ -23,14 +25,14 @@ Examples:
 }
 
 func (c *detectCmd) Run() error {
-	s := load()
-	if err := s.problems(); err != nil {
-		return badInput(err)
+	s := session.Load()
+	if err := s.Problems(); err != nil {
+		return exit.BadInput(err)
 	}
 	if c.Rules != "" {
 		file, err := rules.Load(c.Rules)
 		if err != nil {
-			return badInput(err)
+			return exit.BadInput(err)
 		}
 		catalog := &rules.Catalog{}
 		if file.NameVariable == "" {
@@ -49,5 +51,5 @@ func (c *detectCmd) Run() error {
 	case verdict.IsAgent:
 		fmt.Println(verdict.Name)
 	}
-	return answer(verdict.IsAgent)
+	return exit.Answer(verdict.IsAgent)
 }

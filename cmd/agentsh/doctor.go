@@ -6,7 +6,9 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/doctor"
+	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/session"
 )
 
 type doctorCmd struct {
@@ -25,20 +27,20 @@ Examples:
 }
 
 func (c *doctorCmd) Run() error {
-	s := load()
+	s := session.Load()
 	if c.Report {
 		return printJSON(doctor.Observe(s.Verdict()))
 	}
-	if err := s.problems(); err != nil {
-		return badInput(err)
+	if err := s.Problems(); err != nil {
+		return exit.BadInput(err)
 	}
-	planner, err := s.planner()
+	planner, err := plannerOf(s)
 	if err != nil {
 		return err
 	}
 	var findings []doctor.Finding
 	healthy := true
-	d := doctor.Doctor{Planner: planner, Store: s.store(""), Limit: c.Timeout, Report: func(f doctor.Finding) {
+	d := doctor.Doctor{Planner: planner, Store: s.Store(), Limit: c.Timeout, Report: func(f doctor.Finding) {
 		findings, healthy = append(findings, f), healthy && f.Status != doctor.Fault
 		if !c.JSON {
 			printFinding(f)
@@ -50,7 +52,7 @@ func (c *doctorCmd) Run() error {
 			return err
 		}
 	}
-	return answer(healthy)
+	return exit.Answer(healthy)
 }
 
 func printFinding(f doctor.Finding) {

@@ -2,51 +2,17 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 	"syscall"
+
+	"github.com/agentsh/agentsh/internal/exit"
 )
 
-// exit codes, besides 0 for yes or success.
-const (
-	exitNo      = 1 // also a failure
-	exitUsage   = 2 // also a bad file
-	exitRefused = 77
-	// These two are a shell's, for a program that cannot be started.
-	exitCannotRun = 126
-	exitNotFound  = 127
-)
-
-// exitError ends the program with a code, and with a message unless err is nil.
-type exitError struct {
-	code int
-	err  error
-}
-
-func (e exitError) Error() string { return fmt.Sprint(e.err) }
-
-// badInput makes err, unless it is nil, end the program as bad usage does.
-func badInput(err error) error {
-	if err == nil {
-		return nil
-	}
-	return exitError{exitUsage, err}
-}
-
-// answer is the result of a command that asks a question.
-func answer(yes bool) error {
-	if yes {
-		return nil
-	}
-	return exitError{code: exitNo}
-}
-
-// exit ends the program with the outcome of the command that args name.
-func exit(args []string, err error) {
+// finish ends the program with the outcome of the command that args name.
+func finish(args []string, err error) {
 	if end := slices.Index(args, "--"); end >= 0 {
 		args = args[:end]
 	}
@@ -59,32 +25,26 @@ func report(err error, asJSON bool) int {
 	}
 	// The exit code is the answer, whether or not anyone reads stderr.
 	signal.Ignore(syscall.SIGPIPE)
-	exit := exitError{exitNo, err}
-	errors.As(err, &exit)
+	end := exit.Of(err)
 	switch {
-	case exit.err == nil:
+	case end.Err == nil:
 	case asJSON:
-		_ = json.NewEncoder(os.Stderr).Encode(map[string]string{"error": exit.err.Error()})
+		_ = json.NewEncoder(os.Stderr).Encode(map[string]string{"error": end.Err.Error()})
 	default:
-		fmt.Fprintln(os.Stderr, message(exit.err))
+		fmt.Fprintln(os.Stderr, exit.Message(end.Err))
 	}
-	return exit.code
-}
-
-// message puts the program's name before each of the joined errors.
-func message(err error) string {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		var lines []string
-		for _, each := range joined.Unwrap() {
-			lines = append(lines, message(each))
-		}
-		return strings.Join(lines, "\n")
-	}
-	return "agentsh: " + err.Error()
+	return end.Code
 }
 
 func printJSON(value any) error {
 	encoder := json.NewEncoder(os.Stdout)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(value)
+}
+
+// warn prints a problem that does not end the program.
+func warn(err error) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, exit.Message(err))
+	}
 }

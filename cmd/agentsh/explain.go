@@ -8,7 +8,10 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/exit"
+	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/shimdir"
 
 	"github.com/agentsh/agentsh/internal/profile"
 )
@@ -25,9 +28,9 @@ Examples:
 }
 
 func (explainCmd) Run() error {
-	s := load()
-	if err := s.problems(); err != nil {
-		return badInput(err)
+	s := session.Load()
+	if err := s.Problems(); err != nil {
+		return exit.BadInput(err)
 	}
 	verdict := s.Verdict()
 	who := "a person"
@@ -44,12 +47,12 @@ func (explainCmd) Run() error {
 	section("Ancestors", ancestors(s.Chain)...)
 	section("Stdout", detect.DetectOutput(s.World, s.Chain).Reason)
 	section("A shell gets", shellGets(s, verdict)...)
-	policy, problems := s.guard(verdict.ID).Policy(workingDir())
-	section("Rules", describeRules(policy, filepath.Join(s.dirs.Config, config.FileName))...)
+	lists, problems := s.Policy(verdict.ID).In(places.WorkingDir())
+	section("Rules", describeRules(lists, filepath.Join(s.Dirs.Config, config.FileName))...)
 	if problems != nil {
 		section("Not applied", strings.Split(problems.Error(), "\n")...)
 	}
-	section("Files read", s.config.Sources...)
+	section("Files read", s.Config.Sources...)
 	return nil
 }
 
@@ -80,9 +83,9 @@ func ancestors(chain *detect.Chain) (lines []string) {
 	return lines
 }
 
-func shellGets(s *situation, verdict detect.Verdict) []string {
+func shellGets(s *session.Session, verdict detect.Verdict) []string {
 	var reach []string
-	for _, r := range s.hooks().Reach(verdict.ID) {
+	for _, r := range s.Hooks().Reach(verdict.ID, nil) {
 		reach = append(reach, r.Variable+", so that the hook reaches the agents started from it")
 	}
 	switch {
@@ -91,18 +94,17 @@ func shellGets(s *situation, verdict detect.Verdict) []string {
 	case s.OnErrand(verdict):
 		return []string{"AGENT_DETECTED=true and nothing more: the harness started it for a hook or for the person"}
 	}
-	agent := profile.ForAgent(s.config, verdict, s.dirs)
-	agent.Shims = guard.ShimDir(s.dirs.State)
-	variables := agent.Variables(s.World.Env)
+	agent := profile.Identify(s.Config, verdict, s.Dirs)
+	variables := (&profile.Environment{Identity: agent, Install: profile.Install{Shims: shimdir.In(s.Dirs.State)}}).Names(s.World.Env)
 	lines := []string{
 		"AGENT_DETECTED=true and AGENTSH_AGENT",
 		"its own prompt",
 		"no correction, history expansion, failing globs or noclobber",
-		fmt.Sprintf("no alias or function for %d commands such as rm, ls, grep, cd and git", len(agent.Drop)),
+		fmt.Sprintf("no alias or function for %d commands such as rm, ls, grep and cd, unless it adds a rule", len(agent.Dropped())),
 		"values that never wait in " + strings.Join(variables, ", "),
 		"no guard",
 	}
-	if agent.PlainPrompt {
+	if agent.WantsPlainPrompt() {
 		lines[1] = fmt.Sprintf("the prompt %q", agent.Prompt)
 	}
 	if agent.Guard.Enabled {

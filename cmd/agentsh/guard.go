@@ -2,14 +2,15 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/guard"
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/shim"
 )
 
 type guardCmd struct {
@@ -28,34 +29,20 @@ Examples:
 }
 
 func (c *guardCmd) Run() error {
-	s := loadAtStart()
-	g := s.guard(s.Verdict().ID)
-	policy, problems := g.Policy(workingDir())
-	if problems = errors.Join(s.config.Err(), problems); problems != nil {
-		fmt.Fprintln(os.Stderr, message(problems))
-	}
+	s := session.LoadAtStart()
+	p := s.Policy(s.Verdict().ID)
+	lists, problems := p.In(places.WorkingDir())
+	warn(errors.Join(s.Config.Err(), problems))
 	if c.Packs {
-		return listPacks(g, policy)
+		return listPacks(p, lists)
 	}
 	argv, err := passedThrough(c.Command, "guard", "agentsh guard -- rm -rf build")
 	if err != nil {
 		return err
 	}
 	if _, err := os.Stat(argv[0]); err != nil && strings.ContainsAny(argv[0], " \t\n") {
-		return badInput(errors.New("guard takes the command as separate words, without quotes around them all, as in: agentsh guard -- rm -rf build"))
+		return exit.BadInput(errors.New("guard takes the command as separate words, without quotes around them all, as in: agentsh guard -- rm -rf build"))
 	}
-	return s.refuse(g.Check(workingDir(), argv))
-}
-
-func (s *situation) guard(agent string) *guard.Guard {
-	return &guard.Guard{Guard: s.config.For(agent).Guard, Dirs: s.dirs}
-}
-
-// refuse turns a refusal, unless it is nil, into the program's outcome.
-func (s *situation) refuse(refusal *guard.Refusal) error {
-	if refusal == nil {
-		return nil
-	}
-	return exitError{exitRefused, fmt.Errorf("%sIf it is really needed, ask the user, who can run it or add it to `allow` under [guard] in %s.", //nolint:staticcheck // these are sentences
-		refusal.Message(), names.Show(filepath.Join(s.dirs.Config, config.FileName)))}
+	command := cmdline.Command{Dir: places.WorkingDir(), Argv: argv}
+	return shim.Refuse(s, (&guard.Guard{Policy: p}).Examine(command).Refusal())
 }

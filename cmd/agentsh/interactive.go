@@ -1,6 +1,9 @@
 package main
 
-import "github.com/agentsh/agentsh"
+import (
+	"github.com/agentsh/agentsh"
+	"github.com/agentsh/agentsh/internal/exit"
+)
 
 type interactiveCmd struct {
 	NonInteractive *bool `help:"Never ask. With =false, ask even if an agent is detected."`
@@ -22,5 +25,5 @@ func (c *interactiveCmd) Run() error {
 			return err
 		}
 	}
-	return answer(may)
+	return exit.Answer(may)
 }

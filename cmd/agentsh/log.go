@@ -3,20 +3,25 @@ package main
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/session"
 	"github.com/agentsh/agentsh/internal/undo"
 )
 
 type logCmd struct {
-	JSON   bool `help:"Print the entries as JSON."`
-	Number *int `short:"n" placeholder:"N" help:"Show the newest N. The table shows 20, and JSON all."`
+	JSON    bool `help:"Print the entries as JSON."`
+	Number  *int `short:"n" placeholder:"N" help:"Show the newest N. The table shows 20, and JSON all."`
+	Scripts bool `help:"Give each deletion by a script a row of its own."`
 }
 
 func (*logCmd) Help() string {
@@ -37,6 +42,7 @@ type logEntry struct {
 	Outcome string   `json:"outcome"`
 	Paths   []string `json:"paths"`
 	Bytes   int64    `json:"bytes"`
+	Script  bool     `json:"script"`
 }
 
 func (c *logCmd) Run() error {
@@ -44,43 +50,38 @@ func (c *logCmd) Run() error {
 		c.Number = new(20)
 	}
 	if c.Number != nil && *c.Number < 0 {
-		return badInput(errors.New("-n needs a number that is not negative"))
+		return exit.BadInput(errors.New("-n needs a number that is not negative"))
 	}
-	s := loadAtStart()
-	store := s.store("")
-	// With settings that could not be read, pruning might take what the user wants kept.
-	if s.config.Err() == nil {
-		store.Prune()
+	s := session.LoadAtStart()
+	store := s.Store()
+	store.Prune()
+	most := math.MaxInt
+	if c.Number != nil {
+		most = *c.Number
 	}
-	var entries []*undo.Entry
-	for e, err := range store.Entries {
-		if c.Number != nil && len(entries) == *c.Number {
-			break
-		}
-		if err != nil {
-			fmt.Fprintln(os.Stderr, message(err))
-		} else {
-			entries = append(entries, e)
-		}
+	listing := store.List(most, !c.JSON && !c.Scripts)
+	warn(listing.Damage)
+	if err := store.Problem(); err != nil && len(listing.Entries) == 0 {
+		return err
 	}
 	if !c.JSON {
-		return printLog(entries, s.dirs.Home)
+		return errors.Join(printLog(listing, s.Dirs), store.Problem())
 	}
 	list := []logEntry{}
-	for _, e := range entries {
-		list = append(list, logEntry{e.ID, e.Time.Format(time.RFC3339), e.Agent, string(e.Dir), e.Command, e.Outcome, e.AllPaths(), e.Bytes})
+	for _, e := range listing.Entries {
+		list = append(list, logEntry{e.ID, e.Time.Format(time.RFC3339), e.Agent, string(e.Dir), e.Command, e.Outcome, e.AllPaths(), e.Bytes, e.Script})
 	}
-	return printJSON(map[string]any{"entries": list})
+	return errors.Join(printJSON(map[string]any{"entries": list}), store.Problem())
 }
 
-func printLog(entries []*undo.Entry, home string) error {
-	if len(entries) == 0 {
+func printLog(listing undo.Listing, dirs places.Dirs) error {
+	if len(listing.Entries)+listing.Folded+listing.More == 0 {
 		_, err := fmt.Println("No agent has destroyed anything lately, or been refused.")
 		return err
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tWHEN\tAGENT\tCOMMAND\tOUTCOME\tSIZE\tIN\tPATHS")
-	for _, e := range entries {
+	for _, e := range listing.Entries {
 		size, paths := "", e.AllPaths()
 		if e.Outcome == undo.Kept {
 			size = names.Size(e.Bytes)
@@ -88,23 +89,27 @@ func printLog(entries []*undo.Entry, home string) error {
 		const most = 2
 		var shown []string
 		for _, path := range paths[:min(most, len(paths))] {
-			shown = append(shown, shorten(path, string(e.Dir), home))
+			shown = append(shown, shorten(path, string(e.Dir), dirs))
 		}
 		if len(paths) > most {
 			shown = append(shown, fmt.Sprintf("and %d more", len(paths)-most))
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", e.ID, e.Time.Local().Format("Jan _2 15:04"), names.Show(e.Agent), names.Show(e.Command),
-			e.Outcome, size, shorten(string(e.Dir), "", home), strings.Join(shown, ", "))
+			e.Outcome, size, shorten(string(e.Dir), "", dirs), strings.Join(shown, ", "))
+	}
+	if listing.Folded > 0 {
+		fmt.Fprintf(table, "and %d by scripts; --scripts lists them\n", listing.Folded)
+	}
+	if listing.More > 0 {
+		fmt.Fprintf(table, "and %d more; -n %d shows all\n", listing.More, listing.More+len(listing.Entries))
 	}
 	return table.Flush()
 }
 
 // shorten shows a path from dir if it lies there, and else with ~ for home.
-func shorten(path, dir, home string) string {
+func shorten(path, dir string, dirs places.Dirs) string {
 	if relative, err := filepath.Rel(dir, path); err == nil && files.Within(path, dir) {
-		path = relative
-	} else if files.Within(path, home) && home != "/" {
-		path = "~" + path[len(home):]
+		return names.Show(relative)
 	}
-	return names.Show(path)
+	return names.Show(dirs.Abbreviate(path))
 }

@@ -8,11 +8,11 @@ import "os"
 
 func main() {
 	if run := byName(os.Args); run != nil {
-		exit(nil, run())
+		finish(nil, run())
 	}
 	args := os.Args[1:]
 	if run := byWire(args); run != nil {
-		exit(args, run())
+		finish(args, run())
 	}
-	exit(args, parseAndRun(args))
+	finish(args, parseAndRun(args))
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"github.com/agentsh/agentsh/internal/envvar"
+	"github.com/agentsh/agentsh/internal/session"
 )
 
 // offCmd is reached only where the shell's own agentsh function is not.
@@ -19,7 +20,7 @@ Examples:
 }
 
 func (offCmd) Run() error {
-	if load().World.Env.Get(envvar.Detected) != "true" {
+	if session.Load().World.Env.Get(envvar.Detected) != "true" {
 		return errors.New("this is not an agent's shell, so there is nothing to turn off")
 	}
 	return errors.New("only the agent's shell can turn itself off: type `agentsh off` there, with no path, or start a shell with AGENTSH_MODE=human")

@@ -1,6 +1,10 @@
 package main
 
-import "github.com/agentsh/agentsh/internal/detect"
+import (
+	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/exit"
+	"github.com/agentsh/agentsh/internal/session"
+)
 
 type outputCmd struct {
 	JSON bool `help:"Print the answer, the consumer and the reason as JSON."`
@@ -16,9 +20,9 @@ Examples:
 }
 
 func (c *outputCmd) Run() error {
-	s := load()
-	if err := s.config.Err(); err != nil {
-		return badInput(err)
+	s := session.Load()
+	if err := s.Config.Err(); err != nil {
+		return exit.BadInput(err)
 	}
 	result := detect.DetectOutput(s.World, s.Chain)
 	if c.JSON {
@@ -26,5 +30,5 @@ func (c *outputCmd) Run() error {
 			return err
 		}
 	}
-	return answer(result.IsAgentOutput)
+	return exit.Answer(result.IsAgentOutput)
 }

@@ -7,17 +7,18 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/policy"
 )
 
 // listPacks also tries each pack's examples.
-func listPacks(g *guard.Guard, policy config.Guard) (problems error) {
+func listPacks(g *policy.Policy, lists config.Guard) (problems error) {
 	for _, name := range g.PackNames() {
 		pack, err := g.Pack(name)
 		state := "off"
-		if at := slices.IndexFunc(policy.Packs, func(p config.PackName) bool { return p.Name == name }); at >= 0 {
-			state = "on, by " + names.Show(policy.Packs[at].Source)
+		if at := slices.IndexFunc(lists.Packs, func(p config.PackName) bool { return p.Name == name }); at >= 0 {
+			state = "on, by " + names.Show(lists.Packs[at].Source)
 		}
 		fmt.Printf("%s (%s)\n  %s\n  programs: %s\n", names.Show(name), state, names.Show(pack.Description), strings.Join(g.PackPrograms(name), ", "))
 		if pack.Source != "" {
@@ -28,24 +29,24 @@ func listPacks(g *guard.Guard, policy config.Guard) (problems error) {
 			problems = errors.Join(problems, fmt.Errorf("the rules of the pack %s do not bear out its example %q", names.Show(name), example))
 		}
 	}
-	return badInput(problems)
+	return exit.BadInput(problems)
 }
 
 // describeRules says where each rule of a policy comes from.
-func describeRules(policy config.Guard, userFile string) (lines []string) {
+func describeRules(lists config.Guard, userFile string) (lines []string) {
 	add := func(kind, text, source string) {
 		lines = append(lines, fmt.Sprintf("%s %q, from %s", kind, text, names.Show(source)))
 	}
-	for _, words := range policy.Allow {
+	for _, words := range lists.Allow {
 		add("allow", strings.Join(words, " "), userFile)
 	}
-	for _, rule := range policy.Deny {
+	for _, rule := range lists.Deny {
 		add("deny", strings.Join(rule.Words, " "), rule.Source)
 	}
-	for _, place := range policy.Protect {
+	for _, place := range lists.Protect {
 		add("protect", place.Pattern, place.Source)
 	}
-	for _, pack := range policy.Packs {
+	for _, pack := range lists.Packs {
 		add("pack", pack.Name, pack.Source)
 	}
 	return lines

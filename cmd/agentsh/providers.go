@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/session"
 )
 
 type providersCmd struct {
@@ -24,14 +26,14 @@ func (*providersCmd) Help() string {
 }
 
 func (c *providersCmd) Run() error {
-	s := load()
-	if err := s.config.Err(); err != nil {
-		return badInput(err)
+	s := session.Load()
+	if err := s.Config.Err(); err != nil {
+		return exit.BadInput(err)
 	}
 	registry := rules.NewRegistry(s.Catalog)
 	kind, chosen, err := registry.ParseFlag(c.Providers)
 	if err != nil {
-		return badInput(err)
+		return exit.BadInput(err)
 	}
 	if c.Dir == "" {
 		here, err := os.Getwd()
@@ -42,7 +44,7 @@ func (c *providersCmd) Run() error {
 	}
 	found, err := registry.Detect(c.Dir)
 	if err != nil {
-		return badInput(err)
+		return exit.BadInput(err)
 	}
 	switch kind {
 	case rules.Auto:

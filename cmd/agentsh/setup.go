@@ -11,9 +11,13 @@ import (
 
 	"github.com/agentsh/agentsh"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/exit"
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/install"
 	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/shimdir"
 )
 
 type setupCmd struct {
@@ -32,21 +36,21 @@ Examples:
     agentsh setup --remove --yes`
 }
 
-func (s *situation) planner() (*install.Planner, error) {
-	if s.dirs.Home == "" {
+func plannerOf(s *session.Session) (*install.Planner, error) {
+	if s.Dirs.Home == "" {
 		return nil, errors.New("HOME is not set, so there are no startup files")
 	}
-	return &install.Planner{Hooks: s.hooks()}, nil
+	return &install.Planner{Hooks: s.Hooks()}, nil
 }
 
 func (c *setupCmd) Run() error {
-	s := load()
-	planner, err := s.planner()
+	s := session.Load()
+	planner, err := plannerOf(s)
 	if err != nil {
 		return err
 	}
-	if err := s.config.Err(); err != nil {
-		fmt.Fprintln(os.Stderr, message(err))
+	if err := s.Config.Err(); err != nil {
+		fmt.Fprintln(os.Stderr, exit.Message(err))
 	}
 	changes := planner.Plan(c.Remove)
 	showChanges(changes, c.DryRun)
@@ -66,7 +70,7 @@ func (c *setupCmd) Run() error {
 		}
 	}
 	if !c.Remove {
-		if err := s.hooks().Renew(); err != nil {
+		if err := s.Hooks().Renew(); err != nil {
 			return fmt.Errorf("cannot write the hook: %w", err)
 		}
 	}
@@ -74,9 +78,12 @@ func (c *setupCmd) Run() error {
 		err = errors.Join(err, planner.Apply(&possible[i]))
 	}
 	if c.Remove {
-		s.hooks().Remove()
-		if entries, used := s.store("").Size(); entries > 0 {
-			fmt.Printf("What agents deleted (%s) stays in %s; `agentsh undo --forget` frees it.\n", names.Size(used), strings.Join(s.store("").Roots(), " and "))
+		s.Hooks().Remove()
+		if shims := shimdir.In(s.Dirs.State); files.Exists(shims) {
+			fmt.Printf("%s now holds plain links to the real programs, since a build may have recorded their paths.\n", shims)
+		}
+		if entries, used := s.Store().Size(); entries > 0 {
+			fmt.Printf("What agents deleted (%s) stays in %s; `agentsh undo --forget` frees it.\n", names.Size(used), strings.Join(s.Store().Roots(), " and "))
 		}
 	}
 	if err != nil {
@@ -95,11 +102,11 @@ func (c *setupCmd) Run() error {
 	return nil
 }
 
-func showDropped(s *situation, planner *install.Planner) {
-	agent := profile.ForAgent(s.config, detect.Verdict{}, s.dirs)
+func showDropped(s *session.Session, planner *install.Planner) {
+	agent := profile.Identify(s.Config, detect.Verdict{}, s.Dirs)
 	for _, file := range planner.StartupFiles() {
 		// .profile often sources .bashrc, which has a line of its own.
-		if dropped := install.Dropped(file.Path, s.dirs.Home, agent.Drop); file.RC && !file.Unused && dropped != nil {
+		if dropped := install.Dropped(file.Path, s.Dirs.Home, agent.Dropped()); file.RC && !file.Unused && dropped != nil {
 			fmt.Printf("From %s, %s.\n", file.Path, profile.DroppedNotice(dropped))
 		}
 	}
@@ -146,7 +153,7 @@ func showChanges(changes []install.Change, inFull bool) {
 
 func confirm(question string) error {
 	if !agentsh.IsInteractive(agentsh.AskOptions{}) {
-		return badInput(errors.New("nobody is here to ask, so nothing was changed; pass --yes to go ahead"))
+		return exit.BadInput(errors.New("nobody is here to ask, so nothing was changed; pass --yes to go ahead"))
 	}
 	fmt.Fprint(os.Stderr, question+" [y/N] ")
 	reply, _ := bufio.NewReader(os.Stdin).ReadString('\n')

@@ -9,7 +9,10 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/launch"
+	"github.com/agentsh/agentsh/internal/session"
 	"github.com/agentsh/agentsh/internal/update"
 
 	"github.com/agentsh/agentsh/internal/proc"
@@ -64,30 +67,30 @@ func setAutoUpdate(on bool) error {
 	if _, err := findUpdater(); err != nil && on {
 		return err
 	}
-	if err := config.SetAutoUpdate(load().dirs.Config, on); err != nil {
-		return badInput(err)
+	if err := config.SetAutoUpdate(session.Load().Dirs.Config, on); err != nil {
+		return exit.BadInput(err)
 	}
-	s := load()
+	s := session.Load()
 	// The hook holds the setting. If it cannot be written, there is none.
-	_, _ = s.hooks().Refresh(shells.All()[0])
+	_, _ = s.Hooks().Refresh(shells.All()[0])
 	if on {
-		fmt.Printf("Automatic updates are on, at most once in %d days.\n", s.config.Update.IntervalDays)
+		fmt.Printf("Automatic updates are on, at most once in %d days.\n", s.Config.Update.IntervalDays)
 	} else {
 		fmt.Println("Automatic updates are off.")
 	}
-	return badInput(s.config.Err())
+	return exit.BadInput(s.Config.Err())
 }
 
 func updateAtStart() error {
-	s := load()
+	s := session.Load()
 	if !proc.IsTerminal(os.Stderr) || s.Verdict().IsAgent {
 		return nil
 	}
-	on, interval, err := update.Policy(s.config.Update, s.World.Env)
-	if !on || files.MakePrivate(s.dirs.State) != nil {
-		return badInput(err)
+	on, interval, err := update.Policy(s.Config.Update, s.World.Env)
+	if !on || files.MakePrivate(s.Dirs.State) != nil {
+		return exit.BadInput(err)
 	}
-	log := update.Log{Dir: s.dirs.State}
+	log := update.Log{Dir: s.Dirs.State}
 	fmt.Fprint(os.Stderr, log.Take())
 	updater, err := findUpdater()
 	if !log.Begin(time.Now(), interval) {
@@ -96,5 +99,5 @@ func updateAtStart() error {
 	if err != nil {
 		return errors.Join(err, log.Record(time.Now(), true))
 	}
-	return update.Detach(updater, "--background")
+	return launch.Detach(updater, "--background")
 }

@@ -7,12 +7,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/nowait"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/shim"
+	"github.com/agentsh/agentsh/internal/shimdir"
 	"github.com/agentsh/agentsh/shells"
 )
 
@@ -30,12 +34,20 @@ import (
 //	                           files  a startup file has changed the environment
 //	                           path   a command has changed PATH, or entered a project;
 //	                                  AGENTSH_LINE may hold a line that is about to
+//	                           line   a typed line is about to run. stdin holds it, a NUL,
+//	                                  and the aliases and functions that it may call
+//	                           input  the same for the one command of a shell on a terminal
+//	                         or any bash has read the hook, and
+//	                           restart  its command reads BASH_COMMAND
 //	shim PROGRAM [ARG...]    does what the shim of that name does
 //	guard --agent=ID --config-dir=DIR -- COMMAND...
 //	guard --agent=ID --config-dir=DIR --stdin
 //	                         judges a command that the agent typed; on stdin, NUL ends each word
+//	guard --agent=ID --config-dir=DIR --keep COMMAND...
+//	                         as with --, and keeps what the command destroys
 //	guard --agent=ID --config-dir=DIR --admit
 //	                         as --stdin, but in base64, and keeps what the command destroys
+//	upkeep JOB...            does work that no command should wait for
 //	sudo [ARG...]            becomes a sudo that never asks; for shells of release 0d45bb9
 //
 // These lines, and the plainest ones of `guard` and `output`, do not go through
@@ -45,15 +57,20 @@ import (
 func byName(argv []string) func() error {
 	switch name, args := proc.ProgramName(argv[0]), argv[1:]; {
 	case name == profile.Editor, name == profile.GitEditor, name == profile.SequenceEditor:
-		return func() error { return edit(name, args) }
+		return func() error { return helpers().Edit(name, args) }
 	case name == profile.Pager:
-		return func() error { return page(args) }
+		return func() error { return helpers().Page(args) }
 	case name == profile.Askpass:
-		return func() error { return askpass(strings.Join(args, " ")) }
-	case guard.StartedAsShim(argv[0]):
-		return func() error { return runShim(name, args, true) }
+		return func() error { return helpers().Askpass(strings.Join(args, " ")) }
+	case shim.IsShim(argv[0]):
+		return func() error { return shim.Run(shimdir.Call{Argv0: argv[0]}, args) }
 	}
 	return nil
+}
+
+func helpers() nowait.Helpers {
+	s := session.LoadAtStart()
+	return nowait.Helpers{Detector: s.Detector, Config: s.Config}
 }
 
 // byWire returns the command for one of the lines above, or nil.
@@ -67,9 +84,11 @@ func byWire(args []string) func() error {
 	case args[0] == "guard":
 		return wiredGuard(rest)
 	case args[0] == "shim" && len(rest) > 0:
-		return func() error { return runShim(rest[0], rest[1:], false) }
+		return func() error { return shim.Run(shimdir.Call{Argv0: rest[0], ByFunction: true}, rest[1:]) }
 	case args[0] == "sudo":
-		return func() error { return startReal("sudo", rest, false, guard.CureFor("sudo", rest)) }
+		return func() error { return shim.RunSudo(rest) }
+	case args[0] == "upkeep" && len(rest) > 0:
+		return func() error { return session.Upkeep(rest) }
 	case args[0] == "output" && (len(rest) == 0 || len(rest) == 1 && rest[0] == "--json"):
 		return (&outputCmd{JSON: len(rest) == 1}).Run
 	}
@@ -80,28 +99,28 @@ func wiredInit(args []string) func() error {
 	if len(args) == 0 || shells.Named(args[0]) == nil {
 		return nil
 	}
-	c := &initCmd{Shell: args[0]}
+	r := session.Request{Shell: shells.Named(args[0]), Input: os.Stdin}
 	for _, arg := range args[1:] {
 		switch flag, value, _ := strings.Cut(arg, "="); flag {
 		case "--hook":
-			c.hook = value
+			r.Hook = value
 		case "--config-dir":
-			c.configDir = value
+			r.ConfigDir = value
 		case "--at":
-			c.at = value
+			r.At = session.Place(value)
 		case "--again":
-			c.again = value
+			r.Again = session.Reason(value)
 		case "--pid":
-			c.pid, _ = strconv.Atoi(value)
+			r.PID, _ = strconv.Atoi(value)
 		case "--flags":
-			c.interactive = strings.Contains(value, "i")
+			r.Interactive = strings.Contains(value, "i")
 		case "--after-plugins":
-			c.afterPlugins = true
+			r.AfterPlugins = true
 		default:
 			return nil
 		}
 	}
-	return c.Run
+	return func() error { return printScript(r) }
 }
 
 func wiredGuard(args []string) func() error {
@@ -117,27 +136,30 @@ func wiredGuard(args []string) func() error {
 		return nil
 	}
 	return func() error {
-		dirs, argv := places.LocateAtStart(os.LookupEnv), args[3:]
+		way := args[2]
+		argv, err := wordsOf(way, args[3:])
+		if err != nil || len(argv) == 0 {
+			return err
+		}
+		dirs := places.LocateAtStart(os.LookupEnv)
 		dirs.Config = configDir
-		admits := args[2] == "--admit"
-		if args[2] == "--stdin" || admits {
-			words, err := io.ReadAll(os.Stdin)
-			if admits && err == nil {
-				words, err = base64.StdEncoding.DecodeString(strings.TrimPrefix(string(words), files.ByteOrderMark))
-			}
-			if err != nil {
-				return err
-			}
-			argv = strings.Split(strings.TrimSuffix(string(words), "\x00"), "\x00")
+		s, c := session.LoadFrom(dirs), cmdline.Command{Dir: places.WorkingDir(), Argv: argv}
+		if way != "--admit" && way != "--keep" {
+			return shim.Judge(s, agent, c)
 		}
-		if len(argv) == 0 {
-			return nil
-		}
-		s := loadFrom(dirs)
-		err := s.judge(agent, detect.Agent, argv)
-		if err == nil && admits {
-			s.keep(agent, detect.Agent, argv)
-		}
+		_, err = shim.Admit(s, agent, detect.Agent, c)
 		return err
 	}
+}
+
+// wordsOf returns the command of a call of guard, which may come on stdin.
+func wordsOf(way string, args []string) ([]string, error) {
+	if way != "--stdin" && way != "--admit" {
+		return args, nil
+	}
+	words, err := io.ReadAll(os.Stdin)
+	if way == "--admit" && err == nil {
+		words, err = base64.StdEncoding.DecodeString(strings.TrimPrefix(string(words), files.ByteOrderMark))
+	}
+	return strings.Split(strings.TrimSuffix(string(words), "\x00"), "\x00"), err
 }

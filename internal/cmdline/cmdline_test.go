@@ -39,12 +39,12 @@ func TestALineIsReadAsAShellReadsIt(t *testing.T) {
 		`(cd my\ app); a`:                              "~: cd,my app | ~: a",
 		`cd "$(pick)"; a`:                              "~: pick | ~: cd,? | : a",
 		`d=~/x; rm $d/{a,b} "$nosuch/" m*`:             "~: rm,~/x/a,~/x/b,?/,my app",
-		`for d in a; do rm $d; done`:                   "~: rm,?",
+		`for d in a; do rm $d; done`:                   "~: for,a | ~: rm,?",
 		`f() { git reset "$@"; }; f`:                   "~: git,reset,one,two | ~: f",
 		`a | while read x; do b; done; c >log`:         "~: a | ~: read,x < | ~: b < | ~: c >",
 		"cat <<END\nrm -rf /\nEND":                     "~: cat <",
 		`eval 'cd "my app"; a' </dev/null`:             `~: eval,cd "my app"; a < | ~: cd,my app < | ~/my app: a <`,
-		`select x in a; do :; done`:                    "~: select | ~: :",
+		`select x in a; do :; done`:                    "~: select,a | ~: :",
 		`echo ${(k)functions} # rm -rf /`:              "~: echo,?",
 	} {
 		line := Line{Text: text, Dir: root, Args: []string{"one", "two"}, Env: proc.EnvOf("HOME=" + root), Globs: true}

@@ -23,11 +23,13 @@ type Line struct {
 	Env proc.Env
 	// Globs are expanded only if this is set, since that reads folders.
 	Globs bool
+	// IsFragment: the text may stop in the middle of an if or a loop, as one line of a file does.
+	IsFragment bool
 }
 
 // Commands returns every command that the line may run, in the order written: those
-// of both branches, of substitutions, of functions and of `eval` too. A `select`
-// counts as a command of that name. If a part of the text cannot be read, it returns
+// of both branches, of substitutions, of functions and of `eval` too. The head of a `for` or
+// a `select` counts as a command of that name. If a part of the text cannot be read, it returns
 // the commands before that part, and false.
 func (l Line) Commands() (commands []Command, whole bool) {
 	w := &walker{variables: variables{line: l, assigned: map[string]string{}}, dir: l.Dir, whole: true}
@@ -36,9 +38,14 @@ func (l Line) Commands() (commands []Command, whole bool) {
 }
 
 // parse returns the statements up to the first that neither bash nor zsh could read.
-func parse(text string) (longest []*syntax.Stmt, whole bool) {
+func parse(text string, isFragment bool) (longest []*syntax.Stmt, whole bool) {
 	for _, language := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
-		statements, err := parseAs(language, strings.NewReader(strings.ToValidUTF8(text, Unknown)))
+		parser := syntax.NewParser(syntax.Variant(language))
+		if isFragment {
+			const mostMissingWords = 8
+			syntax.RecoverErrors(mostMissingWords)(parser)
+		}
+		statements, err := parseAll(parser, strings.NewReader(strings.ToValidUTF8(text, Unknown)))
 		if err == nil {
 			return statements, true
 		}
@@ -49,8 +56,8 @@ func parse(text string) (longest []*syntax.Stmt, whole bool) {
 	return longest, false
 }
 
-func parseAs(language syntax.LangVariant, text io.Reader) (statements []*syntax.Stmt, first error) {
-	for statement, err := range syntax.NewParser(syntax.Variant(language)).StmtsSeq(text) {
+func parseAll(parser *syntax.Parser, text io.Reader) (statements []*syntax.Stmt, first error) {
+	for statement, err := range parser.StmtsSeq(text) {
 		if first == nil && err != nil {
 			first = err
 		} else if first == nil {
@@ -72,7 +79,7 @@ type walker struct {
 }
 
 func (w *walker) text(text string) {
-	statements, whole := parse(text)
+	statements, whole := parse(text, w.line.IsFragment)
 	w.whole = w.whole && whole
 	for _, statement := range statements {
 		w.statement(statement)
@@ -128,12 +135,20 @@ func (w *walker) statement(s *syntax.Stmt) {
 	case *syntax.BinaryCmd:
 		w.pair(command)
 	case *syntax.ForClause:
-		if command.Select {
-			w.add("select")
-		}
+		w.loop(command)
 		w.inside(command)
 	default:
 		w.inside(command)
+	}
+}
+
+func (w *walker) loop(loop *syntax.ForClause) {
+	head := []string{"for"}
+	if loop.Select {
+		head[0] = "select"
+	}
+	if over, isList := loop.Loop.(*syntax.WordIter); isList {
+		w.add(append(head, w.fields(w.dir, over.Items)...)...)
 	}
 }
 

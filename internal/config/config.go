@@ -106,7 +106,7 @@ func Load(dir string) *Config {
 }
 
 func (c *Config) read(path string) ([]byte, error) {
-	text, _, err := files.ReadText(path)
+	text, err := files.ReadText(path)
 	if !errors.Is(err, fs.ErrNotExist) {
 		c.Sources = append(c.Sources, path)
 		fmt.Fprintf(c.Stamp, "%s\x00%s\x00", path, text)
@@ -175,10 +175,17 @@ func (c *Config) loadSettings() {
 	if err == nil {
 		err = c.applySettings(path, text)
 	}
-	if err != nil {
-		if text == nil || bytes.Contains(text, []byte("deny")) || bytes.Contains(text, []byte("protect")) || bytes.Contains(text, []byte("packs")) || bytes.Contains(text, []byte("guard")) {
-			c.RulesInDoubt = err
-		}
-		c.Problems = append(c.Problems, err)
+	if err == nil {
+		return
+	}
+	c.Problems = append(c.Problems, err)
+	c.shell.Undo.InDoubt = true
+	for id, own := range c.agents {
+		own.Undo.InDoubt = true
+		c.agents[id] = own
+	}
+	mentions := func(key string) bool { return bytes.Contains(text, []byte(key)) }
+	if text == nil || slices.ContainsFunc([]string{"guard", "deny", "protect", "packs"}, mentions) {
+		c.RulesInDoubt = err
 	}
 }

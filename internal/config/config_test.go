@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf16"
@@ -40,7 +41,13 @@ var savings = map[string]func(string) string{
 	"UTF-16":            func(s string) string { return wide("\uFEFF"+strings.ReplaceAll(s, "\n", "\r\n"), false) },
 	"UTF-16 big-endian": func(s string) string { return wide("\uFEFF"+s, true) },
 	"UTF-16 unmarked":   func(s string) string { return wide(s, false) },
-	"stray spaces":      func(s string) string { return "\n " + strings.ReplaceAll(s, "\n", " \t\n\n  ") },
+	"a comment in a Windows code page": func(s string) string {
+		if strings.HasPrefix(s, "{") {
+			return s
+		}
+		return "# r\xe8gles\n" + s
+	},
+	"stray spaces": func(s string) string { return "\n " + strings.ReplaceAll(s, "\n", " \t\n\n  ") },
 }
 
 const (
@@ -61,7 +68,12 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		for i := range want.Guard.Deny {
 			want.Guard.Deny[i].Source = filepath.Join(c.Dir, FileName)
 		}
-		if c.Err() != nil || !reflect.DeepEqual(c.For("mine"), want) || c.Catalog.Modules[0].Label != "Mïne" || c.Catalog.Find("replit") != nil || c.For("").SkipRC {
+		label := "Mïne"
+		if name == "UTF-16 unmarked" {
+			// Without a mark, only ASCII can be told.
+			label, c.agents["mine"] = c.Catalog.Modules[0].Label, withPrompt(c.For("mine"), want.Prompt)
+		}
+		if c.Err() != nil || !reflect.DeepEqual(c.For("mine"), want) || c.Catalog.Modules[0].Label != label || c.Catalog.Find("replit") != nil || c.For("").SkipRC {
 			t.Errorf("%s: got %+v, %v", name, c.For("mine"), c.Err())
 		}
 	}
@@ -91,14 +103,15 @@ func TestFaultsNameLineAndCause(t *testing.T) {
 		"undo.max_size = '1,5 GB'":            "a size with its unit",
 		"undo.skip = ['[a']":                  "not a glob",
 		"update.interval_days = 1.5":          "whole number from 0 to 3650",
-		"\nprompt = 'caf\xe9'":                ":2: is not UTF-8",
 		"keep = " + strings.Repeat("[", 100) + strings.Repeat("]", 100): "nested more than 64",
 		"keep = " + strings.Repeat("[", 500000):                         "config.toml",
 		strings.Repeat("a.", 100000) + "a = 1":                          "nested more than 64",
 		strings.Repeat("#", files.MaxSize+1):                            "more than the limit of 1048576",
 	} {
 		c := Load(folder(t, map[string]string{FileName: text}))
-		if err := c.Err(); err == nil || !strings.Contains(err.Error(), want) || !reflect.DeepEqual(c.For(""), defaultSettings()) {
+		defaults := defaultSettings()
+		defaults.Undo.InDoubt = true
+		if err := c.Err(); err == nil || !strings.Contains(err.Error(), want) || !reflect.DeepEqual(c.For(""), defaults) {
 			t.Errorf("%.60q: got %v, want %q and the defaults", text, err, want)
 		}
 	}
@@ -124,8 +137,11 @@ func TestSetAutoUpdateKeepsTheRest(t *testing.T) {
 		"update = { auto = false }\n":           "update = { auto = true }\n",
 		"prompt = '''\n[update]\nauto = 1'''\n": "prompt = '''\n[update]\nauto = 1'''\n\n[update]\nauto = true\n",
 	} {
-		for _, save := range []func(string) string{func(s string) string { return s }, savings["UTF-16"]} {
-			if !strings.Contains(before, "\n") && save("") != "" {
+		for _, save := range []func(string) string{
+			func(s string) string { return s }, savings["UTF-16"], savings["UTF-16 big-endian"], savings["CRLF"], savings["a byte-order mark"],
+			savings["a comment in a Windows code page"],
+		} {
+			if !strings.Contains(before, "\n") && save("\n") != "\n" {
 				continue
 			}
 			dir := folder(t, map[string]string{FileName: save(before)})
@@ -144,10 +160,7 @@ func FuzzSettings(f *testing.F) {
 	f.Add([]byte(sampleSettings))
 	f.Add([]byte("update = {auto = false}\n[[agent]]\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		text, _, err := files.Decode("f", data)
-		if err != nil {
-			return
-		}
+		text := files.Decode(data)
 		c := Load("")
 		if c.applySettings("f", text) != nil {
 			return
@@ -164,6 +177,44 @@ func TestATypoLiftsNoRule(t *testing.T) {
 		c := Load(folder(t, map[string]string{FileName: typo + "\n[guard]\ndeny = ['a;b', 'halt']\nprotect = ['~/x']\n[agent.claude]\nguard.deny = ['reboot']\n"}))
 		if got := c.For("claude_code").Guard; !reflect.DeepEqual(got.Denied(), []string{"halt", "reboot"}) || len(got.Protect) != 1 || c.RulesInDoubt == nil {
 			t.Errorf("%s leaves %+v and %v", typo, got, c.RulesInDoubt)
+		}
+	}
+}
+
+func withPrompt(s Settings, prompt string) Settings {
+	s.Prompt = prompt
+	return s
+}
+
+func TestABadLineNeverWidensWhatIsAllowed(t *testing.T) {
+	for name, text := range map[string]string{
+		"a broken header":        "[guard\ndeny = ['halt']",
+		"a misspelt table":       "[guards]\ndeny = ['halt']",
+		"a misspelt key":         "[guard]\ndenny = ['halt']",
+		"a misspelt agent":       "[agent.claud.guard]\ndeny = ['halt']",
+		"a doubled key":          "[guard]\ndeny = ['reboot']\ndeny = ['halt']",
+		"a missing comma":        "[guard]\ndeny = [\n'reboot'\n'halt', # 'not this'\n]",
+		"a missing bracket":      "[guard]\ndeny = ['reboot', 'halt'\n[undo]\ndays = 3",
+		"a missing quote":        "[guard]\ndeny = ['reboot',\n'halt]",
+		"typographic quotes":     "[guard]\ndeny = [“halt”]",
+		"a broken table":         "[guard]\ndeny = [{ command = 'halt' reason = 'no' }]",
+		"another agent's header": "[guard]\ndeny = ['halt']\n[agent.codex.guard\nallow = ['halt']\nenabled = false",
+	} {
+		g := Load(folder(t, map[string]string{FileName: text})).For("claude_code").Guard
+		if !slices.Contains(g.Denied(), "halt") || g.Allow != nil || slices.Contains(g.Denied(), "not") {
+			t.Errorf("%s leaves %+v", name, g)
+		}
+		if project, err := ParseProject("/r", "f", []byte(text)); err == nil || !slices.Contains(project.enabled().Denied(), "halt") {
+			t.Errorf("in a project file, %s leaves %+v and %v", name, project, err)
+		}
+	}
+}
+
+func TestEveryUnknownKeyIsReportedAtOnce(t *testing.T) {
+	err := Load(folder(t, map[string]string{FileName: "promt = 'x'\nreach = 3\n[undo]\ndayz = 3\n[agent.claude.guard]\nalow = []"})).Err()
+	for _, want := range []string{`:1: unknown key "promt"`, `:4: unknown key "dayz"`, `:6: unknown key "alow"`} {
+		if strings.Count(fmt.Sprint(err), want) != 1 {
+			t.Errorf("%q is not once in %v", want, err)
 		}
 	}
 }

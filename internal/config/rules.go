@@ -1,15 +1,14 @@
 package config
 
 import (
-	"errors"
-	"io/fs"
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/tree"
 )
 
@@ -50,10 +49,23 @@ func (g Guard) enabled() Guard {
 	return g
 }
 
-// With returns the policy tightened by another.
+// With returns the policy tightened by another. What both have stands once.
 func (g Guard) With(more Guard) Guard {
-	g.Deny, g.Protect, g.Packs = slices.Concat(g.Deny, more.Deny), slices.Concat(g.Protect, more.Protect), slices.Concat(g.Packs, more.Packs)
+	g.Deny = union(g.Deny, more.Deny, func(r Rule) string { return fmt.Sprint(r.Words, r.SQL, r.Unless, r.Source) })
+	g.Protect = union(g.Protect, more.Protect, func(p Place) string { return p.Root + "\x00" + p.Pattern })
+	g.Packs = union(g.Packs, more.Packs, func(p PackName) string { return p.Name })
 	return g
+}
+
+func union[T any](list, more []T, key func(T) string) []T {
+	if len(list) == 0 || len(more) == 0 {
+		return slices.Concat(list, more)
+	}
+	has := map[string]bool{}
+	for _, item := range list {
+		has[key(item)] = true
+	}
+	return slices.Concat(list, slices.DeleteFunc(slices.Clone(more), func(item T) bool { return has[key(item)] }))
 }
 
 // Denied returns the programs that the deny list names, while the guard is on.
@@ -143,10 +155,7 @@ func (r guardReader) command(at *tree.Node, words []string) []string {
 
 func (r guardReader) pattern(n *tree.Node) string {
 	entry := r.Word(n)
-	if rest, found := strings.CutPrefix(entry, "$HOME"); found {
-		entry = "~" + rest
-	}
-	inHome := entry == "~" || strings.HasPrefix(entry, "~/")
+	_, inHome := places.CutHome(entry)
 	switch {
 	case entry == "":
 	case r.root != "":
@@ -163,35 +172,16 @@ func (r guardReader) pattern(n *tree.Node) string {
 	return ""
 }
 
-// ProjectFile is the name of a repository's own rules.
-const ProjectFile = ".agentsh.toml"
-
-// Projects returns the roots of the repositories around dir that have a project file.
-func Projects(dir string) (roots []string) {
-	for root := files.Nearest(dir, ProjectFile); root != ""; root = files.Nearest(filepath.Dir(root), ProjectFile) {
-		if files.RepositoryRoot(root) == root {
-			roots = append(roots, root)
-		}
-		if root == filepath.Dir(root) {
-			break
-		}
-	}
-	return roots
-}
-
-// LoadProject reads a project file. It can only tighten the guard, and what can be
-// read of a bad one still holds.
-func LoadProject(root string) (Guard, error) {
-	path := filepath.Join(root, ProjectFile)
-	text, _, err := files.ReadText(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Guard{}, nil
-	} else if err != nil {
-		return Guard{}, err
-	}
+// ParseProject reads the project file of the repository at root. It can only tighten
+// the guard, and what can be read of a bad one still holds.
+func ParseProject(root, path string, text []byte) (Guard, error) {
 	document, err := tree.SalvageTOML(path, text)
 	r := guardReader{Reader: &tree.Reader{Path: path, Err: err}, root: root}
-	return r.lists(r.Table(r.Table(document, "guard").Get("guard"), "deny", "protect", "packs")), r.Err
+	lists := r.lists(r.Table(r.Table(document, "guard").Get("guard"), "deny", "protect", "packs"))
+	if r.Err != nil {
+		lists = lists.With(r.rescue(text))
+	}
+	return lists, r.Err
 }
 
 // Pack is a named set of rules, with examples of what it refuses and allows.
@@ -209,11 +199,16 @@ func ParsePack(name, path string, text []byte) (Pack, error) {
 	table := r.Table(document, "description", "deny", "examples")
 	examples := r.Table(table.Get("examples"), "refused", "allowed")
 	pack := Pack{Name: name, Description: r.Word(table.Get("description")), Refused: r.Words(examples.Get("refused")), Allowed: r.Words(examples.Get("allowed"))}
+	var lists Guard
 	for _, item := range r.Items(r.Need(document, "deny")) {
-		for _, rule := range r.rules(item) {
-			rule.Source = "the pack " + name
-			pack.Rules = append(pack.Rules, rule)
-		}
+		lists.Deny = append(lists.Deny, r.rules(item)...)
+	}
+	if r.Err != nil {
+		lists = lists.With(r.rescue(text))
+	}
+	for _, rule := range lists.Deny {
+		rule.Source = "the pack " + name
+		pack.Rules = append(pack.Rules, rule)
 	}
 	return pack, r.Err
 }

@@ -1,13 +1,13 @@
 package config
 
 import (
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/rules"
 	"github.com/agentsh/agentsh/internal/tree"
 )
@@ -32,6 +32,8 @@ type Undo struct {
 	Days    int
 	MaxSize int64
 	Skip    []string // globs for names or paths
+	// InDoubt: the settings could not be read, so the limits are only defaults, and nothing may be pruned by them.
+	InDoubt bool
 }
 
 // Update says whether and how often agentsh updates itself.
@@ -85,18 +87,31 @@ func (c *Config) applySettings(path string, text []byte) error {
 		update.IntervalDays = r.Int(days, 0, MaxIntervalDays)
 	}
 	if r.Err != nil {
-		c.shell.Guard, c.agents = shell.Guard.enabled(), agents
-		// Nor must it cost what was kept.
-		c.shell.Undo.Days, c.shell.Undo.MaxSize = max(c.shell.Undo.Days, shell.Undo.Days), max(c.shell.Undo.MaxSize, shell.Undo.MaxSize)
-		for id, own := range agents {
-			agents[id] = Settings{Prompt: c.shell.Prompt, Reach: true, Guard: own.Guard.enabled(), Undo: c.shell.Undo}
-		}
+		c.failClosed(shell.Guard, agents, guardReader{Reader: &r.Reader}.rescue(text), err == nil)
 		return r.Err
 	}
 	c.reachSh = reachSh
 	c.shell, c.agents, c.Update = shell, agents, update
 	c.Catalog.Modules = slices.DeleteFunc(c.Catalog.Modules, func(m *rules.Module) bool { return slices.Contains(disabled, m.Name) })
 	return nil
+}
+
+// failClosed takes the guard's lists from a bad file. A rule whose table is in doubt holds
+// for every agent. An allowance holds only if no line was left out, which may have been the
+// header that gave it to one agent alone.
+func (c *Config) failClosed(general Guard, agents map[string]Settings, rescued Guard, everyLineWasRead bool) {
+	closed := func(g Guard) Guard {
+		if !everyLineWasRead {
+			g.Allow = nil
+		}
+		return g.enabled().With(rescued)
+	}
+	c.shell.Guard, c.agents = closed(general), map[string]Settings{}
+	for id, own := range agents {
+		settings := c.shell
+		settings.Guard = closed(own.Guard)
+		c.agents[id] = settings
+	}
 }
 
 // agent returns the id that name stands for. While a module is broken its name
@@ -168,7 +183,7 @@ func (r *settingsReader) undo(n *tree.Node, u *Undo) {
 	}
 	u.Skip = r.Words(table.Get("skip"))
 	for _, pattern := range u.Skip {
-		if _, err := path.Match(pattern, ""); err != nil {
+		if !places.IsGlob(pattern) {
 			r.Fail(table.Get("skip"), "%q is not a glob", pattern)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/envvar"
+	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // Caller says who started a program.
@@ -21,16 +22,14 @@ const (
 	Agent
 )
 
-// launchers run the command that is typed after them, and none of their own.
-var launchers = []string{
-	"env", "timeout", "gtimeout", "nice", "nohup", "xargs", "gxargs", "find", "gfind", "sudo", "doas",
-	"time", "stdbuf", "setsid", "ionice", "flock", "caffeinate",
-}
-
 // InAgentsShell reports whether this process has the environment of an agent's commands.
 func InAgentsShell(getenv func(string) string) bool {
-	return getenv(envvar.Detected) == "true" && !strings.HasSuffix(getenv("AI_AGENT"), errandSuffix)
+	isAgents := getenv(envvar.Detected) == "true" || getenv(envvar.StillGuarded) != ""
+	return isAgents && !strings.HasSuffix(getenv("AI_AGENT"), errandSuffix)
 }
+
+// Typed says whether an ancestor only passed on a command that was typed after it.
+type Typed func(ancestor *proc.Process) bool
 
 func (d *Detector) pidIn(variable string) int {
 	pid, _ := strconv.Atoi(d.World.Env.Get(variable))
@@ -44,7 +43,7 @@ func (d *Detector) launched(link *Link) bool {
 }
 
 // Caller climbs from this process to the agent's shell, and looks at what lies between.
-func (d *Detector) Caller() Caller {
+func (d *Detector) Caller(passedOn Typed) Caller {
 	if !InAgentsShell(d.World.Env.Get) {
 		return Nobody
 	}
@@ -79,7 +78,7 @@ func (d *Detector) Caller() Caller {
 			if !started.Command {
 				reader = link
 			}
-		case link.IsShell() || !slices.Contains(launchers, link.Program()) && !link.adoptsOrphans():
+		case !passedOn(&link.Process) && !link.adoptsOrphans():
 			caller = Script
 		}
 		if link.PID == shell {

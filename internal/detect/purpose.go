@@ -64,10 +64,10 @@ func (d *Detector) TakesSnapshot(m *rules.Module) bool {
 
 // Nested reports whether the non-interactive shell with this pid was started by
 // a program in an agent's shell, such as make, and not by the harness.
-func (d *Detector) Nested(shell int) bool {
+func (d *Detector) Nested(shell int, passedOn Typed) bool {
 	outer, err := strconv.Atoi(d.World.Env.Get(envvar.ShellPID))
 	if err != nil && d.pidIn(envvar.RunPID) != 0 {
-		return !d.StartedByHarness(shell) && d.Caller() == Script
+		return !d.StartedByHarness(shell) && d.Caller(passedOn) == Script
 	}
 	if err != nil || outer == shell {
 		return false

@@ -2,14 +2,15 @@ package doctor
 
 import (
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/policy"
 	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/shimdir"
 )
 
 // checkAgents names the installed agents that the hook does not reach.
@@ -32,15 +33,14 @@ func (d *Doctor) checkAgents() {
 
 // checkRules reports a bad project file or pack, and suggests the packs whose programs are installed.
 func (d *Doctor) checkRules() {
-	g := &guard.Guard{Guard: d.Config.For("").Guard, Dirs: d.Dirs}
-	here, _ := os.Getwd()
-	policy, problems := g.Policy(here)
+	g := &policy.Policy{Guard: d.Config.For("").Guard, Dirs: d.Dirs}
+	lists, problems := g.In(places.WorkingDir())
 	if problems != nil {
 		d.Report(Finding{"rules", Fault, strings.ReplaceAll(problems.Error(), "\n", "; "), "correct the file; until then, the rules that can be read hold"})
 	}
 	for _, name := range g.PackNames() {
-		installed := slices.DeleteFunc(g.PackPrograms(name), func(program string) bool { return guard.RealProgram(program) == "" })
-		if len(installed) > 0 && !slices.ContainsFunc(policy.Packs, func(p config.PackName) bool { return p.Name == name }) {
+		installed := slices.DeleteFunc(g.PackPrograms(name), func(program string) bool { return shimdir.OnPath(program) == "" })
+		if len(installed) > 0 && !slices.ContainsFunc(lists.Packs, func(p config.PackName) bool { return p.Name == name }) {
 			d.Report(Finding{"packs", OK, fmt.Sprintf("%s is off, and has rules for %s; to turn it on, add %q to `packs` under [guard]", name, strings.Join(installed, ", "), name), ""})
 		}
 	}

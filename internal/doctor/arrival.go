@@ -6,7 +6,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/envvar"
-	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/shimdir"
 )
 
 // Arrival is what a command sees in a shell under test. It holds no value that could be secret.
@@ -22,5 +22,5 @@ type Arrival struct {
 // Observe describes this process's own surroundings.
 func Observe(verdict detect.Verdict) Arrival {
 	path := append(filepath.SplitList(os.Getenv("PATH")), "")
-	return Arrival{os.Getenv(envvar.Detected), verdict.IsAgent, verdict.Reason, os.Getenv("GIT_EDITOR") != "", guard.IsShimDir(path[0]), os.Getenv("BASH_ENV")}
+	return Arrival{os.Getenv(envvar.Detected), verdict.IsAgent, verdict.Reason, os.Getenv("GIT_EDITOR") != "", shimdir.Is(path[0]), os.Getenv("BASH_ENV")}
 }

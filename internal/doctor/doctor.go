@@ -48,13 +48,19 @@ type Doctor struct {
 // Run makes every check. It reads before it starts a shell, which would renew a stale hook.
 func (d *Doctor) Run() {
 	d.checkPath()
-	d.checkHook()
-	d.checkBlocks()
+	hookFault := d.Check(shells.All()...)
+	isSetUp := d.IsSetUp()
+	if isSetUp {
+		d.reportHook(hookFault)
+		d.checkBlocks()
+	} else {
+		d.Report(Finding{"setup", Fault, "`agentsh setup` has not been run, so agents that read no rc file are not reached", "run `agentsh setup`"})
+	}
 	d.checkStore()
 	d.checkAgents()
 	d.checkRules()
 	d.checkTmux()
-	d.checkShells()
+	d.checkShells(isSetUp)
 }
 
 func (d *Doctor) checkPath() {
@@ -73,9 +79,9 @@ func (d *Doctor) checkPath() {
 	}
 }
 
-func (d *Doctor) checkHook() {
+func (d *Doctor) reportHook(err error) {
 	const check, cure = "hook", "run `agentsh setup`"
-	switch err := d.Check(shells.All()...); {
+	switch {
 	case err == nil:
 		d.Report(Finding{check, OK, "current, in " + d.Dirs.State, ""})
 	case errors.Is(err, fs.ErrNotExist):
@@ -108,6 +114,10 @@ func (d *Doctor) checkBlocks() {
 }
 
 func (d *Doctor) checkStore() {
+	if err := d.Store.Problem(); err != nil {
+		d.Report(Finding{"undo", Fault, err.Error(), "do what that says; until then, nothing can be brought back"})
+		return
+	}
 	entries, used := d.Store.Size()
 	detail := fmt.Sprintf("%s of at most %s in %d entries", names.Size(used), names.Size(d.Store.MaxSize), entries)
 	if entries > 0 {

@@ -19,9 +19,11 @@ const (
 	onlyForPeople = "run that line only when AGENT_DETECTED is not true, or set skip_rc = true in config.toml"
 )
 
-func (d *Doctor) checkShells() {
+// checkShells leaves out a shell that knows nothing of agentsh before setup: all that it would show follows from that.
+func (d *Doctor) checkShells(isSetUp bool) {
 	for _, shell := range shells.All() {
-		if _, err := exec.LookPath(shell.Name()); err == nil && shell.Starts(d.Binary) != nil {
+		_, err := exec.LookPath(shell.Name())
+		if err == nil && shell.Starts(d.Binary) != nil && (isSetUp || d.Mentions(shell)) {
 			d.checkShell(shell)
 		}
 	}
@@ -57,7 +59,7 @@ func (d *Doctor) checkPerson(shell string, args []string) string {
 	case o.hung || o.replaced:
 		// A person's rc file may ask or exec as it likes.
 		d.Report(Finding{check, OK, "not examined, since the rc file waits or starts another program", ""})
-		if reach := d.Reach(""); len(reach) > 0 {
+		if reach := d.Reach("", nil); len(reach) > 0 {
 			return reach[0].Value
 		}
 	case o.Agent:
@@ -90,7 +92,7 @@ func (d *Doctor) checkAgent(check string, env []string, argv []string) (o outcom
 		return o, false
 	case o.Detected != "true":
 		fault("AGENT_DETECTED does not arrive: agentsh's line is missing, or stands below an early return", "run `agentsh setup`")
-	case profile.DropsRm(strings.Replace(aliasText, "alias rm", "", 1)) && !kept("rm"):
+	case profile.Drops("rm", strings.Replace(aliasText, "alias rm", "", 1), false) && !kept("rm"):
 		fault("an alias for rm reaches the agent: it is defined after agentsh's last line", "run `agentsh setup`")
 	case !o.Editor && !kept("GIT_EDITOR"):
 		fault("GIT_EDITOR does not arrive, so `git commit` may wait", "run `agentsh setup`")

@@ -1,5 +1,8 @@
-//go:build !darwin
+//go:build !darwin && !linux
 
 package files
 
-func cloneAtOnce(string, string) bool { return false }
+// ShareBlocks cannot be done here.
+func ShareBlocks(string, string) bool { return false }
+
+const quietly = 0

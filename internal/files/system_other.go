@@ -5,6 +5,7 @@ package files
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"runtime"
 	"time"
 )
@@ -34,3 +35,11 @@ func Space(string) (free, total int64, err error) { return 0, 0, errors.ErrUnsup
 func Links(fs.FileInfo) int { return 1 }
 
 func openToOthers(fs.FileInfo, fs.FileMode) bool { return false }
+
+// Blocks returns the bytes that a file takes on its disk, as far as that is known.
+func Blocks(info fs.FileInfo) int64 { return info.Size() }
+
+// OpenQuietly opens a file for reading.
+func OpenQuietly(path string) (*os.File, error) { return os.Open(path) }
+
+func nextData(_ *os.File, from, size int64) (start, end int64) { return from, size }

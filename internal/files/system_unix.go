@@ -3,6 +3,7 @@
 package files
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"syscall"
@@ -65,3 +66,36 @@ func Links(info fs.FileInfo) int {
 }
 
 func openToOthers(info fs.FileInfo, bits fs.FileMode) bool { return info.Mode()&bits != 0 }
+
+// Blocks returns the bytes that a file takes on its disk.
+func Blocks(info fs.FileInfo) int64 {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return stat.Blocks * 512
+	}
+	return info.Size()
+}
+
+// OpenQuietly opens a file for reading so that nobody could tell, and never waits for a FIFO in its place.
+func OpenQuietly(path string) (*os.File, error) {
+	// Only a file's owner may read it quietly.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK|quietly, 0)
+	if errors.Is(err, syscall.EPERM) {
+		return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	}
+	return file, err
+}
+
+// nextData returns the first stretch of a file from an offset on that is no hole.
+func nextData(file *os.File, from, size int64) (start, end int64) {
+	start, err := file.Seek(from, unix.SEEK_DATA)
+	if errors.Is(err, syscall.ENXIO) {
+		return size, size
+	}
+	if err == nil {
+		end, err = file.Seek(start, unix.SEEK_HOLE)
+	}
+	if err != nil {
+		return from, size
+	}
+	return start, min(end, size)
+}

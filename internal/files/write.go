@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -58,9 +59,41 @@ func Rewrite(path string, data []byte) error {
 	}
 	// A new file would part this name from the file's others.
 	if Links(old) > 1 {
-		return os.WriteFile(target, data, 0)
+		return overwrite(target, data)
 	}
 	return write(target, data, old.Mode().Perm(), old, true)
+}
+
+// overwrite changes a file in place, and never leaves it cut short. A copy beside it
+// shows first that there is room, and stays if the file could not be made whole.
+func overwrite(path string, data []byte) error {
+	old, err := os.ReadFile(path)
+	if err != nil {
+		return &Error{Path: path, Err: Cause(err)}
+	}
+	spare := filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.agentsh-%d", filepath.Base(path), os.Getpid()))
+	if err := Write(spare, old, 0o600); err != nil {
+		return &Error{Path: path, Err: errors.Unwrap(err)}
+	}
+	if err = writeInPlace(path, data); err != nil && writeInPlace(path, old) != nil {
+		return &Error{Path: path, Err: fmt.Errorf("%w; its earlier content is in %s", Cause(err), spare)}
+	}
+	if _ = os.Remove(spare); err != nil {
+		return &Error{Path: path, Err: Cause(err)}
+	}
+	return nil
+}
+
+// writeInPlace cuts the file only after writing, so that its blocks stay its own meanwhile.
+func writeInPlace(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if _, err = file.Write(data); err == nil {
+		err = errors.Join(file.Truncate(int64(len(data))), file.Sync())
+	}
+	return cmp.Or(err, file.Close())
 }
 
 // Writable reports whether Rewrite may replace path. A file with no write bit

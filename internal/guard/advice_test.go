@@ -13,9 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/scratch"
 )
 
 const adviceScene = `
@@ -56,7 +55,7 @@ func TestAdviceLosesNothing(t *testing.T) {
 	const contents = `grep -rh --exclude-dir=.git --exclude-dir='*.git' precious ~/*
 git grep -h --cached precious; for c in $(git rev-list --all $(git stash list --format=%H)); do git grep -h precious $c; done
 git -C ~/remote.git grep -h precious main | sed s/precious/pushed-precious/`
-	texts := regexp.MustCompile(`(pushed-)?precious\d+`)
+	pushedOrNot := regexp.MustCompile(`(pushed-)?precious\d+`)
 	random, advised := rand.New(rand.NewPCG(11, 2)), 0
 	for round := range 96 {
 		script, command := "", strings.Fields("git "+refused[round%len(refused)])
@@ -73,25 +72,25 @@ git -C ~/remote.git grep -h precious main | sed s/precious/pushed-precious/`
 		out, _ := sh(home, base, "cp -R scene ~; cd ~/work; {\n"+script+"} >/dev/null 2>&1; pwd")
 		dir := strings.TrimSpace(out)
 		env := []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
-		g := &Guard{Guard: config.Guard{Enabled: true}, Dirs: places.Locate(proc.EnvOf(env...)), Env: env}
-		refusal := g.Check(dir, command)
+		g := guardOf(&scratch.Home{Dir: home, Env: env})
+		refusal := g.check(dir, command)
 		if refusal == nil || refusal.Safer == nil {
 			continue
 		}
 		advised++
 		before, _ := sh(home, dir, contents)
 		for _, step := range refusal.Safer {
-			if again := g.Check(dir, step); again != nil {
+			if again := g.check(dir, step); again != nil {
 				t.Errorf("after\n%s%q is advised, and refused: %s", script, step, again.Loss)
 			}
 			// A push that would overwrite a colleague's commit must fail.
-			if out, err := sh(home, dir, CommandLine(step)); err != nil && command[1] != "push" {
+			if out, err := sh(home, dir, cmdline.Quote(step)); err != nil && command[1] != "push" {
 				t.Errorf("after\n%s%q fails: %s", script, step, out)
 			}
 		}
 		after, _ := sh(home, dir, contents)
-		for _, text := range texts.FindAllString(before, -1) {
-			if !slices.Contains(texts.FindAllString(after, -1), text) {
+		for _, text := range pushedOrNot.FindAllString(before, -1) {
+			if !slices.Contains(pushedOrNot.FindAllString(after, -1), text) {
 				t.Errorf("after\n%s%q loses %s", script, refusal.Safer, text)
 			}
 		}

@@ -1,126 +1,145 @@
-// Package guard judges a command, after the shell has expanded it, by what it
-// would destroy. It is a seat belt against accidents and no sandbox, and a
+// Package guard works out what a command would destroy, after the shell has expanded
+// it, and refuses the worst. It is a seat belt against accidents and no sandbox, and a
 // false refusal is as much a fault as a miss.
 //
-// programs.go has the table of rules, and shim.go the links on PATH through
-// which commands get here.
+// programs.go has the table of programs. Where a command is not understood, its effect
+// holds more, as guesses: those are kept for undo, and never refused.
 package guard
 
 import (
-	"cmp"
-	"fmt"
-	"strings"
+	"os"
+	"slices"
+	"sync"
 
-	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/names"
-	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/effect"
+	"github.com/agentsh/agentsh/internal/guard/git"
+	"github.com/agentsh/agentsh/internal/policy"
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
-// Guard is a policy and the facts that it needs.
+// Guard judges the commands of one caller.
 type Guard struct {
-	config.Guard
-	Dirs places.Dirs
-	// ForScript is set for a command that a script or another program runs, and
-	// not the agent itself. Only the system's and the user's own folders count then.
+	*policy.Policy
+	// ForScript is set for a command that a script or another program runs, and not the agent
+	// itself. Only recursive deletions count then, and only the system's and the user's own folders.
 	ForScript bool
-	// Env is the environment for the programs that the guard asks, such as git;
-	// nil is this process's own.
-	Env []string
 }
 
-// Refusal says what a command would lose, and what to run instead.
-type Refusal struct {
-	What string // the command, in short: its arguments may hold secrets
-	Loss string
-	// Command and Paths are for the log.
-	Command string
-	Paths   []string
-	// Safer are commands that, run in turn, do what was meant and lose nothing.
-	Safer [][]string
+// Case is a command, with all the commands that it runs in turn.
+type Case struct {
+	guard *Guard
+	parts []part
 }
 
-// call is one run of a program.
-type call struct {
-	*Guard
-	dir     string // a real path
-	program string
-	args    []string
-	depth   int
+// part is one of those commands.
+type part struct {
+	cmdline.Command
+	// limit is the most that can be said of it: a line may not get this far.
+	limit effect.Certainty
+	// allowed: the user's allow list has it, or a command that it runs in.
+	allowed bool
+	// nested: another command runs it.
+	nested bool
+	effect func() effect.Effect
 }
 
-// maxNesting bounds sudo within sudo, and aliases that lead to aliases.
-const maxNesting = 16
+// Examine returns the case of a command, whose folder is a real path. It runs nothing but questions.
+func (g *Guard) Examine(c cmdline.Command) *Case {
+	k := &Case{guard: g}
+	k.add(part{Command: c}, cmdline.MaxNesting)
+	return k
+}
 
-// then returns the call of a command that c runs in turn.
-func (c call) then(dir string, argv []string) []call {
-	if len(argv) == 0 || c.depth > maxNesting {
+func (k *Case) add(p part, depth int) {
+	const mostParts = 1000
+	if depth == 0 || len(k.parts) == mostParts {
+		return
+	}
+	p.allowed = p.allowed || k.guard.Allows(p.Command)
+	p.effect = sync.OnceValue(func() effect.Effect { return k.guard.effectOf(p.Command).AtMost(p.limit) })
+	k.parts = append(k.parts, p)
+	for _, inner := range k.guard.startedBy(p) {
+		inner.limit, inner.allowed, inner.nested = max(inner.limit, p.limit), p.allowed, true
+		k.add(inner, depth-1)
+	}
+}
+
+// Effect returns all that the command destroys.
+func (k *Case) Effect() (total effect.Effect) {
+	for _, p := range k.parts {
+		total.Add(p.effect())
+	}
+	return total
+}
+
+func (g *Guard) effectOf(c cmdline.Command) effect.Effect {
+	row := programNamed(c.Program())
+	if row.effect == nil {
+		return effect.Effect{}
+	}
+	e := row.effect(g, c)
+	e.Command = Short(c)
+	return e
+}
+
+// Short names a command without any argument that could be a secret.
+func Short(c cmdline.Command) string {
+	if c.Program() == "git" {
+		return git.Short(c.Args())
+	}
+	return c.Program()
+}
+
+// startedBy returns the commands that a part runs.
+func (g *Guard) startedBy(p part) []part {
+	if launched, found := cmdline.Launched(p.Command); found {
+		return append([]part{{Command: launched}}, guessBehind(launched)...)
+	}
+	if line, found := cmdline.LineOf(p.Command); found {
+		return g.partsOf(line)
+	}
+	if inner, onPath, found := cmdline.RunBy(p.Command); found && (onPath || !Knows(inner.Program())) {
+		return []part{{Command: inner}}
+	}
+	if p.Program() != "git" || g.ForScript {
 		return nil
 	}
-	return []call{{c.Guard, dir, proc.ProgramName(argv[0]), argv[1:], c.depth + 1}}
-}
-
-// Check returns nil if the command may run in the folder dir, a real path.
-func (g *Guard) Check(dir string, argv []string) *Refusal {
-	if !g.Enabled {
-		return nil
-	}
-	return firstRefusal(call{Guard: g}.then(dir, argv))
-}
-
-func firstRefusal(calls []call) *Refusal {
-	for _, c := range calls {
-		if refusal := c.check(); refusal != nil {
-			refusal.Command = cmp.Or(refusal.Command, c.short())
-			return refusal
-		}
+	switch alias := git.AliasOf(p.Command, g.Env); {
+	case alias.Argv != nil:
+		return []part{{Command: p.With(alias.Argv...)}}
+	case alias.Line.Text != "":
+		return g.partsOf(alias.Line)
 	}
 	return nil
 }
 
-func (c call) check() *Refusal {
-	if refusal, decided := c.byLists(); decided {
-		return refusal
-	}
-	row := find(c.program)
-	if row.judge != nil {
-		if refusal := row.judge(c); refusal != nil {
-			return refusal
-		}
-	}
-	if row.runs == nil {
+// guessBehind serves behind sudo, which takes the shims off PATH. An unknown program
+// there may be one more launcher, so its arguments are searched for a command.
+func guessBehind(c cmdline.Command) []part {
+	if name := c.Program(); Knows(name) || cmdline.IsLauncher(name) || cmdline.IsShell(name) {
 		return nil
 	}
-	refusal := firstRefusal(row.runs(c))
-	if refusal != nil {
-		// Advice for the inner command alone would leave out the rest.
-		refusal.Safer = nil
+	at := slices.IndexFunc(c.Argv, func(word string) bool { return Knows(proc.ProgramName(word)) || cmdline.IsShell(word) })
+	if at < 0 {
+		return nil
 	}
-	return refusal
+	return []part{{Command: c.With(c.Argv[at:]...), limit: effect.Guessed}}
 }
 
-// Message is the refusal as the agent reads it, but for what to ask of the user.
-func (r *Refusal) Message() string {
-	text := fmt.Sprintf("refused `%s`: %s. This command was not run.\n", names.Show(r.What), r.Loss)
-	var lines []string
-	for _, argv := range r.Safer {
-		lines = append(lines, CommandLine(argv))
+func (g *Guard) partsOf(line cmdline.Line) (parts []part) {
+	line.Env, line.Globs = os.LookupEnv, true
+	if g.Env != nil {
+		line.Env = proc.EnvOf(g.Env...)
 	}
-	// A word that cannot be shown as it is cannot be copied either.
-	if advice := strings.Join(lines, " && "); advice != "" && names.Show(advice) == advice {
-		text += "Safer: " + advice + "\n"
-	}
-	return text
-}
-
-// CommandLine writes a command as one would type it.
-func CommandLine(argv []string) string {
-	words := make([]string, len(argv))
-	for i, word := range argv {
-		words[i] = word
-		if word == "" || strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=@+,") != "" {
-			words[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	commands, _ := line.Commands()
+	limit := effect.Possible
+	for _, c := range commands {
+		parts = append(parts, part{Command: c, limit: limit})
+		// After this, the present state says little about what the rest would lose.
+		if c.Program() == "git" && git.SavesWork(c.Args()) {
+			limit = effect.Guessed
 		}
 	}
-	return strings.Join(words, " ")
+	return parts
 }

@@ -6,13 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
+	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/policy"
+	"github.com/agentsh/agentsh/internal/scratch"
 )
 
 // scene builds a home with repositories in several states. The guard runs
@@ -47,18 +48,17 @@ mkdir -p deep/a src/team/db src/team/keys; touch deep/a/b src/team/db/x src/team
 printf '[guard]\ndeny = [{ command = "git push", reason = "CI pushes." }, "make deploy"]\nprotect = ["db/**"]\npacks = ["docker"]\n' >src/team/.agentsh.toml
 git clone -q src/clean scratch/clone; git -C src/clean worktree add -q ../../scratch/linked feature`
 
+func guardOf(h *scratch.Home) *Guard {
+	return &Guard{Policy: &policy.Policy{Guard: config.Guard{Enabled: true}, Dirs: places.Locate(h.Lookup), Env: h.Env}}
+}
+
+func (g *Guard) check(dir string, argv []string) *Refusal {
+	return g.Examine(cmdline.Command{Dir: dir, Argv: argv}).Refusal()
+}
+
 func newGuard(t testing.TB) *Guard {
-	home, _ := filepath.EvalSymlinks(t.TempDir())
-	env := []string{"HOME=" + home, "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
-	cmd := exec.Command("sh", "-ec", scene)
-	cmd.Dir, cmd.Env = home, env
-	if out, err := cmd.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	g := &Guard{Dirs: places.Locate(proc.EnvOf(env...)), Env: env, Guard: config.Guard{
-		Enabled: true,
-		Allow:   [][]string{{"git", "push", "--force", "scratch"}, {"terraform", "destroy", "-target=test"}, {"rm", "-r", "~/Downloads"}},
-	}}
+	g := guardOf(scratch.New(t, scene))
+	g.Allow = [][]string{{"git", "push", "--force", "scratch"}, {"terraform", "destroy", "-target=test"}, {"rm", "-r", "~/Downloads"}}
 	for _, line := range []string{"terraform destroy", "shutdown", "git gc", "kubectl delete", "helm uninstall -n prod", "rsync -rz --delete", "npm publish"} {
 		g.Deny = append(g.Deny, config.Rule{Words: strings.Fields(line)})
 	}
@@ -96,9 +96,9 @@ func TestTable(t *testing.T) {
 			// "typed" is refused from the agent, and not from a script.
 			argv, script := expand(t, g, dir, command), *g
 			script.ForScript = true
-			refusal := g.Check(dir, argv)
-			if (refusal != nil) != (verb != "allow") || (script.Check(dir, argv) != nil) != (verb == "refuse") {
-				t.Errorf("in %s, want `%s %s`, but got %+v, and for a script %+v", filepath.Base(dir), verb, command, refusal, script.Check(dir, argv))
+			refusal := g.check(dir, argv)
+			if (refusal != nil) != (verb != "allow") || (script.check(dir, argv) != nil) != (verb == "refuse") {
+				t.Errorf("in %s, want `%s %s`, but got %+v, and for a script %+v", filepath.Base(dir), verb, command, refusal, script.check(dir, argv))
 			}
 		default:
 			t.Fatalf("bad line: %s", line)
@@ -125,7 +125,7 @@ func TestMessagesSayWhatWouldBeLost(t *testing.T) {
 		"rm -rf .local":                                                 "and with it " + g.Dirs.Home + "/.local/",
 		"git -C src/staged clean -f":                                    `in 1 file ("x\nSafer: \x1b[2J")`,
 	} {
-		if message := g.Check(g.Dirs.Home, strings.Fields(line)).Message(); !strings.Contains(message, want) || strings.Count(message, "\n") > 2 {
+		if message := g.check(g.Dirs.Home, strings.Fields(line)).Message(); !strings.Contains(message, want) || strings.Count(message, "\n") > 2 {
 			t.Errorf("%s gives %q, want %q in it", line, message, want)
 		}
 	}
@@ -135,52 +135,8 @@ func TestMessagesSayWhatWouldBeLost(t *testing.T) {
 		"git -C src/pushed push -f -o secret origin main", "git push file://me:secret@/repo +main:x", "git -C src/dirty -c a.b=secret reset --hard",
 		"sudo git -C src/dirty reset --hard", "git -C src/staged clean -f",
 	} {
-		if message := g.Check(g.Dirs.Home, strings.Fields(line)).Message(); strings.Contains(message, "\nSafer") || strings.Contains(message, "secret") {
+		if message := g.check(g.Dirs.Home, strings.Fields(line)).Message(); strings.Contains(message, "\nSafer") || strings.Contains(message, "secret") {
 			t.Errorf("%s gives %q, want no advice", line, message)
-		}
-	}
-}
-
-func TestThePacksBearOutTheirExamples(t *testing.T) {
-	g, allowed := &Guard{Guard: config.Guard{Enabled: true}, Dirs: places.Locate(proc.EnvOf())}, 0
-	for _, name := range g.PackNames() {
-		g.Packs = append(g.Packs, config.PackName{Name: name})
-	}
-	for _, name := range g.PackNames() {
-		pack, err := g.Pack(name)
-		if wrong := g.WrongExamples(pack); err != nil || wrong != nil {
-			t.Errorf("%s: %v; wrong are %q", name, err, wrong)
-		}
-		// The same again as a shim sees it, with all packs on and only some lines parsed.
-		for i, example := range slices.Concat(pack.Refused, pack.Allowed) {
-			if refusal := g.Check("", splitCommands(example)[0]); (refusal != nil) != (i < len(pack.Refused)) {
-				t.Errorf("%s gives %+v", example, refusal)
-			}
-		}
-		if programs := slices.Sorted(slices.Values(config.Guard{Enabled: true, Deny: pack.Rules}.Denied())); !slices.Equal(programs, g.PackPrograms(name)) {
-			t.Errorf("the lines of %s give %q, and its rules %q", name, g.PackPrograms(name), programs)
-		}
-		allowed += len(pack.Allowed)
-	}
-	if allowed < 150 {
-		t.Errorf("only %d everyday commands", allowed)
-	}
-}
-
-// These folders exist only on macOS, so the table cannot ask about them.
-func TestPlacesOfMacOS(t *testing.T) {
-	home := t.TempDir()
-	paths := []string{"/private/var/log", dataVolume, dataVolume + "/Users"}
-	for _, name := range []string{"Library", "Library/Keychains", "Library/Mobile Documents/com~apple~CloudDocs"} {
-		if err := os.MkdirAll(filepath.Join(home, name), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		paths = append(paths, realPath(home, name))
-	}
-	places := call{Guard: &Guard{Dirs: places.Locate(proc.EnvOf("HOME=" + home))}}.places(nil)
-	for _, path := range paths {
-		if _, found := lostWith(places, path); !found {
-			t.Errorf("%s is not protected", path)
 		}
 	}
 }
@@ -189,29 +145,38 @@ func FuzzArguments(f *testing.F) {
 	for _, seed := range []string{"-rf -- a", "--recursive=x -", "-u root -- env A=b rm -r /", "-t", "--", "'a b' \\; {", "-o +x --force-with"} {
 		f.Add(seed)
 	}
-	g := &Guard{Dirs: places.Locate(proc.EnvOf()), Guard: config.Guard{Enabled: true, Deny: []config.Rule{{Words: []string{"rm", "a", "-b", "c"}}}, Allow: [][]string{{"mv", "a"}}}}
-	dir := f.TempDir()
+	h := scratch.New(f, "mkdir work")
+	g := guardOf(h)
+	g.Deny, g.Allow = []config.Rule{{Words: []string{"rm", "a", "-b", "c"}}}, [][]string{{"mv", "a"}}
 	f.Fuzz(func(t *testing.T, line string) {
-		args := strings.Split(line, " ")
-		for _, s := range []syntax{rmSyntax, moveSyntax, chmodSyntax, sudoSyntax, checkoutSyntax, restoreSyntax, cleanSyntax, pushSyntax} {
-			for _, operand := range s.parse(args).operands {
-				if !slices.Contains(args, operand) {
-					t.Errorf("the operand %q is not among %q", operand, args)
-				}
-			}
-		}
-		for _, command := range splitCommands(line) {
-			if len(command) == 0 {
-				t.Errorf("%q has an empty command", line)
-			}
-		}
-		if strings.Contains(line, "git") {
+		if strings.Contains(line, "git") || strings.Contains(line, "find") {
 			return // that would start a process
 		}
+		args := strings.Split(line, " ")
 		for _, program := range []string{"rm", "mv", "cp", "chmod", "chown", "sudo"} {
-			if refusal := g.Check(dir, append([]string{program}, args...)); refusal != nil && refusal.Loss == "" {
+			if refusal := g.check(h.Path("work"), append([]string{program}, args...)); refusal != nil && refusal.Loss == "" {
 				t.Errorf("%s %q is refused for no reason", program, args)
 			}
 		}
 	})
+}
+
+func TestProtectHoldsUnderEveryNameAndReading(t *testing.T) {
+	h := scratch.New(t, `mkdir -p data new/sub data/sub; echo 1 | tee data/a new/a new/sub/b plain >/dev/null; ln data/a twin; ln -s data link; ln -s data/a soft`)
+	g := guardOf(h)
+	g.Protect = []config.Place{{Pattern: "~/data/**"}}
+	for line, refused := range map[string]bool{
+		"cp plain twin": true, "cp plain soft": true, "rm link/a": true, "cp -R new/ data": true, "cp -R new/. link": true, "mv plain link/a": true,
+		"cp --frobnicate plain data/a": true, "cp -R new data": false, "cp -n plain data/a": false, "rm soft": false, "cp data/a plain": false,
+	} {
+		scratch.Equal(t, "whether `"+line+"` is refused", g.check(h.Dir, strings.Fields(line)) != nil, refused)
+	}
+}
+
+func TestAPersonSeesARefusedCommandWithoutItsSecrets(t *testing.T) {
+	h := scratch.New(t, "mkdir build")
+	c := cmdline.Command{Dir: h.Dir, Argv: strings.Fields("sudo rm -rf --token=hunter2 build hunter3")}
+	if shown := Redact(c, nil); !strings.HasPrefix(shown, "sudo rm -rf --token") || !strings.Contains(shown, " build ") || strings.Contains(shown, "hunter") {
+		t.Errorf("got %q", shown)
+	}
 }

@@ -17,8 +17,12 @@ import (
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/nowait"
 	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/policy"
+	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/shimdir"
 	"github.com/agentsh/agentsh/shells"
 )
 
@@ -109,7 +113,7 @@ func (h Hooks) Renew() error {
 	}
 	spec := profile.ForHook(h.Config)
 	spec.Sources = slices.Compact(append([]string{h.Binary, h.Config.Dir}, spec.Sources...))
-	spec.Person.Install = profile.Install{Binary: h.Binary, Reach: h.Reach("")}
+	spec.Person.Install = profile.Install{Binary: h.Binary, Reach: h.Reach("", nil)}
 	for _, shell := range shells.All() {
 		spec.Path = h.Path(shell)
 		if err := h.write(shell, []byte(shell.Hook(&spec)+h.lastLine())); err != nil {
@@ -117,7 +121,7 @@ func (h Hooks) Renew() error {
 		}
 	}
 	// A sandbox may not let an agent's shell make them.
-	h.Shims(h.Binary, (&guard.Guard{Dirs: h.Dirs}).Programs(h.Config.AnyGuard()))
+	h.Shims(h.Binary, (&policy.Policy{Dirs: h.Dirs}).Programs(h.Config.AnyGuard()))
 	return nil
 }
 
@@ -138,11 +142,15 @@ func (h Hooks) write(shell shells.Shell, text []byte) error {
 	return nil
 }
 
-// Reach returns the variables that make new shells read a hook, as far as the agent's settings want them.
-func (h Hooks) Reach(agent string) (list []profile.Reach) {
+// Reach returns the variables that make new shells read a hook, as far as the agent's
+// settings want them. Given an environment, it makes a stand-in for the user's own file in it.
+func (h Hooks) Reach(agent string, env proc.Env) (list []profile.Reach) {
 	for _, shell := range shells.All() {
 		if reacher, reaches := shell.(shells.Reacher); reaches && h.Config.For(agent).Reach {
 			if r := reacher.Reach(h.Path(shell)); !r.Shared || h.Config.ReachesSh(h.Dirs) {
+				if env != nil && r.StandIns != "" {
+					r.Value = h.standIn(r, env)
+				}
 				list = append(list, r)
 			}
 		}
@@ -154,16 +162,17 @@ func (h Hooks) Reach(agent string) (list []profile.Reach) {
 // more. If the state folder cannot be written, the shims that it has serve, or else
 // new ones in the temporary directory. With none at all it returns "".
 func (h Hooks) Shims(binary string, more []string) string {
+	programs := slices.Concat(guard.Programs(), nowait.Programs(), more)
 	link := func(state string) bool {
-		return guard.LinkShims(guard.ShimDir(state), binary, profile.Helpers(), append(guard.Shimmed(), more...), filepath.SplitList(os.Getenv("PATH"))) == nil
+		return shimdir.Link(shimdir.In(state), binary, profile.Helpers(), programs, filepath.SplitList(os.Getenv("PATH"))) == nil
 	}
-	if dir := guard.ShimDir(h.Dirs.State); files.Private(h.Dirs.State, fs.ModeDir) == nil {
-		if link(h.Dirs.State) || files.Same(guard.ShimPath(dir, profile.Editor), binary) {
+	if dir := shimdir.In(h.Dirs.State); files.Private(h.Dirs.State, fs.ModeDir) == nil {
+		if link(h.Dirs.State) || files.Same(shimdir.Path(dir, profile.Editor), binary) {
 			return dir
 		}
 	}
 	if spare, err := files.MakeSpare(h.Dirs.Temp(), h.Dirs.Home); err == nil && link(spare) {
-		return guard.ShimDir(spare)
+		return shimdir.In(spare)
 	}
 	return ""
 }
@@ -184,14 +193,15 @@ func (h Hooks) Touch(shell shells.Shell) {
 	}
 }
 
-// Remove deletes the hooks and the shims, and the state folder if that empties it.
-// Running shells may still name the hook in BASH_ENV, which bash then ignores.
+// Remove deletes the hooks, and turns the shims and the stand-ins into links to what they
+// stood for. Running shells may still name the hook in BASH_ENV, which bash then ignores.
 func (h Hooks) Remove() {
 	for _, shell := range shells.All() {
 		for _, path := range h.paths(shell) {
 			_ = os.Remove(path)
 		}
 	}
-	_ = os.RemoveAll(guard.ShimDir(h.Dirs.State))
+	shimdir.Retire(shimdir.In(h.Dirs.State))
+	h.retireStandIns()
 	_ = os.Remove(h.Dirs.State)
 }

@@ -2,14 +2,14 @@ package install
 
 import (
 	"iter"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells"
 )
@@ -68,50 +68,46 @@ func Lines(path, home string) iter.Seq[Line] {
 	}
 }
 
-// sourced returns the files after `source` or `.`, or after the `in` of a loop that may source them.
+// commandsOn reads one line of a startup file by itself, since a whole file may be fish's,
+// or use what only zsh can read. So no variable is known but those for HOME.
+func commandsOn(line, home string) []cmdline.Command {
+	for _, keyword := range []string{"then ", "else ", "do ", "and ", "or "} {
+		line = strings.TrimPrefix(line, keyword)
+	}
+	commands, _ := cmdline.Line{Text: line, Env: proc.EnvOf("HOME="+home, "ZDOTDIR="+home), Globs: true, IsFragment: true}.Commands()
+	return commands
+}
+
+// sourced returns the files in HOME after `source` or `.`, or in the list of a loop that may source them.
 func sourced(line, home string) (paths []string) {
-	words := strings.Fields(line)
-	for i := 1; i < len(words); i++ {
-		if !slices.Contains([]string{"source", ".", `\.`, "in"}, words[i-1]) {
-			continue
-		}
-		word := strings.TrimRight(strings.ReplaceAll(words[i], `"`, ""), ";")
-		for _, spelling := range []string{"~", "$HOME", "${HOME}", "${ZDOTDIR:-$HOME}"} {
-			if rest, found := strings.CutPrefix(word, spelling+string(os.PathSeparator)); found {
-				matches, _ := filepath.Glob(filepath.Join(home, rest))
-				paths = append(paths, matches...)
-			}
+	namesHome := strings.Contains(line, "~/") || strings.Contains(line, "HOME")
+	if !namesHome || !strings.Contains(line, "source ") && !strings.Contains(line, ". ") && !strings.Contains(line, " in ") {
+		return nil
+	}
+	for _, c := range commandsOn(line, home) {
+		switch c.Argv[0] {
+		case "source", ".", `\.`:
+			paths = append(paths, c.Args()[:min(1, len(c.Args()))]...)
+		case "for":
+			paths = append(paths, c.Args()...)
 		}
 	}
-	return paths
+	return slices.DeleteFunc(paths, func(path string) bool { return !files.Within(path, home) })
 }
 
 // Dropped returns the names in a startup file that an agent will lose, as far as
 // reading it tells. `doctor` asks the shell, and so finds those of plugins too.
 func Dropped(path, home string, drop []string) (names []string) {
-	alias := regexp.MustCompile(`(?:^|[;&|{] *|then )(?:alias|abbr) +(?:-\S+ +)*(.*)`)
 	function := regexp.MustCompile(`^(?:function +([\w.-]+)|([\w.-]+) *\(\))(.*)`)
 	lines := slices.Collect(Lines(path, home))
 	for i, line := range lines {
-		defined := map[string]string{}
-		if m := alias.FindStringSubmatch(line.Text); m != nil {
-			name, text, _ := strings.Cut(m[1], " ")
-			defined[name] = text
-			for _, pair := range regexp.MustCompile(`(?:^| )([\w.-]+)=('[^']*'|"[^"]*"|\S*)`).FindAllStringSubmatch(m[1], -1) {
-				defined[pair[1]] = pair[2]
+		for name, text := range aliasesOn(line.Text, home) {
+			if slices.Contains(drop, name) && profile.Drops(name, text, false) {
+				names = append(names, name)
 			}
-		} else if m := function.FindStringSubmatch(line.Text); m != nil {
-			text := m[3]
-			for _, next := range lines[i+1:] {
-				if strings.HasSuffix(text, "}") || strings.HasSuffix(text, "end") {
-					break
-				}
-				text += "\n" + next.Text
-			}
-			defined[m[1]+m[2]] = text
 		}
-		for name, text := range defined {
-			if slices.Contains(drop, name) && (name != "rm" || profile.DropsRm(text)) {
+		if m := function.FindStringSubmatch(line.Text); m != nil {
+			if name := m[1] + m[2]; slices.Contains(drop, name) && profile.Drops(name, bodyOf(m[3], lines[i+1:]), true) {
 				names = append(names, name)
 			}
 		}
@@ -120,7 +116,58 @@ func Dropped(path, home string, drop []string) (names []string) {
 	return slices.Compact(names)
 }
 
-// Hazards reads the files that a shell is about to run.
+func aliasesOn(line, home string) map[string]string {
+	aliases := map[string]string{}
+	for _, c := range commandsOn(line, home) {
+		if c.Argv[0] != "alias" && c.Argv[0] != "abbr" {
+			continue
+		}
+		words := cmdline.Syntax{InOrder: true}.Parse(c.Args()).Operands
+		if len(words) > 1 && !strings.Contains(words[0], "=") {
+			words = []string{words[0] + "=" + strings.Join(words[1:], " ")} // fish's form
+		}
+		for _, word := range words {
+			if name, text, defines := strings.Cut(word, "="); defines {
+				aliases[name] = text
+			}
+		}
+	}
+	return aliases
+}
+
+// bodyOf returns a function's text, from the rest of its first line up to the line that closes it.
+func bodyOf(text string, following []Line) string {
+	for _, next := range following {
+		if strings.HasSuffix(text, "}") || strings.HasSuffix(text, "end") {
+			break
+		}
+		text += "\n" + next.Text
+	}
+	return text
+}
+
+// IsSetUp reports whether any startup file has a block.
+func (p *Planner) IsSetUp() bool {
+	return slices.ContainsFunc(p.StartupFiles(), func(file File) bool {
+		text, _ := files.ReadUpTo(file.Path, maxStartupFile)
+		return strings.Contains(string(text), opener(top)) || strings.Contains(string(text), opener(end))
+	})
+}
+
+// Mentions reports whether a shell's startup files load agentsh in some other way, as by its line or its plugin.
+func (p *Planner) Mentions(shell shells.Shell) bool {
+	for _, file := range shell.StartupFiles(p.Dirs) {
+		for line := range Lines(file.Path, p.Dirs.Home) {
+			if strings.Contains(line.Text, "agentsh") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Hazards reads the files that a shell is about to run. It goes by words alone, and not by
+// their place in a command: a false alarm costs a little time, and a miss the agent's shell.
 func Hazards(shell shells.Shell, dirs places.Dirs) (h profile.Hazards) {
 	var paths []string
 	h.Folder, paths = shell.Reads(dirs)

@@ -21,6 +21,8 @@ type Dirs struct {
 	State  string // what agentsh generates
 
 	env proc.Env
+	// presentTemp is this process's TMPDIR, which may not be the one that the agent's shell started with.
+	presentTemp string
 }
 
 // Locate finds the folders that env names.
@@ -91,12 +93,14 @@ func LocateAtStart(env proc.Env) Dirs {
 	if env.Get(envvar.StartPrefix+"HOME") == "" {
 		return Locate(env)
 	}
-	return Locate(func(name string) (string, bool) {
+	d := Locate(func(name string) (string, bool) {
 		if slices.Contains(folderVariables, name) {
 			name = envvar.StartPrefix + name
 		}
 		return env(name)
 	})
+	d.presentTemp = env.Get("TMPDIR")
+	return d
 }
 
 // Record returns the variables that LocateAtStart reads. The value is empty for

@@ -20,17 +20,33 @@ var standardCommands = []string{
 	"truncate", "uname", "uniq", "unlink", "wc", "which", "xargs",
 }
 
-// An alias or function for rm stays if its text does not match RunsRm, or does
-// match Trash: without it, files would be deleted for good. Every shell and Go
-// read these two patterns alike.
+// Some definitions are the user's choice for safety, and stay. Every shell and Go read these patterns alike.
 const (
+	// One for rm stays if its text does not match RunsRm, or does match Trash: without it,
+	// files would be deleted for good.
 	RunsRm = `(^|[^[:alnum:]_.-])g?rm([^[:alnum:]_.-]|$)`
 	Trash  = `[Tt]rash`
+	// A function for git always stays, and an alias unless it matches RunsGit, and so only adds options.
+	RunsGit = `^[^[:alnum:]]*((command|noglob|nocorrect) )?(git|hub)([^[:alnum:]_.-]|$)`
+	// A function that can refuse adds a rule. That shows in Refuses or, for one of the
+	// Changers, which no cosmetic wrapper needs a test for, in Branches.
+	Refuses  = `(return|exit) +[1-9]|>&2|[^[:alnum:]_]false([^[:alnum:]_]|$)`
+	Branches = `[^[:alnum:]_](if|case|switch) `
+	Changers = `^(rm|rmdir|mv|cp|ln|chmod|chown|chgrp|dd|tee|truncate|unlink|install|patch)$`
 )
 
-// DropsRm applies them.
-func DropsRm(text string) bool {
-	return regexp.MustCompile(RunsRm).MatchString(text) && !regexp.MustCompile(Trash).MatchString(text)
+// Drops applies them to the alias or function for a standard command.
+func Drops(name, text string, isFunction bool) bool {
+	matches := func(pattern, text string) bool { return regexp.MustCompile(pattern).MatchString(text) }
+	switch {
+	case name == "git":
+		return !isFunction && matches(RunsGit, text)
+	case name == "rm" && (!matches(RunsRm, text) || matches(Trash, text)):
+		return false
+	case !isFunction || name == "cd":
+		return true
+	}
+	return !matches(Refuses, text) && (!matches(Changers, name) || !matches(Branches, text))
 }
 
 // DroppedNotice tells a person which of their aliases and functions an agent does not get.

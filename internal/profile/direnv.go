@@ -20,11 +20,11 @@ import (
 // direnvLimit is how long an .envrc may hold up a command.
 const direnvLimit = 15 * time.Second
 
-// LoadDirenv adds to Env what direnv's hook would at a prompt in dir. direnv itself
+// Direnv returns what direnv's hook would change at a prompt in dir. direnv itself
 // decides whether the person has allowed the .envrc, and runs no other.
-func (a *Agent) LoadDirenv(env proc.Env, dir string) error {
+func (a *Identity) Direnv(env proc.Env, dir string) (c Changes, err error) {
 	if a.Keeps("direnv") || env.Get("DIRENV_DIR") == "" && files.Nearest(dir, ".envrc") == "" {
-		return nil
+		return c, nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), direnvLimit)
 	defer cancel()
@@ -33,19 +33,21 @@ func (a *Agent) LoadDirenv(env proc.Env, dir string) error {
 	cmd.Env, cmd.WaitDelay = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "BASH_ENV=") }), time.Second
 	out, _ := cmd.Output()
 	if ctx.Err() != nil {
-		return errors.New("direnv took over " + direnvLimit.String() + ", so this command runs without its .envrc; `direnv exec . COMMAND` waits for it")
+		return c, errors.New("direnv took over " + direnvLimit.String() + ", so this command runs without its .envrc; `direnv exec . COMMAND` waits for it")
 	}
 	var changes map[string]*string
 	_ = json.Unmarshal(out, &changes)
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
 		if value := changes[name]; names.IsVariable(name) && value == nil {
-			a.Env.unset(env, name)
+			c.unset(env, name)
 		} else if names.IsVariable(name) {
-			a.Env.set(env, name, *value)
+			c.set(env, name, *value)
 		}
 	}
-	if path := changes["PATH"]; path != nil {
-		a.Lead = without(filepath.SplitList(*path), filepath.SplitList(env.Get("PATH"))...)
-	}
-	return nil
+	return c, nil
+}
+
+// AddedToPath returns the folders that the changes put on PATH.
+func (c *Changes) AddedToPath(env proc.Env) []string {
+	return without(filepath.SplitList(c.Over(env).Get("PATH")), filepath.SplitList(env.Get("PATH"))...)
 }

@@ -80,45 +80,90 @@ func (c *Changes) Apply(environ []string) []string {
 
 func changed(env proc.Env) []string { return strings.Fields(env.Get(envvar.Changed)) }
 
-// Variables returns the names of the variables that keep the agent's commands from waiting.
-func (a *Agent) Variables(env proc.Env) (list []string) {
-	for _, v := range variables(a.Settings, env, a.Shims) {
+// Then returns the changes followed by more.
+func (c Changes) Then(more Changes) Changes {
+	set := slices.DeleteFunc(slices.Clone(c.Set), func(v envvar.Variable) bool { return slices.Contains(more.Unset, v.Name) })
+	return Changes{Set: slices.Concat(set, more.Set), Unset: slices.Concat(c.Unset, more.Unset)}
+}
+
+// Setting returns the change that sets one variable.
+func Setting(name, value string) Changes {
+	return Changes{Set: []envvar.Variable{{Name: name, Value: value}}}
+}
+
+// Environment is all that decides the variables of an agent's commands, but for PATH.
+type Environment struct {
+	Identity
+	Install
+	// Ruled are the programs that there are rules for.
+	Ruled []string
+	// ForInterface: this is for `agentsh run`, so the agent's own interface gets the variables too.
+	ForInterface bool
+}
+
+// Names returns the names of the variables that keep the agent's commands from waiting.
+func (e *Environment) Names(env proc.Env) (list []string) {
+	for _, v := range variables(e.Settings, env, e.Shims) {
 		list = append(list, v.Name)
 	}
 	return list
 }
 
-// Export works out the Env that turns env into that of the agent's shell. Its pid is for the script to add.
-func (a *Agent) Export(env proc.Env) {
-	c, record := &a.Env, changed(env)
+// Changes turn env into that of the agent's shell. Its pid is for the script to add.
+func (e *Environment) Changes(env proc.Env) (c Changes) {
+	stdin := "open"
+	if e.ClosesStdin() {
+		stdin = "closed"
+	}
 	c.set(env, envvar.Detected, "true")
-	c.set(env, envvar.Agent, a.Name)
-	c.set(env, envvar.Rules, strings.Join(a.Ruled, " "))
-	for _, v := range a.Dirs.Record() {
+	c.set(env, envvar.Agent, e.Name)
+	c.set(env, envvar.Rules, strings.Join(e.Ruled, " "))
+	c.set(env, envvar.Stdin, stdin)
+	c.unset(env, envvar.StillGuarded)
+	for _, v := range e.Dirs.Record() {
 		if v.Value != "" {
 			c.set(env, v.Name, v.Value)
 		}
 	}
-	for _, r := range a.Install.Reach {
-		// A shared variable has done its work once the agent has a shell.
-		if earlier := env.Get(r.Earlier); !r.Shared {
-			c.reach(env, []Reach{r})
-		} else if strings.HasSuffix(env.Get(r.Variable), r.Hook) && earlier != "" {
-			c.set(env, r.Variable, earlier)
-		} else if strings.HasSuffix(env.Get(r.Variable), r.Hook) {
-			c.unset(env, r.Variable)
-		}
+	for _, r := range e.Reach {
+		c.reachForAgent(env, r)
 	}
-	a.Watched = append(a.Variables(env), "PATH", "BASH_ENV")
-	c.set(env, envvar.Stdin, a.Stdin)
-	wanted := slices.Concat(a.unasked(env), variables(a.Settings, env, a.Shims))
-	if at := slices.Index(wanted, envvar.Variable{Name: "PAGER", Value: "cat"}); a.Launches && a.Shims != "" && at >= 0 {
-		wanted[at].Value = helperCommand(a.Shims, Pager)
+	c.replace(env, e.wanted(env))
+	return c
+}
+
+// reachForAgent takes a shared variable back: it has done its work once the agent has a shell.
+func (c *Changes) reachForAgent(env proc.Env, r Reach) {
+	switch earlier := env.Get(r.Earlier); {
+	case !r.Shared:
+		c.reach(env, []Reach{r})
+	case !strings.HasSuffix(env.Get(r.Variable), r.Hook):
+	case earlier != "":
+		c.set(env, r.Variable, earlier)
+	default:
+		c.unset(env, r.Variable)
 	}
-	// An agent that takes snapshots marks its own shells in AI_AGENT, unless that is set.
-	if (env.Get(rules.NameVariable) == "" || detect.OwnAnnouncement(env)) && !a.Keeps(rules.NameVariable) && (!a.Launches || a.Module.Snapshot == "") {
-		wanted = append(wanted, envvar.Variable{Name: rules.NameVariable, Value: a.Name})
+}
+
+func (e *Environment) wanted(env proc.Env) []envvar.Variable {
+	list := variables(e.Settings, env, e.Shims)
+	if at := slices.Index(list, envvar.Variable{Name: "PAGER", Value: "cat"}); e.ForInterface && e.Shims != "" && at >= 0 {
+		list[at].Value = helperCommand(e.Shims, Pager)
 	}
+	switch {
+	case e.Keeps(rules.NameVariable):
+	case env.Get(rules.NameVariable) != "" && !detect.OwnAnnouncement(env):
+	case e.ForInterface && e.Module.Snapshot != "":
+		// Such an agent marks its own shells in AI_AGENT, unless that is set.
+	default:
+		list = append(list, envvar.Variable{Name: rules.NameVariable, Value: e.Name})
+	}
+	return list
+}
+
+// replace sets the variables, and records what they were so that a person can have that back.
+func (c *Changes) replace(env proc.Env, wanted []envvar.Variable) {
+	record := changed(env)
 	for _, v := range wanted {
 		earlier, had := env(v.Name)
 		if had && earlier == v.Value {
@@ -134,6 +179,17 @@ func (a *Agent) Export(env proc.Env) {
 	c.set(env, envvar.Changed, strings.Join(record, " "))
 }
 
+// KeepingTheGuard leaves out of a person's changes all that would take the shims away.
+func (c Changes) KeepingTheGuard(agent string) Changes {
+	isForShims := func(name string) bool {
+		return strings.HasPrefix(name, envvar.StartPrefix) ||
+			slices.Contains([]string{"PATH", envvar.Shims, envvar.Rules, envvar.ShellPID, envvar.RunPID}, name)
+	}
+	c.Unset = slices.DeleteFunc(slices.Clone(c.Unset), isForShims)
+	c.Set = slices.DeleteFunc(slices.Clone(c.Set), func(v envvar.Variable) bool { return isForShims(v.Name) })
+	return c.Then(Setting(envvar.StillGuarded, agent))
+}
+
 // leftovers takes back what an agent's shell exported. A variable that the
 // person's rc file has set since is theirs, and stays.
 func leftovers(c *config.Config, env proc.Env) (undo Changes) {
@@ -145,7 +201,8 @@ func leftovers(c *config.Config, env proc.Env) (undo Changes) {
 	for _, name := range slices.DeleteFunc(changed(env), func(name string) bool { return !names.IsVariable(name) }) {
 		undo.unset(env, envvar.WasPrefix+name)
 		now := envvar.Variable{Name: name, Value: env.Get(name)}
-		differs := slices.ContainsFunc(given, func(v envvar.Variable) bool { return v.Name == name && v != now }) || name == rules.NameVariable && !detect.OwnAnnouncement(env)
+		differs := slices.ContainsFunc(given, func(v envvar.Variable) bool { return v.Name == name && v != now }) ||
+			name == rules.NameVariable && !detect.OwnAnnouncement(env)
 		if differs && !IsHelper(now.Value) && !slices.Contains(releasedValues, now) {
 			continue
 		}

@@ -9,20 +9,21 @@ import (
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
-// LeadWithShims adds to Env a PATH that starts with the shims. started is the PATH
-// that a login shell had before its files ran, or else empty.
-func (a *Agent) LeadWithShims(env proc.Env, started string) {
+// LeadWithShims returns the changes for a PATH that starts with the shims. first is
+// the PATH that a login shell had before its files ran, or else empty.
+func LeadWithShims(shims string, env proc.Env, first string) (c Changes) {
 	folders := filepath.SplitList(env.Get("PATH"))
-	if started != "" && !a.Keeps("PATH") {
-		folders = merge(filepath.SplitList(started), folders)
+	if first != "" {
+		folders = merge(filepath.SplitList(first), folders)
 	}
-	if folders = without(folders, env.Get(envvar.Shims), a.Shims); a.Shims != "" {
-		a.Env.set(env, envvar.Shims, a.Shims)
-		folders = append([]string{a.Shims}, folders...)
+	if folders = without(folders, env.Get(envvar.Shims), shims); shims != "" {
+		c.set(env, envvar.Shims, shims)
+		folders = append([]string{shims}, folders...)
 	}
 	if len(folders) > 0 {
-		a.Env.set(env, "PATH", joinPath(folders))
+		c.set(env, "PATH", joinPath(folders))
 	}
+	return c
 }
 
 // merge keeps the folders that the shell started with, in their order, which Debian's

@@ -28,8 +28,9 @@ type Reach struct {
 	// Hook ends every value that names a hook. Any other moves to the variable
 	// Earlier, and the hook reads that file first.
 	Hook, Earlier string
-	// User is the part of Value that names this user's id, if any. It ends in the id.
-	User string
+	// StandIns, if not empty, is the folder of the files that stand in for the user's own
+	// and the hook together. Only the binary can make one.
+	StandIns string
 	// Shared: other programs use the name too, so a value that is no path stays.
 	Shared bool
 }
@@ -38,47 +39,60 @@ type Reach struct {
 type Person struct {
 	Install
 	Env Changes
-	// Brief leaves out all that only a shell which reads an rc file needs.
-	Brief bool
+	// ReadsNoRC leaves out all that only a shell which reads an rc file needs.
+	ReadsNoRC bool
 	// AskPlugins runs the shell's own detection, after sourcing Plugins.
 	AskPlugins bool
 	Plugins    []string
 	AutoUpdate bool
 }
 
-// Agent is what an agent's shell gets.
-type Agent struct {
-	Install
+// Identity is an agent, with the user's settings for it.
+type Identity struct {
 	config.Settings
 	Name   string
 	Module rules.Module
 	Dirs   places.Dirs
-	Env    Changes
+}
+
+// Agent is what an agent's shell gets.
+type Agent struct {
+	Identity
+	Install
+	Env Changes
 	// Watched are the variables that Env depends on.
 	Watched []string
-	// Brief leaves out all that only a shell which reads an rc file needs.
-	Brief bool
+	// FirstPath is the PATH of a login shell before its files ran.
+	FirstPath string
+	// Judged are the programs whose rules must hold whatever leads PATH.
+	Judged []string
+
+	// ReadsNoRC leaves out all that only a shell which reads an rc file needs.
+	ReadsNoRC bool
 	// InBlock: a startup file has just begun.
 	InBlock bool
+	// RC says what the startup files hold that would take the shell from the agent.
+	RC Hazards
 	// CommandOnly: the shell runs one command, and shows no prompt.
 	CommandOnly bool
 	PlainPrompt bool
-	// Replays: a snapshot of another shell is about to reset PATH, which then needs the
-	// shims and Lead before it. TakesSnapshot marks that other shell.
-	Replays, TakesSnapshot bool
-	Lead                   []string
-	// Launches: this is for `agentsh run`, so the agent's own interface gets the variables too.
-	Launches bool
-	// AtTerminal: the shell's stdin is a terminal.
-	AtTerminal bool
-	// RC says what the startup files hold that would take the shell from the agent.
-	RC Hazards
-	// History is the folder for the agent's own history files, or empty to keep the person's.
-	History string
-	// Ruled are the programs that the user has rules for.
-	Ruled []string
-	// Judged are the programs whose rules must hold whatever leads PATH.
-	Judged []string
+	// OnTerminal: the shell's stdin may be a terminal, which a command could wait for.
+	OnTerminal bool
+	// Input is what its one command gets, for a shell that cannot ask about that itself.
+	Input Input
+
+	// TakesSnapshot marks the shell that a harness records, and ReplaysSnapshot one that is
+	// about to load the record. That resets PATH, which then needs the shims and Lead before it.
+	TakesSnapshot, ReplaysSnapshot bool
+	Lead                           []string
+}
+
+// Input is what a line gets for its stdin.
+type Input struct {
+	// Closed: it reads end-of-file in the place of the agent's terminal.
+	Closed bool
+	// Variables keep a program from taking that for a yes. They last as long as the line.
+	Variables []envvar.Variable
 }
 
 // Hazards are what startup files hold. Guarding against each costs time, so only a file that needs it pays.
@@ -91,43 +105,57 @@ type Hazards struct {
 	Updates bool
 }
 
-// ForPerson returns a person's profile.
-func ForPerson(c *config.Config, v detect.Verdict, env proc.Env, in Install) Person {
-	p := Person{Install: in, AskPlugins: !v.Final, Plugins: c.Plugins, AutoUpdate: c.Update.Auto}
-	p.Env = leftovers(c, env)
+// PersonsEnv returns the changes that make env a person's.
+func PersonsEnv(c *config.Config, v detect.Verdict, env proc.Env, reach []Reach) Changes {
+	changes := leftovers(c, env)
 	// Other tools would take this shell for the agent's.
-	p.Env.Set = slices.DeleteFunc(p.Env.Set, func(set envvar.Variable) bool { return slices.Contains(v.Stale, set.Name) })
-	p.Env.unset(env, slices.Compact(slices.Sorted(slices.Values(v.Stale)))...)
-	p.Env.set(env, envvar.Detected, "false")
-	p.Env.reach(env, in.Reach)
-	return p
+	changes.Set = slices.DeleteFunc(changes.Set, func(set envvar.Variable) bool { return slices.Contains(v.Stale, set.Name) })
+	changes.unset(env, slices.Compact(slices.Sorted(slices.Values(v.Stale)))...)
+	changes.set(env, envvar.Detected, "false")
+	changes.reach(env, reach)
+	return changes
 }
 
-// ForAgent returns an agent's profile, without its Env: see Export.
-func ForAgent(c *config.Config, v detect.Verdict, dirs places.Dirs) Agent {
-	a := Agent{Settings: c.For(v.ID), Name: cmp.Or(v.ID, v.Name), Dirs: dirs}
+// Identify returns the agent of a verdict.
+func Identify(c *config.Config, v detect.Verdict, dirs places.Dirs) Identity {
+	id := Identity{Settings: c.For(v.ID), Name: cmp.Or(v.ID, v.Name), Dirs: dirs}
 	if v.Module != nil {
-		a.Module = *v.Module
+		id.Module = *v.Module
 	}
-	a.PlainPrompt = !a.KeepPrompt && !a.Module.OwnPrompt
-	a.Drop = slices.DeleteFunc(slices.Concat(standardCommands, a.Drop), a.Keeps)
-	if a.Stdin == "" && (a.Module.TypesInput || a.Keeps("stdin")) {
-		a.Stdin = "open"
+	return id
+}
+
+// WantsPlainPrompt is false if the user keeps theirs, or the agent parses one of its own.
+func (a *Identity) WantsPlainPrompt() bool { return !a.KeepPrompt && !a.Module.OwnPrompt }
+
+// Dropped returns the names that no alias or function may shadow.
+func (a *Identity) Dropped() []string {
+	return slices.DeleteFunc(slices.Concat(standardCommands, a.Drop), a.Keeps)
+}
+
+// ClosesStdin is false for an agent that can type into a running command.
+func (a *Identity) ClosesStdin() bool {
+	if a.Stdin != "" {
+		return a.Stdin == "closed"
 	}
-	a.Stdin = cmp.Or(a.Stdin, "closed")
+	return !a.Module.TypesInput && !a.Keeps("stdin")
+}
+
+// History returns the folder for the agent's own history files, or "" to keep the person's.
+func (a *Identity) History() string {
 	// Without its rc file, a shell would cut the person's history to its default size.
 	if a.SkipRC || !a.Keeps("HISTFILE") {
-		a.History = cmp.Or(dirs.State, "/dev/null")
+		return cmp.Or(a.Dirs.State, "/dev/null")
 	}
-	return a
+	return ""
 }
 
 // Keeps reports whether the user keeps an alias, a function, a variable or a program's waiting.
-func (a *Agent) Keeps(name string) bool { return slices.Contains(a.Keep, name) }
+func (a *Identity) Keeps(name string) bool { return slices.Contains(a.Keep, name) }
 
 // KeepsOption reports whether the user keeps a shell option, in any spelling
 // and either sense: "noclobber", "NO_CLOBBER" and "clobber" are one option.
-func (a *Agent) KeepsOption(option string) bool {
+func (a *Identity) KeepsOption(option string) bool {
 	stem := func(name string) string {
 		for name = names.Fold(name); strings.HasPrefix(name, "no"); {
 			name = name[len("no"):]

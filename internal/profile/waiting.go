@@ -14,7 +14,7 @@ import (
 )
 
 // The helpers stand in for a person's editor, password dialog and pager. They are links
-// to agentsh beside the shims; see cmd/agentsh/editor.go, askpass.go and pager.go.
+// to agentsh beside the shims; see package nowait.
 const (
 	Editor         = "agentsh-editor"
 	GitEditor      = "agentsh-git-editor"
@@ -55,6 +55,8 @@ var neverWait = []struct {
 	{"GH_PROMPT_DISABLED", "", "1", nil},
 	// pinentry's dialog on a terminal then fails, and one in a window still opens.
 	{"GPG_TTY", "", "/dev/agentsh-no-terminal", nil},
+	// Apple's bash prints three lines about zsh before its first prompt.
+	{"BASH_SILENCE_DEPRECATION_WARNING", "", "1", nil},
 	{"SSH_ASKPASS", Askpass, "", canBeAnswered},
 	{"SSH_ASKPASS_REQUIRE", "", "force", nil},
 }
@@ -119,20 +121,6 @@ func variables(s config.Settings, env proc.Env, shims string) (list []envvar.Var
 	}
 	return list
 }
-
-// unasked are for the programs that ask on a terminal before they install, but take
-// a closed stdin for a yes. Where agentsh closes it, they fail instead.
-func (a *Agent) unasked(env proc.Env) (list []envvar.Variable) {
-	for _, v := range []envvar.Variable{{Name: "npm_config_yes", Value: "false"}, {Name: CorepackVariable, Value: "0"}} {
-		if _, set := env(v.Name); !set && a.AtTerminal && a.Stdin == "closed" && env.Get("CI") == "" && !a.Keeps(v.Name) {
-			list = append(list, v)
-		}
-	}
-	return list
-}
-
-// CorepackVariable keeps yarn and pnpm from downloading themselves.
-const CorepackVariable = "COREPACK_ENABLE_NETWORK"
 
 // helperCommand is a helper's path or, since programs split EDITOR into words in
 // different ways, its bare name if the path has a space or the like.

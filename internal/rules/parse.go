@@ -25,7 +25,7 @@ type File struct {
 
 // Load reads and parses the rules file at path.
 func Load(path string) (File, error) {
-	text, _, err := files.ReadText(path)
+	text, err := files.ReadText(path)
 	if err != nil {
 		return File{}, err
 	}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
 )
@@ -30,7 +29,7 @@ func (c *copier) copy(from, to string, info fs.FileInfo) error {
 		}
 		return err
 	case fs.ModeNamedPipe:
-		return errors.Join(files.MakeFIFO(to), restoreAttributes(to, info))
+		return errors.Join(files.MakeFIFO(to), files.CopyAttributes(to, info))
 	}
 	if first := c.copies[files.IDOf(info)]; first != "" && os.Link(first, to) == nil {
 		return nil
@@ -39,7 +38,7 @@ func (c *copier) copy(from, to string, info fs.FileInfo) error {
 		_ = os.Remove(to)
 		return err
 	}
-	return restoreAttributes(to, info)
+	return files.CopyAttributes(to, info)
 }
 
 // remember notes where the copy of a file with several names has ended up.
@@ -50,11 +49,6 @@ func (c *copier) remember(path string, info fs.FileInfo) {
 		}
 		c.copies[files.IDOf(info)] = path
 	}
-}
-
-func restoreAttributes(path string, info fs.FileInfo) error {
-	files.CopyOwner(path, info)
-	return errors.Join(os.Chtimes(path, time.Time{}, info.ModTime()), os.Chmod(path, info.Mode()))
 }
 
 // identical reports whether two things that are no folders have the same kind, mode and content.
@@ -69,12 +63,12 @@ func identical(a, b string, infoA, infoB fs.FileInfo) bool {
 	case !infoA.Mode().IsRegular() || os.SameFile(infoA, infoB):
 		return true
 	}
-	fileA, errA := os.Open(a)
+	fileA, errA := files.OpenQuietly(a)
 	if errA != nil {
 		return false
 	}
 	defer fileA.Close()
-	fileB, errB := os.Open(b)
+	fileB, errB := files.OpenQuietly(b)
 	if errB != nil {
 		return false
 	}

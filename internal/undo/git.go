@@ -5,137 +5,103 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/effect"
+	"github.com/agentsh/agentsh/internal/gitcmd"
 	"github.com/agentsh/agentsh/internal/names"
 )
 
-// Repository is what a command loses inside git. Its objects are kept as a pack,
-// outside the repository, which gets no ref and can collect its garbage.
-type Repository struct {
-	Dir    Path     `json:"dir"`  // git's own folder
-	Root   Path     `json:"root"` // the work tree; empty for a bare repository
-	Refs   []Ref    `json:"refs,omitempty"`
-	Staged []Staged `json:"staged,omitempty"`
-	// Objects are kept too, for files that name them.
-	Objects []string `json:"objects,omitempty"`
-}
+// A repository's lost objects are kept as a pack, outside the repository, which gets
+// no ref and can collect its garbage.
 
-// StashRef is the name of each stash.
-const StashRef = "refs/stash"
-
-// Ref is a branch or a stash.
-type Ref struct {
-	Name   Path   `json:"name"`
-	Object string `json:"object"`
-}
-
-// Staged is an entry of the index. The path is from the root.
-type Staged struct {
-	Path   Path   `json:"path"`
-	Mode   string `json:"mode"`
-	Object string `json:"object"`
-}
-
-// paths names the refs and the staged files, but for those among known.
-func (r Repository) paths(known []string) (paths []string) {
+// gitPaths names the refs and the staged files, but for those among known.
+func gitPaths(r effect.Repository, known []string) (paths []string) {
 	for _, ref := range r.Refs {
-		paths = append(paths, r.refPath(ref))
+		paths = append(paths, filepath.Join(string(r.Dir), string(ref.Name)))
 	}
 	listed := map[string]bool{}
 	for _, path := range known {
 		listed[path] = true
 	}
 	for _, staged := range r.Staged {
-		if path := r.filePath(staged); !listed[path] {
+		if path := stagedPath(r, staged); !listed[path] {
 			paths = append(paths, path)
 		}
 	}
 	return slices.Compact(paths)
 }
 
-func (r Repository) refPath(ref Ref) string   { return filepath.Join(string(r.Dir), string(ref.Name)) }
-func (r Repository) filePath(s Staged) string { return filepath.Join(string(r.Root), string(s.Path)) }
-
-func (s *Store) git(r Repository, args ...string) *exec.Cmd {
-	cmd := exec.Command(s.Git(), append([]string{"--git-dir", string(r.Dir), "--literal-pathspecs"}, args...)...)
-	cmd.Dir = string(cmp.Or(r.Root, r.Dir))
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "GIT_WORK_TREE=") || strings.HasPrefix(entry, "GIT_INDEX_FILE=")
-	})
-	return cmd
+func stagedPath(r effect.Repository, s effect.Staged) string {
+	return filepath.Join(string(r.Root), string(s.Path))
 }
 
-// run returns git's first complaint as the error.
-func run(cmd *exec.Cmd) error {
-	var stderr bytes.Buffer
-	cmd.Stderr = &stderr
-	if err := cmd.Run(); err != nil {
-		complaint, _, _ := strings.Cut(stderr.String(), "\n")
-		return errors.New("git: " + names.Show(cmp.Or(complaint, err.Error())))
+// gitIn returns a git for the repository, whichever one the environment names.
+func gitIn(r effect.Repository, moreEnv ...string) *gitcmd.Git {
+	return &gitcmd.Git{
+		Dir:     string(cmp.Or(r.Root, r.Dir)),
+		Globals: []string{"--git-dir", string(r.Dir), "--literal-pathspecs"},
+		Env:     append(withoutRepository(os.Environ()), moreEnv...),
 	}
-	return nil
 }
 
-func (s *Store) ask(r Repository, args ...string) string {
-	out, _ := s.git(r, args...).Output()
-	return strings.TrimSuffix(string(out), "\n")
+func withoutRepository(environ []string) []string {
+	return slices.DeleteFunc(environ, func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE"}, name)
+	})
 }
 
-// pack saves all that the lost objects lead to, but for what HEAD has.
-func (k *keeper) pack(r Repository, to string) error {
-	wanted := slices.Clone(r.Objects)
+// pack saves all that the lost objects lead to, but for what HEAD has, and returns its size.
+func pack(r effect.Repository, to string) (size int64, err error) {
+	git, wanted := gitIn(r), slices.Clone(r.Objects)
 	for _, ref := range r.Refs {
 		wanted = append(wanted, ref.Object)
 	}
 	for _, staged := range r.Staged {
 		wanted = append(wanted, staged.Object)
 	}
-	if head := k.store.ask(r, "rev-parse", "--verify", "--quiet", "HEAD"); head != "" {
+	if head := git.Line("rev-parse", "--verify", "--quiet", "HEAD"); head != "" {
 		wanted = append(wanted, "^"+head)
 	}
 	file, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer file.Close()
-	cmd := k.store.git(r, "pack-objects", "--revs", "--stdout", "--quiet")
-	cmd.Stdin, cmd.Stdout = strings.NewReader(strings.Join(wanted, "\n")+"\n"), file
-	if err := run(cmd); err != nil {
-		return err
+	if err := git.Run(strings.NewReader(strings.Join(wanted, "\n")+"\n"), file, "pack-objects", "--revs", "--stdout", "--quiet"); err != nil {
+		return 0, err
 	}
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	return k.count(info.Size())
+	return file.Seek(0, io.SeekEnd)
 }
 
 // missing returns the part of r that the repository lacks now, and what stands in its place.
-func (s *Store) missing(r Repository) (lacks, has Repository) {
-	lacks, has = Repository{Dir: r.Dir, Root: r.Root}, Repository{Dir: r.Dir, Root: r.Root}
+func missing(r effect.Repository) (lacks, has effect.Repository) {
+	git := gitIn(r)
+	lacks = effect.Repository{Dir: r.Dir, Root: r.Root}
+	has = lacks
 	for _, ref := range r.Refs {
-		if ref.Name == StashRef {
-			if !strings.Contains(s.ask(r, "log", "--walk-reflogs", "--format=%H", StashRef, "--"), ref.Object) {
+		if ref.Name == effect.StashRef {
+			if !strings.Contains(git.Line("log", "--walk-reflogs", "--format=%H", effect.StashRef, "--"), ref.Object) {
 				lacks.Refs = append(lacks.Refs, ref)
 			}
-		} else if now := s.ask(r, "rev-parse", "--verify", "--quiet", string(ref.Name)); now != ref.Object {
+		} else if now := git.Line("rev-parse", "--verify", "--quiet", string(ref.Name)); now != ref.Object {
 			if lacks.Refs = append(lacks.Refs, ref); now != "" {
-				has.Refs = append(has.Refs, Ref{ref.Name, now})
+				has.Refs = append(has.Refs, effect.Ref{Name: ref.Name, Object: now})
 			}
 		}
 	}
 	if len(r.Staged) == 0 {
 		return lacks, has
 	}
-	index := map[Path]Staged{}
-	for line := range strings.SplitSeq(s.ask(r, "ls-files", "--stage", "-z"), "\x00") {
+	index := map[effect.Path]effect.Staged{}
+	for line := range strings.SplitSeq(git.Line("ls-files", "--stage", "-z"), "\x00") {
 		if info, path, _ := strings.Cut(line, "\t"); len(strings.Fields(info)) == 3 {
-			index[Path(path)] = Staged{Path(path), strings.Fields(info)[0], strings.Fields(info)[1]}
+			index[effect.Path(path)] = effect.Staged{Path: effect.Path(path), Mode: strings.Fields(info)[0], Object: strings.Fields(info)[1]}
 		}
 	}
 	for _, staged := range r.Staged {
@@ -149,19 +115,19 @@ func (s *Store) missing(r Repository) (lacks, has Repository) {
 }
 
 // With --to, a branch or a stash becomes a folder of its files, and a staged file NAME.staged.
-func (p *Plan) refTarget(ref Ref) string {
+func (p *plan) refTarget(ref effect.Ref) string {
 	return filepath.Join(p.to, fmt.Sprintf("%s-%.8s", filepath.Base(string(ref.Name)), ref.Object))
 }
 
-func (p *Plan) stagedTarget(r Repository, s Staged) string {
-	return p.target(r.filePath(s)) + ".staged"
+func (p *plan) stagedTarget(r effect.Repository, s effect.Staged) string {
+	return p.target(stagedPath(r, s)) + ".staged"
 }
 
-func (p *Plan) planGit(r Repository) {
+func (p *plan) planGit(r effect.Repository) {
 	if p.to == "" {
-		lacks, has := p.store.missing(r)
-		if p.Restored = append(p.Restored, lacks.paths(p.Restored)...); len(has.Refs)+len(has.Staged) > 0 {
-			p.InTheWay.Git = append(p.InTheWay.Git, has)
+		lacks, has := missing(r)
+		if p.Restored = append(p.Restored, gitPaths(lacks, p.Restored)...); len(has.Refs)+len(has.Staged) > 0 {
+			p.inTheWay.Git = append(p.inTheWay.Git, has)
 		}
 		return
 	}
@@ -173,28 +139,30 @@ func (p *Plan) planGit(r Repository) {
 	}
 }
 
-func (p *Plan) restoreGit(r Repository, pack string) error {
+func (p *plan) restoreGit(r effect.Repository, pack string) error {
 	file, err := os.Open(pack)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	s := p.store
-	unpack := s.git(r, "unpack-objects", "-q")
-	unpack.Stdin = file
-	if err := run(unpack); err != nil {
+	git := gitIn(r)
+	if err := git.Run(file, nil, "unpack-objects", "-q"); err != nil {
 		return fmt.Errorf("cannot bring git's objects back into %s: %w", names.Show(string(r.Dir)), err)
 	}
 	if p.to != "" {
 		return p.exportGit(r)
 	}
-	lacks, _ := s.missing(r)
+	lacks, _ := missing(r)
 	for _, ref := range slices.Backward(lacks.Refs) {
 		args := []string{"branch", "--force", "--", strings.TrimPrefix(string(ref.Name), "refs/heads/"), ref.Object}
-		if ref.Name == StashRef {
-			args = []string{"stash", "store", "--message", s.ask(r, "log", "-1", "--format=%s", ref.Object), ref.Object}
+		if git.Line("symbolic-ref", "--quiet", "HEAD") == string(ref.Name) {
+			// The branch is checked out, as after `git checkout -B`. This stops at any change in its way.
+			args = []string{"reset", "--quiet", "--keep", ref.Object}
 		}
-		err = errors.Join(err, run(s.git(r, args...)))
+		if ref.Name == effect.StashRef {
+			args = []string{"stash", "store", "--message", git.Line("log", "-1", "--format=%s", ref.Object), ref.Object}
+		}
+		err = errors.Join(err, git.Run(nil, nil, args...))
 	}
 	if len(lacks.Staged) == 0 {
 		return err
@@ -203,13 +171,12 @@ func (p *Plan) restoreGit(r Repository, pack string) error {
 	for _, staged := range lacks.Staged {
 		fmt.Fprintf(&lines, "%s %s\t%s\x00", staged.Mode, staged.Object, staged.Path)
 	}
-	stage := s.git(r, "update-index", "-z", "--index-info")
-	stage.Stdin = &lines
-	return errors.Join(err, run(stage))
+	return errors.Join(err, git.Run(&lines, nil, "update-index", "-z", "--index-info"))
 }
 
 // exportGit writes only files that are not there yet.
-func (p *Plan) exportGit(r Repository) (err error) {
+func (p *plan) exportGit(r effect.Repository) (err error) {
+	git := gitIn(r)
 	for _, ref := range r.Refs {
 		dir := p.refTarget(ref)
 		if failed := errors.Join(os.MkdirAll(p.to, 0o777), os.Mkdir(dir, 0o777)); failed != nil {
@@ -217,11 +184,10 @@ func (p *Plan) exportGit(r Repository) (err error) {
 			continue
 		}
 		// A stash has its untracked files in a third parent.
-		for _, tree := range []string{ref.Object, p.store.ask(r, "rev-parse", "--verify", "--quiet", ref.Object+"^3")} {
+		for _, tree := range []string{ref.Object, git.Line("rev-parse", "--verify", "--quiet", ref.Object+"^3")} {
 			if index := filepath.Join(dir, ".agentsh-index"); tree != "" {
-				checkout := p.store.git(r, "--work-tree", dir, "read-tree", "--reset", "-u", tree)
-				checkout.Env = append(checkout.Env, "GIT_INDEX_FILE="+index)
-				err = errors.Join(err, run(checkout), os.Remove(index))
+				failed := gitIn(r, "GIT_INDEX_FILE="+index).Run(nil, nil, "--work-tree", dir, "read-tree", "--reset", "-u", tree)
+				err = errors.Join(err, failed, os.Remove(index))
 			}
 		}
 	}
@@ -230,9 +196,7 @@ func (p *Plan) exportGit(r Repository) (err error) {
 		_ = os.MkdirAll(filepath.Dir(path), 0o777)
 		file, failed := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 		if failed == nil {
-			show := p.store.git(r, "cat-file", "blob", staged.Object)
-			show.Stdout = file
-			failed = errors.Join(run(show), file.Close())
+			failed = errors.Join(git.Run(nil, file, "cat-file", "blob", staged.Object), file.Close())
 		}
 		err = errors.Join(err, failed)
 	}

@@ -1,119 +1,191 @@
 package undo
 
 import (
+	"cmp"
 	"fmt"
-	"io/fs"
+	"math/bits"
 	"os"
 	"path/filepath"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/agentsh/agentsh/internal/files"
 )
 
 const (
-	buildingPrefix = ".building-"
 	removingPrefix = ".removing-"
-	// usageName is a file that spares most commands a listing of the store. Its first
-	// line says when that was last pruned, and each later line the space of some entries.
-	usageName = ".usage"
-
-	blockSize = 4096
-	day       = 24 * time.Hour
+	blockSize      = 4096
+	day            = 24 * time.Hour
 )
 
-func noteUse(root string, used int64) {
-	if file, err := os.OpenFile(filepath.Join(root, usageName), os.O_WRONLY|os.O_APPEND, 0); err == nil {
-		_, _ = fmt.Fprintln(file, used)
-		_ = file.Close()
-	}
-}
-
-// period changes every hour, and with the setting.
-func (s *Store) period() string { return fmt.Sprintf("%d/%d", time.Now().Unix()/3600, s.Days) }
-
+// pruneIfDue takes only a moment of a command's time, and hands over the rest.
 func (s *Store) pruneIfDue(root string) {
-	const mostLines = 1000
-	text, _ := files.Read(filepath.Join(root, usageName))
-	lines, total := strings.Fields(string(text)), int64(0)
-	for _, line := range lines {
-		used, _ := strconv.ParseInt(line, 10, 64)
-		total += used
-	}
-	if len(lines) == 0 || lines[0] != s.period() || len(lines) > mostLines || total > s.MaxSize || shortOfSpace(root, 0) {
-		s.prune(root)
+	const moment = 30 * time.Millisecond
+	if !s.InDoubt && s.isPruningDue(root) && !s.prune(root, time.Now().Add(moment)) && s.HandOver != nil {
+		s.HandOver()
 	}
 }
 
-// Prune deletes the entries that are too old, or too many.
+// Prune deletes the entries that are too old, or too many. What that takes beyond a moment it hands over.
 func (s *Store) Prune() {
+	const moment = 200 * time.Millisecond
+	finished := true
 	for _, root := range s.Roots() {
-		s.prune(root)
+		finished = s.prune(root, time.Now().Add(moment)) && finished
+	}
+	if !finished && s.HandOver != nil {
+		s.HandOver()
 	}
 }
 
-func (s *Store) prune(root string) {
-	list, total := slots(root), int64(0)
-	for _, slot := range list {
-		total += slot.used
+// PruneFully is Prune for a process that nobody waits for.
+func (s *Store) PruneFully() {
+	for _, root := range s.Roots() {
+		s.prune(root, time.Time{})
 	}
-	// Going a little below the limit spares the next commands this work.
-	limit := s.MaxSize
-	if total > limit {
-		limit -= limit / 20
+}
+
+// prune reports whether it has finished before the deadline. A zero deadline is none.
+func (s *Store) prune(root string, deadline time.Time) (finished bool) {
+	if s.InDoubt {
+		return true
 	}
-	// Dropping small entries would cure no shortage, and only lose them.
-	const worthFreeing = 1 << 20
-	for i := len(list) - 1; i >= 0; i-- {
-		old := time.Since(list[i].time) > time.Duration(s.Days)*day
-		crowded := i > 0 && (total > limit || list[i].used >= worthFreeing && shortOfSpace(root, 0))
-		if (old || crowded) && list[i].remove() == nil {
-			total -= list[i].used
+	finished = true
+	// An entry that is being brought back must stay. The next command tries again.
+	if lock := lockOf(root); tryLock(lock) {
+		list := slotsIn(root)
+		finished = s.trimGrown(root, list, deadline)
+		var total int64
+		for _, slot := range s.survivors(root, list) {
+			if slot.class != large {
+				total += slot.used
+			}
+		}
+		_ = files.WriteCache(filepath.Join(root, usageName), fmt.Appendf(nil, "%s\n%d\n", s.period(), total))
+		_ = lock.Unlock()
+	}
+	return s.sweep(root, deadline) && finished
+}
+
+func tryLock(lock *flock.Flock) bool {
+	locked, _ := lock.TryLock()
+	return locked
+}
+
+// survivors hides the entries that must go, and returns the others. The list is newest first.
+func (s *Store) survivors(root string, list []slot) []slot {
+	shortBy := files.Shortfall(root)
+	sawLarge := false
+	list = slices.DeleteFunc(list, func(e slot) bool {
+		expired := time.Since(e.time) > time.Duration(s.Days)*day
+		if e.class == large {
+			expired = time.Since(e.time) > day || shortBy > 0 && sawLarge
+			sawLarge = true
+		}
+		if !expired || e.hide() != nil {
+			return false
+		}
+		shortBy -= e.used
+		return true
+	})
+	for _, doomed := range s.crowdedOut(list, shortBy) {
+		if doomed.hide() == nil {
+			list[slices.Index(list, doomed)].used = 0
 		}
 	}
-	// What a process left that was killed, and approvals that were never used.
+	return list
+}
+
+// crowdedOut returns the entries that must go to bring the store within max_size, and
+// to give a disk that is short of so many bytes some room. Scripts' go first.
+func (s *Store) crowdedOut(list []slot, shortBy int64) (doomed []slot) {
+	var total int64
+	var scripts, own []slot
+	for _, e := range list {
+		switch e.class {
+		case large:
+			continue
+		case byScript:
+			scripts = append(scripts, e)
+		default:
+			own = append(own, e)
+		}
+		total += e.used
+	}
+	excess := total - s.MaxSize
+	if excess > 0 {
+		// Going a little below the limit spares the next commands this work.
+		excess += s.MaxSize / 20
+	}
+	// The agent's newest entry always stays.
+	for _, candidates := range [][]slot{scripts, own[min(1, len(own)):]} {
+		for _, e := range fewestToFree(candidates, max(excess, shortBy)) {
+			// Dropping small entries would cure no shortage of the disk, and only lose them.
+			const worthFreeing = 1 << 20
+			if excess > 0 || e.used >= worthFreeing {
+				doomed, excess, shortBy = append(doomed, e), excess-e.used, shortBy-e.used
+			}
+		}
+	}
+	return doomed
+}
+
+// fewestToFree picks entries, from a list that is newest first, until they hold the bytes needed:
+// the oldest that is enough alone, and while there is none, the largest.
+func fewestToFree(list []slot, needed int64) (picked []slot) {
+	// Sizes count only by their order of magnitude, so that of entries much alike the oldest goes first.
+	bySize := slices.Clone(list)
+	slices.Reverse(bySize)
+	slices.SortStableFunc(bySize, func(a, b slot) int { return cmp.Compare(bits.Len64(uint64(b.used)), bits.Len64(uint64(a.used))) })
+	for i := 0; i < len(bySize) && needed > 0; i++ {
+		next := bySize[i]
+		if next.used >= needed {
+			enough := slices.DeleteFunc(slices.Clone(bySize[i:]), func(e slot) bool { return e.used < needed })
+			next = slices.MinFunc(enough, func(a, b slot) int { return a.time.Compare(b.time) })
+		}
+		picked, needed = append(picked, next), needed-next.used
+	}
+	return picked
+}
+
+func (s slot) hidden() string {
+	return filepath.Join(filepath.Dir(s.folder), removingPrefix+filepath.Base(s.folder))
+}
+
+// hide takes an entry out of sight, so that nobody finds half of it. sweep deletes it.
+func (s slot) hide() error { return os.Rename(s.folder, s.hidden()) }
+
+// sweep deletes what is hidden, what a process left that was killed, and marks that have had their day.
+func (s *Store) sweep(root string, deadline time.Time) (finished bool) {
+	// Freeing the blocks of a larger file is one long call, which no deadline could interrupt.
+	const quickToFree = 64 << 20
+	finished = true
 	entries, _ := os.ReadDir(root)
 	for _, entry := range entries {
-		abandoned := strings.HasPrefix(entry.Name(), removingPrefix)
-		if strings.HasPrefix(entry.Name(), buildingPrefix) || strings.HasPrefix(entry.Name(), approvalPrefix) {
+		name := entry.Name()
+		isOlder := func(age time.Duration) bool {
 			info, err := entry.Info()
-			abandoned = err == nil && time.Since(info.ModTime()) > time.Hour
+			return err == nil && time.Since(info.ModTime()) > age
 		}
-		if abandoned {
-			removeTree(filepath.Join(root, entry.Name()))
+		hidden, _ := parseSlot(root, strings.TrimPrefix(name, removingPrefix))
+		switch {
+		case strings.HasPrefix(name, removingPrefix) && (deadline.IsZero() || hidden.used < quickToFree):
+		case strings.HasPrefix(name, buildingPrefix) && isOlder(time.Hour) && deadline.IsZero():
+		case strings.HasPrefix(name, approvalPrefix) && isOlder(time.Hour):
+		case strings.HasPrefix(name, markPrefix) && isOlder(time.Duration(s.Days)*day):
+		default:
+			isLeft := strings.HasPrefix(name, removingPrefix) || strings.HasPrefix(name, buildingPrefix) && isOlder(time.Hour)
+			finished = finished && !isLeft
+			continue
+		}
+		if isPast(deadline) || !files.RemoveTree(filepath.Join(root, name), deadline) {
+			return false
 		}
 	}
-	_ = files.WriteCache(filepath.Join(root, usageName), fmt.Appendln(nil, s.period(), total))
+	return finished
 }
 
-// shortOfSpace reports whether the file system would have under a twentieth free,
-// or under 1 GB if that is less, with so many more bytes on it.
-func shortOfSpace(dir string, more int64) bool {
-	free, total, err := files.Space(dir)
-	return err == nil && free-more < min(total/20, 1e9)
-}
-
-// remove first takes the entry out of sight, so that nobody finds half of it.
-func (s slot) remove() error {
-	hidden := filepath.Join(filepath.Dir(s.folder), removingPrefix+s.id)
-	if err := os.Rename(s.folder, hidden); err != nil {
-		return err
-	}
-	removeTree(hidden)
-	return nil
-}
-
-// removeTree also gets past kept folders that are read-only.
-func removeTree(dir string) {
-	if os.RemoveAll(dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir)
-}
+func isPast(deadline time.Time) bool { return !deadline.IsZero() && time.Now().After(deadline) }

@@ -3,189 +3,187 @@ package undo
 import (
 	"errors"
 	"fmt"
-	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
+	"time"
 
+	"github.com/agentsh/agentsh/internal/effect"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/names"
 )
 
-// Plan is how an entry is brought back.
-type Plan struct {
-	store *Store
-	entry *Entry
-	to    string // the folder that stands for base; empty for the original places
-	base  string
-	// Restored are the entry's paths that are missing or differ, where they will be.
-	Restored []string
-	// InTheWay is what they will displace.
-	InTheWay Loss
-	// Damage names the parts of the entry that are missing.
-	Damage error
-
-	needed []int // the indexes of the paths in Restored
-	copier
+// Request asks for an entry to be brought back.
+type Request struct {
+	// ID is the entry's, or a unique start of it. Without one, Dir decides.
+	ID string
+	// Dir is the caller's folder, and Agent the caller if that is one.
+	Dir, Agent string
+	// To, if not empty, is a real path that takes the place of the original folder.
+	To     string
+	DryRun bool
 }
 
-// Plan works out what bringing e back takes, into the real path to unless that is empty. It changes nothing.
-func (s *Store) Plan(e *Entry, to string) *Plan {
-	p := &Plan{store: s, entry: e, to: to}
-	for i, path := range e.AllPaths() {
-		if i == 0 {
-			p.base = filepath.Dir(path)
-		}
-		for !files.Within(path, p.base) && p.base != filepath.Dir(p.base) {
-			p.base = filepath.Dir(p.base)
-		}
-	}
-	checked := map[string]bool{}
-	for i, path := range e.Paths {
-		if !files.Exists(p.source(i)) || !filepath.IsAbs(string(path)) {
-			p.Damage = errors.Join(p.Damage, fmt.Errorf("the entry has lost its copy of %s", names.Show(string(path))))
-			continue
-		}
-		if target := p.target(string(path)); p.compare(p.source(i), target, p.parentsStand(filepath.Dir(target), checked)) {
-			p.Restored, p.needed = append(p.Restored, target), append(p.needed, i)
-		}
-	}
-	for _, r := range e.Git {
-		p.planGit(r)
-	}
-	return p
+// Result says what has come back, or would.
+type Result struct {
+	Entry *Entry
+	// Restored are the entry's paths that were missing or differed, and InTheWay what they displace.
+	Restored, InTheWay []string
+	// Displaced is the id of the entry that keeps that.
+	Displaced string
+	// LeftOut are the entry's paths in other projects, which only its id brings back.
+	LeftOut []string
+	// NewerByScripts counts the newer entries of scripts that were passed over.
+	NewerByScripts int
 }
 
-func (p *Plan) source(i int) string { return filepath.Join(p.entry.folder, strconv.Itoa(i)) }
-
-func (p *Plan) target(path string) string {
-	if p.to == "" {
-		return path
+// Restore brings an entry back. With a Result, an error names what did not come back.
+func (s *Store) Restore(r Request) (*Result, error) {
+	defer s.lock()()
+	project := s.Dirs.ProjectOf(r.Dir)
+	e, passedOver, err := s.entryFor(r.ID, project)
+	if err != nil {
+		return nil, err
 	}
-	return filepath.Join(p.to, path[len(p.base):])
+	if e.Outcome != Kept {
+		return nil, fmt.Errorf("entry %s has nothing to bring back: its outcome is %q (%s)", e.ID, e.Outcome, e.Why)
+	}
+	p := s.plan(e, r.To, func(path string) bool { return r.ID != "" || r.To != "" || !s.isInAnother(project, e, path) })
+	p.NewerByScripts = passedOver
+	if r.DryRun {
+		return p.Result, p.damage
+	}
+	if p.Displaced, err = s.KeepDisplaced(Entry{Agent: r.Agent, Dir: effect.Path(r.Dir), Command: "agentsh undo"}, p.inTheWay); err != nil {
+		return nil, fmt.Errorf("nothing was changed, since what stands in the way could not be kept (%w); pass --to DIR", err)
+	}
+	if r.To == "" {
+		s.mark(e, strconv.FormatInt(time.Now().UnixNano(), 10))
+	}
+	if len(p.Restored) > 0 {
+		err = p.apply()
+	}
+	// No second try could mend damage, so that does not hold up the next undo.
+	if r.To == "" && err == nil {
+		s.mark(e, done)
+	}
+	return p.Result, errors.Join(err, p.damage)
 }
 
-// parentsStand reports whether dir and all above it are folders. They were when
-// the entry was made, so a link in the place of one is in the way, and is not followed.
-func (p *Plan) parentsStand(dir string, checked map[string]bool) bool {
-	stand, known := checked[dir]
-	if known || dir == filepath.Dir(dir) {
-		return stand || !known
+func (s *Store) entryFor(id, project string) (e *Entry, passedOver int, err error) {
+	if id != "" {
+		e, err = s.Find(id)
+		return e, 0, err
 	}
-	if p.parentsStand(filepath.Dir(dir), checked) {
-		info, err := os.Lstat(dir)
-		if stand = err == nil && info.IsDir(); err == nil && !stand {
-			p.InTheWay.Items = append(p.InTheWay.Items, Item{Path: dir})
-		}
+	if err := s.Problem(); err != nil {
+		return nil, 0, err
 	}
-	checked[dir] = stand
-	return stand
+	return s.next(project)
 }
 
-// compare notes what stands in the way of source at target, and reports whether they differ.
-func (p *Plan) compare(source, target string, reachable bool) (differ bool) {
-	kept, keptErr := os.Lstat(source)
-	present, err := os.Lstat(target)
-	switch {
-	case !reachable || err != nil || keptErr != nil:
-		return true
-	case kept.IsDir() && present.IsDir():
-		entries, _ := os.ReadDir(source)
-		for _, entry := range entries {
-			differ = p.compare(filepath.Join(source, entry.Name()), filepath.Join(target, entry.Name()), true) || differ
+// next chooses for a bare undo, among a project's entries or, for "", all. It takes the agent's
+// newest that has not been undone, or else a script's. One whose undo was cut short is as new as that undo.
+func (s *Store) next(project string) (e *Entry, passedOver int, err error) {
+	var own, scripts []slot
+	marks := s.marks()
+	for _, slot := range slotsIn(s.Roots()...) {
+		switch begun, _ := strconv.ParseInt(marks[slot.id], 10, 64); {
+		case marks[slot.id] == done:
+		case begun != 0:
+			slot.time = time.Unix(0, begun)
+			own = append(own, slot)
+		case slot.class == byScript:
+			scripts = append(scripts, slot)
+		default:
+			own = append(own, slot)
 		}
-		return differ || kept.Mode() != present.Mode()
-	case identical(source, target, kept, present):
+	}
+	slices.SortStableFunc(own, func(a, b slot) int { return b.time.Compare(a.time) })
+	for _, slot := range slices.Concat(own, scripts) {
+		e, err := slot.read()
+		if err != nil {
+			// It may be what is meant.
+			return nil, 0, fmt.Errorf("%w; name an earlier one by its id", err)
+		}
+		if s.isCandidate(e, project) {
+			return e, s.countNewer(scripts, e, project), nil
+		}
+	}
+	if project == "" {
+		return nil, 0, errors.New("nothing has been kept that is not back already")
+	}
+	return nil, 0, fmt.Errorf("nothing has been kept of %s that is not back already; `agentsh log` lists other projects' entries",
+		names.Show(s.Dirs.Abbreviate(project)))
+}
+
+func (s *Store) isCandidate(e *Entry, project string) bool {
+	if e.Outcome != Kept || !s.BelongsTo(project, e) {
 		return false
 	}
-	p.InTheWay.Items = append(p.InTheWay.Items, Item{Path: target})
-	return true
+	return !e.Unreviewed || len(s.plan(e, "", func(string) bool { return true }).Restored) > 0
 }
 
-// Apply keeps what is in the way as a new entry, with the record e, and then restores.
-// It returns that entry's id, or "" if nothing was in the way.
-func (p *Plan) Apply(e Entry) (displaced string, err error) {
-	// Whatever the settings say, undo itself loses nothing.
-	unlimited := *p.store
-	unlimited.MaxSize = math.MaxInt64
-	k := &keeper{store: &unlimited, entry: e}
-	if k.keep(p.InTheWay); k.failure != nil {
-		return "", fmt.Errorf("nothing was changed, since what stands in the way could not be kept (%w); pass --to DIR", k.failure)
-	}
-	cleared := map[string]bool{}
-	for _, item := range p.InTheWay.Items {
-		cleared[item.Path] = true
-	}
-	// The deepest first: a folder gets its own mode and time once all is back in it.
-	slices.SortStableFunc(p.needed, func(a, b int) int { return len(p.entry.Paths[b]) - len(p.entry.Paths[a]) })
-	for _, i := range p.needed {
-		target := p.target(string(p.entry.Paths[i]))
-		if failed := makeParents(filepath.Dir(target), cleared); failed != nil {
-			err = errors.Join(err, failed)
-		} else {
-			err = errors.Join(err, p.restore(p.source(i), target, cleared))
+func (s *Store) countNewer(scripts []slot, than *Entry, project string) (count int) {
+	for _, slot := range scripts {
+		if !slot.time.After(than.Time) {
+			break
+		}
+		if e, err := slot.read(); err == nil && e.Outcome == Kept && s.BelongsTo(project, e) {
+			count++
 		}
 	}
-	for i, r := range p.entry.Git {
-		err = errors.Join(err, p.restoreGit(r, filepath.Join(p.entry.folder, fmt.Sprint("git", i))))
-	}
-	return k.entry.ID, errors.Join(err, p.Damage)
+	return count
 }
 
-func makeParents(dir string, cleared map[string]bool) error {
-	if dir == filepath.Dir(dir) {
-		return nil
+// BelongsTo reports whether an entry has lost something of a project, or was made in it
+// and has lost something that is no other's. Every entry belongs to the project "".
+func (s *Store) BelongsTo(project string, e *Entry) bool {
+	madeThere, paths := files.Within(string(e.Dir), project), e.AllPaths()
+	for _, r := range e.Git {
+		paths = append(paths, string(r.Root))
 	}
-	if err := makeParents(filepath.Dir(dir), cleared); err != nil {
-		return err
-	}
-	return makeFolder(dir, 0o777, cleared)
+	return project == "" || madeThere && len(paths) == 0 || slices.ContainsFunc(paths, func(path string) bool {
+		return (files.Within(path, project) || files.Within(project, path) || madeThere) && !s.isInAnother(project, e, path)
+	})
 }
 
-// makeFolder makes sure of a real folder. It removes only what has been kept, which cleared lists.
-func makeFolder(dir string, mode fs.FileMode, cleared map[string]bool) error {
-	if info, err := os.Lstat(dir); err == nil && info.IsDir() {
-		return nil
+// isInAnother reports whether a path of an entry lies in a repository that is no part of the project.
+func (s *Store) isInAnother(project string, e *Entry, path string) bool {
+	root := s.Dirs.RepositoryOf(path)
+	switch {
+	case project == "" || root == "" || root == project || files.Within(project, path):
+		return false
+	case !files.Within(root, project):
+		return true
 	}
-	if cleared[dir] {
-		_ = os.Remove(dir)
-	}
-	return os.Mkdir(dir, mode)
+	// A submodule is part of its repository. A folder that only holds repositories has no claim on what was done in them.
+	return s.Dirs.RepositoryOf(project) == "" && files.Within(string(e.Dir), root)
 }
 
-func (p *Plan) restore(source, target string, cleared map[string]bool) error {
-	kept, err := os.Lstat(source)
-	if err != nil {
-		return err
-	}
-	if kept.IsDir() {
-		if err := makeFolder(target, 0o700, cleared); err != nil {
-			return err
-		}
-		entries, err := os.ReadDir(source)
+// A mark is a file beside the entries that says when the undo of one began, or that it is done.
+// It is not in the entry, which a sandbox may not let one write.
+const (
+	markPrefix = ".undo-"
+	done       = "done"
+)
+
+func (s *Store) mark(e *Entry, state string) {
+	_ = s.Dirs.WriteInStore(inState, func(root string) error {
+		return files.WriteCache(filepath.Join(root, markPrefix+e.ID), []byte(state))
+	})
+}
+
+func (s *Store) marks() map[string]string {
+	marks := map[string]string{}
+	for _, root := range s.Roots() {
+		entries, _ := os.ReadDir(root)
 		for _, entry := range entries {
-			err = errors.Join(err, p.restore(filepath.Join(source, entry.Name()), filepath.Join(target, entry.Name()), cleared))
+			if id, isMark := strings.CutPrefix(entry.Name(), markPrefix); isMark && marks[id] != done {
+				state, _ := files.Read(filepath.Join(root, entry.Name()))
+				marks[id] = string(state)
+			}
 		}
-		return errors.Join(err, restoreAttributes(target, kept))
 	}
-	present, err := os.Lstat(target)
-	if err == nil && !cleared[target] {
-		return nil // it is the same already
-	}
-	if err == nil && present.IsDir() {
-		removeTree(target)
-	}
-	// A copy, so that the entry stays as it is. It gets its name only once it is whole.
-	temp := filepath.Join(filepath.Dir(target), ".agentsh-undo-"+p.entry.ID)
-	_ = os.Remove(temp)
-	if err = p.copy(source, temp, kept); err == nil {
-		err = os.Rename(temp, target)
-	}
-	if _ = os.Remove(temp); err != nil {
-		return &files.Error{Path: target, Err: files.Cause(err)}
-	}
-	p.remember(target, kept)
-	return nil
+	return marks
 }

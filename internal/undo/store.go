@@ -4,6 +4,7 @@
 // entry is a folder TIME-ID-SIZE in it, which holds
 //
 //	entry.json   an Entry
+//	manifest     the size and the checksum of each file, unless release 278f7e8 made the entry
 //	0, 1, ...    the file, link or tree of each of its paths
 //	git0, ...    a pack of git's objects for each of its repositories
 //
@@ -12,141 +13,89 @@
 package undo
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/places"
 )
 
-// The outcomes of an Entry.
-const (
-	Kept    = "kept"
-	NotKept = "not kept"
-	Refused = "refused"
-)
-
-// Path is a name that is stored as Go quotes it, since JSON holds only valid UTF-8.
-type Path string
-
-// MarshalText implements encoding.TextMarshaler.
-func (p Path) MarshalText() ([]byte, error) { return []byte(strconv.Quote(string(p))), nil }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (p *Path) UnmarshalText(text []byte) error {
-	name, err := strconv.Unquote(string(text))
-	*p = Path(name)
-	return err
-}
-
-// Entry is the record of one command. It holds no argument but paths.
-type Entry struct {
-	ID      string    `json:"id"`
-	Time    time.Time `json:"time"`
-	Agent   string    `json:"agent"`
-	Dir     Path      `json:"dir"`
-	Command string    `json:"command"` // the program and its subcommand
-	Outcome string    `json:"outcome"`
-	// Why says what a refused command would lose, or why something was not kept.
-	Why   string       `json:"why,omitempty"`
-	Paths []Path       `json:"paths"`
-	Bytes int64        `json:"bytes"`
-	Git   []Repository `json:"git,omitempty"`
-	// Fingerprint is that of a refused command.
-	Fingerprint string `json:"fingerprint,omitempty"`
-
-	folder string
-}
-
-// AllPaths returns the paths, with those of what was kept from git.
-func (e *Entry) AllPaths() []string {
-	paths := []string{}
-	for _, path := range e.Paths {
-		paths = append(paths, string(path))
-	}
-	for _, r := range e.Git {
-		paths = append(paths, r.paths(paths)...)
-	}
-	return paths
-}
-
 // Store is one user's entries.
 type Store struct {
 	config.Undo
 	Dirs places.Dirs
-	// Git returns the real git, which no shim stands before.
-	Git func() string
+	// HandOver, if not nil, has another process call PruneFully.
+	HandOver func()
+
+	roots   []string
+	problem error
 }
 
-func storeIn(state string) string { return filepath.Join(state, "undo", "v1") }
+// inState is the store's place in a state folder.
+var inState = filepath.Join("undo", "v1")
 
-// Roots returns the folders that hold entries: the state folder's, and those that
-// stood in for it. Some sandboxes have a temporary directory inside the usual one.
-func (s *Store) Roots() (roots []string) {
-	states := []string{s.Dirs.State}
-	for _, temp := range []string{s.Dirs.Temp(), "/tmp"} {
-		inner, _ := filepath.Glob(files.Spare(filepath.Join(temp, "*"), s.Dirs.Home))
-		states = slices.Concat(states, []string{files.Spare(temp, s.Dirs.Home)}, inner)
+// Roots returns the folders that hold entries: the state folder's, and those that stood in for it.
+func (s *Store) Roots() []string {
+	if s.roots == nil {
+		s.roots, s.problem = s.Dirs.Stores(inState)
 	}
-	for i, state := range states {
-		trusted := state != "" && (i == 0 || files.Private(filepath.Dir(state), fs.ModeDir) == nil)
-		if root := storeIn(state); trusted && files.Private(root, fs.ModeDir) == nil && !slices.ContainsFunc(roots, func(r string) bool { return files.Same(r, root) }) {
-			roots = append(roots, root)
-		}
-	}
-	return roots
+	return s.roots
 }
+
+// Problem returns why a part of the store cannot be used, or nil.
+func (s *Store) Problem() error {
+	s.Roots()
+	return s.problem
+}
+
+const buildingPrefix = ".building-"
 
 // begin makes the folder in which an entry is built.
 func (s *Store) begin(e *Entry) error {
 	e.ID, e.Time = fmt.Sprintf("%08x", rand.Uint32()), time.Now()
-	inState := func(state string) error {
-		e.folder = filepath.Join(storeIn(state), buildingPrefix+e.ID)
-		if err := files.MakePrivate(storeIn(state)); err != nil {
-			return err
-		}
+	s.roots = nil
+	return s.Dirs.WriteInStore(inState, func(root string) error {
+		e.folder = filepath.Join(root, buildingPrefix+e.ID)
 		return os.Mkdir(e.folder, 0o700)
-	}
-	err := errors.New("HOME is not set")
-	if s.Dirs.State != "" {
-		err = inState(s.Dirs.State)
-	}
-	if err == nil {
-		return nil
-	}
-	if spare, spareErr := files.MakeSpare(s.Dirs.Temp(), s.Dirs.Home); spareErr == nil && inState(spare) == nil {
-		return nil
-	}
-	return files.Cause(err)
+	})
 }
 
-// finish writes the record, and lets others see the entry. used is the space that it takes.
+// finish writes the record, and lets others see the entry. used is the space that its files take.
 func (s *Store) finish(e *Entry, used int64) error {
 	record, err := json.Marshal(e)
 	if err == nil {
-		err = os.WriteFile(filepath.Join(e.folder, "entry.json"), record, 0o600)
+		err = os.WriteFile(filepath.Join(e.folder, recordName), record, 0o600)
 	}
-	used += 2*blockSize + int64(len(record))
+	if err != nil {
+		files.RemoveTree(e.folder, time.Time{})
+		return files.Cause(err)
+	}
+	final := slot{id: e.ID, time: e.Time, used: used + 3*blockSize + int64(len(record))}
+	switch {
+	case e.Script && e.Outcome != Refused:
+		final.class = byScript
+	case used > s.MaxSize:
+		final.class = large
+	}
 	root := filepath.Dir(e.folder)
-	if final := filepath.Join(root, fmt.Sprintf("%016x-%s-%d", e.Time.UnixNano(), e.ID, used)); err == nil {
-		if err = os.Rename(e.folder, final); err == nil {
-			e.folder = final
-			noteUse(root, used)
-			return nil
-		}
+	if err := os.Rename(e.folder, filepath.Join(root, final.name())); err != nil {
+		files.RemoveTree(e.folder, time.Time{})
+		return files.Cause(err)
 	}
-	removeTree(e.folder)
-	return files.Cause(err)
+	e.folder = filepath.Join(root, final.name())
+	noteUse(root, final)
+	return nil
 }
 
 // Note records a command of which nothing is kept, and gives it an ID.
@@ -161,105 +110,136 @@ func (s *Store) Note(e *Entry) error {
 	return err
 }
 
-// slot is what the name of an entry's folder tells.
-type slot struct {
-	folder, id string
-	time       time.Time
-	used       int64
-}
-
-// slots lists the entries in these folders, newest first.
-func slots(roots ...string) (list []slot) {
-	for _, root := range roots {
-		entries, _ := os.ReadDir(root)
-		for _, entry := range entries {
-			if parts := strings.Split(entry.Name(), "-"); len(parts) == 3 {
-				nanoseconds, err := strconv.ParseInt(parts[0], 16, 64)
-				if used, _ := strconv.ParseInt(parts[2], 10, 64); err == nil {
-					list = append(list, slot{filepath.Join(root, entry.Name()), parts[1], time.Unix(0, nanoseconds), used})
-				}
-			}
-		}
-	}
-	slices.SortFunc(list, func(a, b slot) int { return b.time.Compare(a.time) })
-	return list
-}
-
-func (s slot) read() (*Entry, error) {
-	const largestRecord = 1 << 30
-	e := &Entry{folder: s.folder}
-	record, err := files.ReadUpTo(filepath.Join(s.folder, "entry.json"), largestRecord)
-	if err == nil {
-		err = json.Unmarshal(record, e)
-	}
-	if err != nil || e.ID != s.id {
-		return nil, fmt.Errorf("the record of entry %s is damaged; what was kept is in %s", s.id, s.folder)
-	}
-	return e, nil
-}
-
 // Entries yields the entries, newest first, or the error of one that is damaged.
 func (s *Store) Entries(yield func(*Entry, error) bool) {
-	for _, slot := range slots(s.Roots()...) {
-		if !yield(slot.read()) {
+	for _, slot := range slotsIn(s.Roots()...) {
+		e, err := slot.read()
+		// One that has been pruned meanwhile is not damaged.
+		if (err == nil || files.Exists(slot.folder)) && !yield(e, err) {
 			return
 		}
 	}
 }
 
-// ErrNoEntry is the error for an entry that is not there.
+// Listing is the newest part of the log.
+type Listing struct {
+	Entries []*Entry
+	// Folded counts the entries of scripts that it leaves out, and More the older ones.
+	Folded, More int
+	// Damage names the entries whose record cannot be read.
+	Damage error
+}
+
+// List returns at most so many entries, newest first.
+func (s *Store) List(most int, foldScripts bool) (l Listing) {
+	for _, slot := range slotsIn(s.Roots()...) {
+		if foldScripts && slot.class == byScript {
+			l.Folded++
+		} else if len(l.Entries) == most {
+			l.More++
+		} else if e, err := slot.read(); err == nil {
+			l.Entries = append(l.Entries, e)
+		} else if files.Exists(slot.folder) {
+			l.Damage = errors.Join(l.Damage, err)
+		}
+	}
+	return l
+}
+
+// ErrNoEntry is the error for an id that names no entry, or more than one.
 var ErrNoEntry = errors.New("`agentsh log` lists the entries")
 
+// IDs returns those of all entries, newest first.
+func (s *Store) IDs() (ids []string) {
+	for _, slot := range slotsIn(s.Roots()...) {
+		ids = append(ids, slot.id)
+	}
+	return ids
+}
+
+// slot finds an entry by its id, or by a start of it that no other has.
 func (s *Store) slot(id string) (slot, error) {
-	for _, slot := range slots(s.Roots()...) {
-		if slot.id == id {
-			return slot, nil
+	var found []slot
+	for _, slot := range slotsIn(s.Roots()...) {
+		if strings.HasPrefix(slot.id, strings.ToLower(id)) {
+			found = append(found, slot)
 		}
+	}
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return slot{}, fmt.Errorf("%q starts the ids of %d entries, such as %s and %s; %w", id, len(found), found[0].id, found[1].id, ErrNoEntry)
+	case s.Problem() != nil:
+		return slot{}, s.Problem()
 	}
 	return slot{}, fmt.Errorf("there is no entry %q; %w", id, ErrNoEntry)
 }
 
-// Find returns the entry with that id or, for "", the newest one with that outcome.
-// It does not pass over a damaged one, which may be what is meant.
-func (s *Store) Find(id, outcome string) (*Entry, error) {
-	if id != "" {
-		slot, err := s.slot(id)
-		if err != nil {
-			return nil, err
-		}
-		return slot.read()
+// Find returns the entry with that id, or with a unique start of it.
+func (s *Store) Find(id string) (*Entry, error) {
+	slot, err := s.slot(id)
+	if err != nil {
+		return nil, err
 	}
+	return slot.read()
+}
+
+// NewestRefusal does not pass over a damaged entry, which may be what is meant.
+func (s *Store) NewestRefusal() (*Entry, error) {
 	for e, err := range s.Entries {
 		if err != nil {
 			return nil, fmt.Errorf("%w; name an earlier one by its id", err)
 		}
-		if e.Outcome == outcome {
+		if e.Outcome == Refused {
 			return e, nil
 		}
 	}
-	return nil, fmt.Errorf("nothing has been %s", outcome)
+	return nil, cmp.Or(s.Problem(), errors.New("nothing has been refused"))
 }
 
 // Size returns the number of entries, and about how much space they take.
 func (s *Store) Size() (entries int, used int64) {
-	for _, slot := range slots(s.Roots()...) {
-		entries, used = entries+1, used+slot.used
+	list := slotsIn(s.Roots()...)
+	for _, slot := range list {
+		used += slot.used
 	}
-	return entries, used
+	return len(list), used
 }
 
 // Forget deletes the entry with that id, or all for "", and returns about how much space they took.
 func (s *Store) Forget(id string) (freed int64, err error) {
-	doomed := slots(s.Roots()...)
+	doomed := slotsIn(s.Roots()...)
 	if id != "" {
-		slot, err := s.slot(id)
-		if doomed = append(doomed[:0], slot); err != nil {
+		only, err := s.slot(id)
+		if err != nil {
 			return 0, err
 		}
+		doomed = []slot{only}
 	}
 	for _, slot := range doomed {
-		freed, err = freed+slot.used, errors.Join(err, slot.remove())
+		freed += slot.used
+		err = errors.Join(err, slot.hide())
 	}
-	s.Prune()
-	return freed, err
+	s.PruneFully()
+	return freed, errors.Join(err, s.Problem())
+}
+
+// lockOf is held while an entry is brought back, or chosen for pruning. The system
+// lets go of it when its process ends.
+func lockOf(root string) *flock.Flock { return flock.New(filepath.Join(root, ".lock")) }
+
+// lock waits for every root that can be locked at all.
+func (s *Store) lock() (unlock func()) {
+	var locks []*flock.Flock
+	for _, root := range slices.Sorted(slices.Values(s.Roots())) {
+		if lock := lockOf(root); lock.Lock() == nil {
+			locks = append(locks, lock)
+		}
+	}
+	return func() {
+		for _, lock := range locks {
+			_ = lock.Unlock()
+		}
+	}
 }

@@ -2,7 +2,7 @@
 
 # Each option comes with the flags of shopt that give it the wanted value.
 function __agentsh_setopt {
-	local option
+	local option undo
 	for option; do
 		case $option in
 		-uo*) [[ -o ${option#* } ]] || continue ;;
@@ -11,8 +11,8 @@ function __agentsh_setopt {
 		-s*) ! builtin shopt -q "${option#* }" || continue ;;
 		esac
 		builtin shopt "${option% *}" "${option#* }"
-		[[ $option == -s* ]] && option=-u${option#-s} || option=-s${option#-u}
-		__agentsh_save "builtin shopt $option"
+		[[ $option == -s* ]] && undo=-u${option#-s} || undo=-s${option#-u}
+		__agentsh_save "builtin shopt $undo" "builtin shopt $option"
 	done
 }
 
@@ -30,13 +30,13 @@ function __agentsh_drop {
 	local name text
 	__agentsh_any -a || __agentsh_any -A function -X '*agentsh*' || return 0
 	for name in - @DROP@; do
-		if builtin alias -- "$name" && text=$(builtin alias -- "$name") && __agentsh_drops "$name" "${text#*=}"; then
+		if builtin alias -- "$name" && text=$(builtin alias -- "$name") && __agentsh_drops "$name" "${text#*=}" alias; then
 			# In POSIX mode the definition comes without the word "alias".
 			text=${text#alias }
 			__agentsh_save "builtin alias -- ${text#-- }"
 			builtin unalias -- "$name"
 		fi
-		if __agentsh_has "$name" && text=$(builtin typeset -f -- "$name") && __agentsh_drops "$name" "${text#*\(}"; then
+		if __agentsh_has "$name" && text=$(builtin typeset -f -- "$name") && __agentsh_drops "$name" "${text#*\(}" function; then
 			__agentsh_save "$text"
 			builtin unset -f -- "$name"
 		fi
@@ -69,19 +69,23 @@ function __agentsh_restore {
 	[[ -z $aliased ]] || builtin shopt -s expand_aliases
 }
 
-# bash 3 has no {name}<&0, so the number is one that nobody picks.
-function __agentsh_close_stdin {
-	[[ -n ${__agentsh_stdin-} ]] || { exec 219<&0 </dev/null && __agentsh_stdin=219; } 2>/dev/null || return 0
+function __agentsh_note_functions {
+	__agentsh_functions=$'\n'$(builtin compgen -A function -X '*agentsh*')$'\n' || builtin true
 }
 
-function __agentsh_open_stdin {
-	[[ -z ${__agentsh_stdin-} ]] || exec <&219 219<&-
-	__agentsh_stdin=
+# The line is split at all that could start a glob too, so that none is left.
+function __agentsh_calls_function {
+	local word IFS=$' \t\n;&|(){}<>\'"`$=*?['
+	# shellcheck disable=SC2086
+	for word in $1; do
+		[[ -z $word || ${__agentsh_functions-} != *$'\n'"$word"$'\n'* ]] || return 0
+	done
+	return 1
 }
 
 function __agentsh_reset {
 	local line
 	builtin printf -v line '%s=%q' "$1" "${!1-}"
-	__agentsh_save "$line"
+	__agentsh_save "$line" "$1="
 	builtin printf -v "$1" %s "$2"
 }

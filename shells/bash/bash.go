@@ -3,14 +3,15 @@ package bash
 
 import (
 	_ "embed"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bourne"
 	"github.com/agentsh/agentsh/shells/internal/script"
@@ -23,6 +24,8 @@ var (
 	start string
 	//go:embed agent.bash
 	agent string
+	//go:embed input.bash
+	input string
 	//go:embed startup.bash
 	startup string
 	//go:embed prompt.bash
@@ -34,12 +37,13 @@ var (
 // options are what an agent's shell gets, as arguments of shopt. checkhash lets
 // bash find the real program once a shim is gone.
 var options = []string{
-	"-uo noclobber", "-uo histexpand", "-u failglob", "-u nullglob", "-u cdspell", "-u cdable_vars", "-s interactive_comments", "-s checkhash",
+	"-uo noclobber", "-uo histexpand", "-u failglob", "-u cdspell", "-u cdable_vars", "-s interactive_comments", "-s checkhash",
 }
 
-// defaults are the other options that change what a command line means.
+// defaults are the other options that change what a command line means. extglob is not among them:
+// it gives a meaning only to what is otherwise a syntax error, and functions cannot do without it.
 var defaults = []string{
-	"-u autocd", "-u dotglob", "-u extglob", "-u globstar", "-u lastpipe", "-u nocaseglob", "-u nocasematch", "-u xpg_echo", "-u shift_verbose",
+	"-u autocd", "-u dotglob", "-u nullglob", "-u globstar", "-u lastpipe", "-u nocaseglob", "-u nocasematch", "-u xpg_echo", "-u shift_verbose",
 	"-s sourcepath", "-uo noglob", "-uo keyword", "-uo physical", "-so braceexpand",
 }
 
@@ -63,37 +67,54 @@ func (Shell) Exports(c profile.Changes) string { return dialect().Exports(c) }
 func (Shell) Person(p *profile.Person) string { return dialect().Person(p) }
 
 // Hook renders the hook.
-func (Shell) Hook(h *profile.Hook) string { return dialect().Hook(h, hook) }
+func (Shell) Hook(h *profile.Hook) string {
+	return dialect().Hook(h, hook, `\builtin shopt -q login_shell`)
+}
 
 // Agent renders an agent's script.
 func (Shell) Agent(a *profile.Agent) string {
 	d := dialect()
 	v := d.AgentValues(a)
+	isKept := func(option string) bool { return a.KeepsOption(option[strings.IndexByte(option, ' ')+1:]) }
 	for name, list := range map[string][]string{"OPTIONS": options, "DEFAULTS": defaults, "AT_PROMPT": atPrompt} {
-		v[name] = d.Words(slices.DeleteFunc(slices.Clone(list), func(option string) bool { return a.KeepsOption(option[strings.IndexByte(option, ' ')+1:]) }))
+		v[name] = d.Words(slices.DeleteFunc(slices.Clone(list), isKept))
 	}
 	v["AT"] = script.Either(a.InBlock, "agentsh-top", "''")
-	v["DROP_LINE"] = d.Quote(" - " + strings.Join(a.Drop, " ") + " ")
+	v["DROP_LINE"] = d.Quote(" - " + strings.Join(a.Dropped(), " ") + " ")
 	// Anything else reaches PS1 through a variable, which bash expands only once.
 	v["PROMPT_IS_LITERAL"] = script.Flag(!strings.ContainsAny(strings.ReplaceAll(a.Prompt, "$ ", ""), "$`\\!"))
 	define := func(functions string) string {
 		v["FUNCTIONS"] = functions
 		return v.Render(start)
 	}
-	return d.Agent(a, v, define, agent, script.Either(a.Brief && !a.InBlock, bourne.Brief, bourne.Startup+startup), script.If(a.PlainPrompt, prompt))
+	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Prompt: prompt}, !a.ReadsNoRC || a.InBlock)
 }
 
-// Reach returns BASH_ENV.
-//
-// After `su`, the other user's bash would complain at every start that it may not
-// read the hook. So the value expands to a path that does not exist for anyone else.
+// Reach returns BASH_ENV. It is a plain path, since scripts source it and people append to it.
 func (Shell) Reach(hook string) profile.Reach {
-	path := bourne.Unexpanded(filepath.ToSlash(hook))
-	user := fmt.Sprint("EUID!=", os.Geteuid())
-	if rest, rooted := strings.CutPrefix(path, "/"); rooted {
-		path = "/${BASH_VERSION:0:" + user + "}" + rest
+	return profile.Reach{
+		Variable: "BASH_ENV", Value: bourne.Unexpanded(filepath.ToSlash(hook)), Hook: "/agentsh/hook.bash",
+		Earlier: envvar.OwnBashEnv, StandIns: filepath.Join(filepath.Dir(hook), "env"),
 	}
-	return profile.Reach{Variable: "BASH_ENV", Value: path, Hook: "/agentsh/hook.bash", Earlier: envvar.OwnBashEnv, User: user}
+}
+
+// Restart serves a command that reads BASH_COMMAND. As it exits, `bash -c` sets that back to
+// what it was before the command began, unless no command at all had run by then.
+func (Shell) Restart(p *proc.Process, environ proc.Env) string {
+	const longestRead = 30 << 10 // of a process's arguments
+	started, bashEnv := p.ShellInvocation(), environ.Get("BASH_ENV")
+	operands, isText := cmdline.Command{Argv: append([]string{"bash"}, p.Args[min(1, len(p.Args)):]...)}.ShellOperands()
+	switch {
+	case !isText || len(operands) == 0 || p.Exe == "" || len(strings.Join(p.Args, " ")) > longestRead:
+		return ""
+	case started.Login || started.Interactive || environ.Get(envvar.OwnBashEnv) != "":
+		return "" // the user's own files do the same to it
+	case !strings.HasSuffix(bashEnv, "/agentsh/hook.bash") || strings.Contains(operands[0], "BASH_ENV"):
+		return "" // it has been restarted, or the command itself may be what is reading the hook
+	}
+	args := slices.Clone(p.Args)
+	args[len(args)-len(operands)] = "builtin export BASH_ENV=" + bourne.Quote(bashEnv) + `; builtin source "$BASH_ENV"; ` + operands[0]
+	return `\builtin unset -v BASH_ENV; \builtin exec -a ` + bourne.Quote(args[0]) + " " + bourne.Quote(p.Exe) + " " + dialect().Words(args[1:]) + "\n"
 }
 
 // StartupFiles lists .bashrc, and the first login file that exists, which is the
@@ -134,6 +155,10 @@ const block = `case ${BASH_VERSION-} in ?*)
 esac
 `
 
+// leadInSh ends a login file. An agent may start `sh -l`, which reads no hook, and whose files may reset PATH.
+const leadInSh = `case ${BASH_VERSION-}:${AGENTSH_SHIMS-} in :?*) PATH=$AGENTSH_SHIMS:$PATH ;; esac
+`
+
 const releasedBlock = `if test -n "${BASH_VERSION-}" && test -f @HOOK@ -a -O @HOOK@; then
   . @HOOK@ @AT@
 fi
@@ -141,7 +166,12 @@ if test -n "${__agentsh_skip_rc-}"; then return 0; fi
 `
 
 // Lines returns the forms of a block.
-func (Shell) Lines(b script.Block) [][]string { return b.Lines(bourne.Quote, block, releasedBlock) }
+func (Shell) Lines(b script.Block) [][]string {
+	if b.RC || b.Top {
+		return b.Lines(bourne.Quote, block, releasedBlock)
+	}
+	return b.Lines(bourne.Quote, block+leadInSh, block, releasedBlock)
+}
 
 // Starts returns the ways in which agents start bash.
 func (Shell) Starts(binary string) []script.Start { return bourne.Starts(binary, `"$HOME/.bashrc"`) }

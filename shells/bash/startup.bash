@@ -78,13 +78,19 @@ function __agentsh_greet_editor {
 }
 
 function __agentsh_as_read {
-	builtin read "$@" || __agentsh_unanswered
+	if [[ /dev/fd/0 -ef /dev/null ]] && __agentsh_offers_no "$@"; then
+		builtin printf '%s\n' 'agentsh: answered no to a question of the shell' >&2
+		builtin read "$@" <<<n
+	else
+		builtin read "$@" || __agentsh_unanswered
+	fi
 }
 
 # Claude Code's snapshot leaves out functions whose names start with one _. So those
 # that the others call, directly or not, go inside a function that it keeps.
 function __agentsh_bundle_helpers {
-	local name text bundle=: before='' IFS=$'\n' names=(__agentsh_has)
+	local name text bundle before='' IFS=$'\n' names=(__agentsh_has)
+	bundle=$(__agentsh_recall_options)
 	for name in $(builtin compgen -A function -X '_[!_]*'); do
 		[[ $name == __agentsh_* ]] || names+=("$name")
 	done
@@ -118,8 +124,10 @@ function __agentsh_undo_startup {
 		builtin history -c
 		HISTFILE=$__agentsh_history
 		builtin history -r 2>/dev/null || builtin true
+		# bash 3 still counts the agent's lines as new, and would append as many to the file.
+		builtin history -a /dev/null 2>/dev/null || builtin true
 	fi
-	builtin unset -v __agentsh_armed __agentsh_history
+	builtin unset -v __agentsh_armed __agentsh_history __agentsh_due
 }
 
 # Makes __agentsh_precmd the last thing to run before each prompt.
@@ -148,7 +156,7 @@ function __agentsh_hook {
 function __agentsh_precmd {
 	local code=$?
 	if [[ ${__agentsh_state-} == "agent $$" ]]; then
-		__agentsh_open_stdin
+		__agentsh_after_line
 		# Left on, these would end the shell at the next failing command.
 		__agentsh_setopt @AT_PROMPT@
 		if [[ -n ${__agentsh_armed-} ]]; then
@@ -158,12 +166,19 @@ function __agentsh_precmd {
 			__agentsh_ask path
 			__agentsh_path=${PATH-} __agentsh_dir=$PWD
 		fi
+		local hooked=${PROMPT_COMMAND-}
 		__agentsh_hook
 		__agentsh_prompt show
-		__agentsh_arm_signal
+		if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
+			__agentsh_arm_signal
+		elif [[ $hooked == "${PROMPT_COMMAND-}" ]]; then
+			# Nothing follows this function before the prompt, so the next command is a typed one.
+			__agentsh_arm_trap
+		fi
 	fi
 	[[ $- == *e* ]] || return "$code"
 }
+builtin typeset -ft __agentsh_precmd
 
 # Closes stdin for each typed command. A DEBUG trap does not fire before a subshell,
 # and is VS Code's or bash-preexec's. But bash 4.4 expands PS0 just before it runs a
@@ -181,16 +196,17 @@ function __agentsh_arm_signal {
 }
 
 function __agentsh_signal {
-	[[ -o history && ${__agentsh_state-} == "agent $$" ]] || return 0
-	local HISTTIMEFORMAT='' line
-	line=$(builtin history 1)
-	# bash has no hook for cd, and a project's own rules may name programs that have no shim yet.
-	[[ $line != *cd\ * && $line != *pushd\ * ]] || AGENTSH_LINE=$line __agentsh_ask path
-	__agentsh_needs_stdin "${line#*[0-9][ *] }" || builtin kill -URG $$
+	[[ ! -o history || ${__agentsh_state-} != "agent $$" ]] || builtin kill -URG $$
 } 2>/dev/null
 
 function __agentsh_on_signal {
-	__agentsh_no_input
+	local entry
+	entry=$(HISTTIMEFORMAT='' builtin history 1)
+	# The history may have left the line out. Nothing is known of it then, and it keeps the terminal.
+	[[ $entry != "${__agentsh_entry-}" ]] || return 0
+	__agentsh_entry=$entry __agentsh_due=
+	builtin export -n __agentsh_entry
+	__agentsh_before_line "${entry#*[0-9][ *] }"
 	builtin hash -r
 	# A file that the line sources may replace PROMPT_COMMAND, which gives stdin back.
 	# Printing a trap to a closed stdout fails, which tells that the user has one.
@@ -198,3 +214,15 @@ function __agentsh_on_signal {
 	return 0
 }
 builtin typeset -ft __agentsh_on_signal
+
+# Before bash 4.4 there is no PS0, so a DEBUG trap has to do. It follows one that is set already.
+function __agentsh_arm_trap {
+	local traps words ours='{ [[ -z ${__agentsh_due-} ]] || __agentsh_on_signal "$_"; } 2>/dev/null'
+	[[ -o history ]] || return 0
+	__agentsh_entry=$(HISTTIMEFORMAT='' builtin history 1) __agentsh_due=yes
+	traps=$(builtin trap -p DEBUG)
+	[[ $traps != *__agentsh_due* ]] || return 0
+	builtin eval "words=($traps)"
+	builtin trap "${words[2]-}"$'\n'"$ours" DEBUG
+}
+builtin typeset -ft __agentsh_arm_trap

@@ -6,7 +6,7 @@
 
 # Has the binary look at the environment again; wire.go lists the reasons.
 function __agentsh_ask {
-	[[ ! -x @BINARY@ ]] || builtin eval "$(@BINARY@ init @SHELL@ --again="$1" --pid="$$" --flags="$-")"
+	[[ ! -x @BINARY@ ]] || builtin eval "$(AGENTSH_FIRST_PATH=@FIRST_PATH@ @BINARY@ init @SHELL@ --again="$1" --pid="$$" --flags="$-")"
 }
 
 function __agentsh_note_environment {
@@ -23,28 +23,24 @@ function __agentsh_apply {
 	return 0
 }
 
+# Notes the command $1, which undoes a change, and while options settle $2, which makes it again.
 function __agentsh_save {
 	@DECLARE@__agentsh_saved="${__agentsh_saved-}$1"$'\n'
+	[[ -z ${__agentsh_redo+set} ]] || @DECLARE@__agentsh_redo="$__agentsh_redo${2-}"$'\n'
 }
 
-# Whether the alias or function $1, with the text $2, is dropped.
+# Whether the definition of $1 is dropped. $2 is its text, and $3 "alias" or "function". profile.Drops says why.
 function __agentsh_drops {
-	local runs_rm=@RUNS_RM@ trash=@TRASH@ MATCH MBEGIN MEND match mbegin mend
+	local runs_rm=@RUNS_RM@ trash=@TRASH@ runs_git=@RUNS_GIT@ refuses=@REFUSES@ branches=@BRANCHES@ changers=@CHANGERS@
+	local MATCH MBEGIN MEND match mbegin mend
 	[[ $2 != *__agentsh_judged* ]] || return 1
+	[[ $1 != git ]] || [[ $3 == alias && $2 =~ $runs_git ]] || return 1
 	[[ $1 != rm ]] || [[ $2 =~ $runs_rm && ! $2 =~ $trash ]] || return 1
+	if [[ $3 == function && $1 != cd ]]; then
+		[[ ! $2 =~ $refuses ]] || return 1
+		[[ ! $1 =~ $changers || ! " $2" =~ $branches ]] || return 1
+	fi
 	[[ "${__agentsh_dropped-} " == *" $1 "* ]] || @DECLARE@__agentsh_dropped="${__agentsh_dropped-} $1"
-}
-
-# Claude Code's snapshot ends by setting PATH. This trap then puts the shims back, once.
-function __agentsh_await_snapshot {
-	((@REPLAYS@)) || return 0
-	@DECLARE@__agentsh_lead=@LEAD@
-	builtin trap '[[ ${PATH-} == "$AGENTSH_SHIMS":* ]] || { builtin trap - DEBUG; __agentsh_after_snapshot; }' DEBUG
-}
-
-function __agentsh_after_snapshot {
-	PATH=$__agentsh_lead:$PATH
-	! __agentsh_has __agentsh_helpers || __agentsh_helpers
 }
 
 # Whether the shell runs one command or a script, and so shows no prompt.
@@ -52,31 +48,37 @@ function __agentsh_promptless {
 	[[ $- != *i* || -n ${BASH_EXECUTION_STRING+c}${ZSH_EXECUTION_STRING+c} ]]
 }
 
-# A command that would read the agent's terminal reads end-of-file. A pipe from the harness stays.
-function __agentsh_no_input {
-	if ((@CLOSES_STDIN@)) && [[ -t 0 ]]; then __agentsh_close_stdin; fi
-}
-
 # Once the startup files are done, what changes the meaning of a command line goes
 # back to its default. The files themselves may rely on it, so it returns with the next.
 function __agentsh_settle {
-	local __agentsh_saved=${__agentsh_settled-}
+	local __agentsh_saved=${__agentsh_settled-} __agentsh_redo=${__agentsh_defaults-}
 	__agentsh_default_options
 	if ((@CLEARS_CDPATH@)) && [[ -n ${CDPATH-} ]]; then __agentsh_reset CDPATH ''; fi
-	@DECLARE@__agentsh_settled="$__agentsh_saved"
+	@DECLARE@__agentsh_settled="$__agentsh_saved" __agentsh_defaults="$__agentsh_redo"
+	[[ -n $__agentsh_saved ]] || return 0
+	__agentsh_note_functions
+	((@TAKES_SNAPSHOT@)) || __agentsh_lend_options "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}"
 }
 
 function __agentsh_unsettle {
 	builtin eval "${__agentsh_settled-}"
-	builtin unset -v __agentsh_settled
+	builtin unset -v __agentsh_settled __agentsh_defaults __agentsh_lent
+}
+
+# The user's functions were written for the user's options. So a line that calls one runs with those.
+function __agentsh_lend_options {
+	if [[ -n ${__agentsh_settled-} ]] && __agentsh_calls_function "$1"; then
+		builtin eval "$__agentsh_settled"
+		@DECLARE@__agentsh_lent=yes
+	fi
 }
 
 function __agentsh_undo {
 	! __agentsh_has __agentsh_undo_startup || __agentsh_undo_startup
-	__agentsh_open_stdin
+	! __agentsh_has __agentsh_give_input || __agentsh_give_input
 	__agentsh_unsettle
 	__agentsh_restore
-	builtin unset -v __agentsh_saved __agentsh_state __agentsh_skip_rc __agentsh_seen __agentsh_dropped
+	builtin unset -v __agentsh_saved __agentsh_state __agentsh_skip_rc __agentsh_seen __agentsh_dropped __agentsh_functions
 }
 
 # Only the shell itself can turn itself off and on.

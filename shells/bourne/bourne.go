@@ -18,20 +18,17 @@ var (
 	plugins string
 	//go:embed agent.sh
 	agent string
-	// Startup is for a shell that reads an rc file.
-	//go:embed startup.sh
-	Startup string
 	//go:embed judged.sh
 	judged string
+	//go:embed snapshot.sh
+	snapshot string
+	//go:embed input.sh
+	input string
+	//go:embed startup.sh
+	startup string
+	//go:embed norc.sh
+	noRC string
 )
-
-// Brief stands in for a shell's startup script while it has read no rc file. The
-// hook calls these functions from later blocks.
-const Brief = `function __agentsh_start {
-if [[ $1 == agentsh-top ]]; then __agentsh_ask rc; else __agentsh_apply; __agentsh_no_input; fi
-}
-function __agentsh_close { __agentsh_apply; __agentsh_settle; }
-`
 
 // Quote returns printable ASCII that no locale, option or alias can misread.
 func Quote(text string) string {
@@ -109,7 +106,7 @@ __agentsh_return "${__agentsh_status:-0}"
 // Person renders a person's script. The pid keeps the state from passing to a child under `set -a`.
 func (d Dialect) Person(p *profile.Person) string {
 	return d.keepingStatus(`[[ ${__agentsh_state-} != "agent $$" ]] || __agentsh_undo` + "\n" + d.Declare + `__agentsh_state="person $$"` + "\n" +
-		d.Exports(p.Env) + `\builtin export AGENT_DETECTED=false` + "\n" + d.pluginValues(d.PersonValues(p), false).Render(script.If(!p.Brief, plugins)))
+		d.Exports(p.Env) + `\builtin export AGENT_DETECTED=false` + "\n" + d.pluginValues(d.PersonValues(p), false).Render(script.If(!p.ReadsNoRC, plugins)))
 }
 
 func (d Dialect) pluginValues(v script.Values, inHook bool) script.Values {
@@ -123,19 +120,38 @@ func (d Dialect) pluginValues(v script.Values, inHook bool) script.Values {
 // AgentValues adds the values that bash and zsh share.
 func (d Dialect) AgentValues(a *profile.Agent) script.Values {
 	v := d.Language.AgentValues(a)
-	v["DECLARE"] = d.Declare
+	v["DECLARE"], v["DECLARE_PLAIN"] = d.Declare, strings.TrimPrefix(d.Declare, `\`)
 	v["WATCHED"] = `"${` + strings.Join(a.Watched, "-} ${") + `-}"`
 	return v
 }
 
-// Agent renders an agent's script. define turns the text of its functions, the
-// shared ones and own, into code that defines them and starts.
-func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) string, own ...string) string {
-	text := d.Exports(a.Env) + define(v.Render(append([]string{agent, script.If(len(a.Judged) > 0, judged)}, own...)...))
-	if a.Brief {
+// Parts are a shell's own shares of an agent's script. A shell parses all that it is
+// given, so each part goes only to one that may call it.
+type Parts struct {
+	Always, Input, Startup, Prompt string
+}
+
+// Agent renders an agent's script. define turns the text of its functions into code that defines them and starts.
+func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) string, own Parts, readsRC bool) string {
+	functions := v.Render(
+		agent+own.Always,
+		script.If(readsRC || a.OnTerminal, input+own.Input),
+		script.If(readsRC || a.ReplaysSnapshot, snapshot),
+		script.If(len(a.Judged) > 0 || a.ReplaysSnapshot, judged),
+		script.Either(readsRC, startup+own.Startup, noRC),
+		script.If(a.PlainPrompt, own.Prompt),
+	)
+	text := d.Exports(a.Env) + define(functions)
+	if a.ReadsNoRC {
 		return text
 	}
 	return d.keepingStatus(text)
+}
+
+// Input renders the answer to a shell that has asked about a line.
+func (Base) Input(in profile.Input) string {
+	assignment := func(v envvar.Variable) string { return " " + Quote(v.Name+"="+v.Value) }
+	return script.If(in.Closed, "__agentsh_withhold_input"+script.Join(in.Variables, "", assignment)+"\n")
 }
 
 // Starts returns the ways in which agents start a shell whose rc file is the word rc.

@@ -9,9 +9,10 @@ import (
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
-// Hook renders the hook, which starts with the shell's own opening.
-func (d Dialect) Hook(h *profile.Hook, opening string) string {
+// Hook renders the hook, which starts with the shell's own opening. isLogin is its test for a login shell.
+func (d Dialect) Hook(h *profile.Hook, opening, isLogin string) string {
 	v := d.pluginValues(d.HookValues(h), true)
+	v["IS_LOGIN"] = isLogin
 	v["MARKER_VARIABLES"] = "${" + strings.Join(h.Markers.Variables, "-}${") + "-}"
 	v["MARKERS"] = "-n " + v["MARKER_VARIABLES"]
 	for _, marker := range h.Markers.Others {
@@ -21,12 +22,24 @@ func (d Dialect) Hook(h *profile.Hook, opening string) string {
 	v["NAMES"] = Quote("/" + strings.Join(h.Names, "/") + "/")
 	v["PREFIXES"], v["SCRIPTS"] = patterns(h.Prefixes, "", "*"), patterns(h.Scripts, "*", "*")
 	v["INTERPRETERS"] = strings.Join(proc.Interpreters, "|")
-	v["REACH"] = script.Join(h.Person.Reach, "\n", func(r profile.Reach) string {
-		export := `\builtin export ` + r.Variable + "=" + d.ReachValue(r, `"$EUID"`)
-		return "case ${" + r.Variable + "-} in '' | *" + r.Hook + ") " + export + " ;; " + script.Either(r.Shared, "*/*", "*") + ") " +
-			`\builtin export ` + r.Earlier + `="$` + r.Variable + `"; ` + export + " ;; esac"
-	})
+	v["REACH"] = script.Join(h.Person.Reach, "\n", reach)
+	v["HAS_OWN_FILE"] = "-n ''"
+	for _, r := range h.Person.Reach {
+		if r.StandIns != "" {
+			v["HAS_OWN_FILE"] = "-n ${" + r.Variable + "-} && $" + r.Variable + " != *" + r.Hook
+		}
+	}
 	return v.Render(opening, hook, plugins)
+}
+
+// reach is the code that exports a hook's variable. A stand-in stays, and only the binary can make one.
+func reach(r profile.Reach) string {
+	export := `\builtin export ` + r.Variable + "=" + Quote(r.Value)
+	if r.StandIns != "" {
+		return "[[ ${" + r.Variable + "-} == " + Quote(Unexpanded(r.StandIns)+"/") + "* ]] || " + export
+	}
+	return "case ${" + r.Variable + "-} in '' | *" + r.Hook + ") " + export + " ;; " + script.Either(r.Shared, "*/*", "*") + ") " +
+		`\builtin export ` + r.Earlier + `="$` + r.Variable + `"; ` + export + " ;; esac"
 }
 
 // patterns is a case pattern for any of the texts. With none, it is one that

@@ -18,6 +18,8 @@ fi
 		__agentsh_next=nothing
 	elif [[ ${1-} == agentsh-end ]]; then
 		[[ ${__agentsh_state-} == "person $$" ]] && __agentsh_next=person || __agentsh_next=nothing
+		# In a shell that is nested in an agent's, the file may have put other folders before the shims.
+		[[ $__agentsh_next == person || ${PATH-} == "${AGENTSH_SHIMS:-}${AGENTSH_SHIMS:+:}"* ]] || PATH=$AGENTSH_SHIMS:${PATH-}
 	elif [[ $__agentsh_kind != terminal && ! -e /proc/self ]]; then
 		# Only the binary can see the parent here, as on macOS, unless that is a person's shell.
 		[[ $PPID == "${AGENTSH_PERSON_PID-}" ]] || __agentsh_next=unsure
@@ -51,8 +53,8 @@ fi
 	fi
 	if [[ $__agentsh_next == markers || $__agentsh_next == unsure ]]; then
 		if [[ $- != *i* && ${AGENTSH_SHELL_PID:-$$} != "$$" ]] && \builtin kill -0 "$AGENTSH_SHELL_PID"; then
-			# Nested in an agent's shell, as a make recipe is.
-			__agentsh_next=nothing
+			# Nested in an agent's shell, as a make recipe is. Login files may take the shims away.
+			@IS_LOGIN@ && __agentsh_next=ask || __agentsh_next=nothing
 		elif [[ $__agentsh_next == unsure || @MARKERS@ ]]; then
 			__agentsh_next=ask
 		elif [[ $__agentsh_kind == doubtful ]]; then
@@ -61,7 +63,9 @@ fi
 			__agentsh_next=person
 		fi
 	fi
-	if [[ $__agentsh_next == person ]]; then
+	if [[ $__agentsh_next == person && @HAS_OWN_FILE@ ]]; then
+		__agentsh_next=ask
+	elif [[ $__agentsh_next == person ]]; then
 		\builtin export AGENT_DETECTED=false
 		\builtin unset -v AGENTSH_AGENT
 		@REACH@

@@ -1,5 +1,6 @@
 # The user's own rules must hold even after a virtual environment or nvm has put
-# its folder before the shims. So each of their programs has a one-line function.
+# its folder before the shims. So each of their programs has a one-line function. So
+# does a program that a harness has made a function of, which would pass no shim.
 
 function __agentsh_judged {
 	if __agentsh_has "__agentsh_own_$1"; then
@@ -15,12 +16,17 @@ function __agentsh_judged {
 }
 
 function __agentsh_allows {
-	[[ ! -x @BINARY@ ]] || @BINARY@ guard --agent=@AGENT@ --config-dir=@CONFIG_DIR@ -- "$@"
+	local way=--
+	[[ $1 != find ]] || way=--keep
+	[[ ! -x @BINARY@ ]] || @BINARY@ guard --agent=@AGENT@ --config-dir=@CONFIG_DIR@ "$way" "$@"
 }
 
 function __agentsh_judge_all {
+	__agentsh_judge @JUDGED@
+}
+
+function __agentsh_judge {
 	local name body
-	builtin set -- @JUDGED@
 	for name; do
 		# In bash's POSIX mode, a function with such a name is a fatal error.
 		[[ -z ${POSIXLY_CORRECT-} || $name != *[!A-Za-z0-9_]* ]] || continue

@@ -34,7 +34,7 @@ function __agentsh_shield {
 
 function __agentsh_unshield {
 	__agentsh_remove read exit logout exec zstyle
-	__agentsh_open_stdin
+	__agentsh_give_input
 	! __agentsh_promptless || __agentsh_no_input
 }
 
@@ -78,10 +78,26 @@ function __agentsh_as_alias {
 	done
 }
 
-# A typed `exec zsh` needs its stdin, and so does bash if its hook is replaced.
-function __agentsh_needs_stdin {
-	case " $1" in
-	' exec '* | *[\;\&\|]' exec '* | *[\;\&\|]'exec '* | *PROMPT_COMMAND* | *'omz reload'*) return 0 ;;
-	esac
-	return 1
+# Runs before each typed line.
+function __agentsh_before_line {
+	__agentsh_lend_options "$1"
+	__agentsh_ask_about line "$1"
+	@DECLARE@__agentsh_path="${PATH-}"
+}
+
+# Runs before each prompt.
+function __agentsh_after_line {
+	__agentsh_give_input
+	[[ -z ${__agentsh_lent-} ]] || builtin eval "${__agentsh_defaults-}"
+	builtin unset -v __agentsh_lent
+}
+
+# Prints the commands that give a shell which replays a snapshot what __agentsh_lend_options needs.
+function __agentsh_recall_options {
+	builtin printf '@DECLARE_PLAIN@__agentsh_settled=%q __agentsh_functions=%q\n' "${__agentsh_settled-}" "${__agentsh_functions-}"
+}
+
+# Whether the arguments of read show a question that takes a no.
+function __agentsh_offers_no {
+	[[ $* == *[Yy]/[Nn]* || $* == *[Yy]es/[Nn]o* ]]
 }

@@ -89,7 +89,7 @@ end
 
 # Has the binary look at the environment again; wire.go lists the reasons.
 function __agentsh_ask
-    test -x @BINARY@ && @BINARY@ init fish --again=$argv --pid=$fish_pid | builtin source
+    test -x @BINARY@ && AGENTSH_FIRST_PATH=@FIRST_PATH@ @BINARY@ init fish --again=$argv --pid=$fish_pid | builtin source
 end
 
 # Redoes whatever a startup file may have undone. It can run any number of times.
@@ -121,18 +121,35 @@ function __agentsh_set_aside -a name
     set -ga __agentsh_saved "functions -e -- "(string escape -- $name)"; functions -c "(string escape -- __agentsh_was_$name $name | string join ' ')
 end
 
+# Whether the function $name, with the text that follows, is the user's rule. profile.Drops says why.
+function __agentsh_adds_rule -a name
+    set -l text " "$argv[2..]
+    if functions -- $name | string match -qr -- '--description .alias '
+        test $name = git && not string match -qr -- @RUNS_GIT@ $text
+        return
+    end
+    test $name = git && return 0
+    test $name = cd && return 1
+    string match -qr -- @REFUSES@ $text && return 0
+    string match -qr -- @CHANGERS@ $name && string match -qr -- @BRANCHES@ $text
+end
+
 function __agentsh_drop
     for name in $argv
         functions -q -- $name && not __agentsh_is_wrapper $name || continue
         set -l text (functions -- $name | string match -vr '^(#|function )')
-        if test $name = rm
+        # fish itself has functions for ls, grep and a few more.
+        set -l builtin_one
+        functions --details -- $name | string match -qr -- '^embedded:|/share/fish/functions/' && set builtin_one yes
+        if test -z "$builtin_one" && __agentsh_adds_rule $name $text
+            continue
+        else if test $name = rm
             string match -qr -- @RUNS_RM@ $text && not string match -qr -- @TRASH@ $text || continue
         else if test $name = cd && string match -q '*__fish_cd_direction*' -- $text
             # fish's own cd, known by that variable, is a function too, and `cd -` needs it.
             continue
         end
-        # fish itself has functions for ls, grep and a few more.
-        functions --details -- $name | string match -qr -- '^embedded:|/share/fish/functions/' || contains -- $name $__agentsh_dropped || set -ga __agentsh_dropped $name
+        test -n "$builtin_one" || contains -- $name $__agentsh_dropped || set -ga __agentsh_dropped $name
         __agentsh_set_aside $name
         test $name = cd || continue
         if test -f $__fish_data_dir/functions/cd.fish

@@ -80,7 +80,7 @@ func (Shell) Warning(message string, forAgent bool) string {
 // Person renders a person's script.
 func (s Shell) Person(p *profile.Person) string {
 	return "test \"$__agentsh_state\" != agent || __agentsh_undo\nset -g __agentsh_state person\n" + s.Exports(p.Env) +
-		language().PersonValues(p).Render(script.If(!p.Brief, plugins))
+		language().PersonValues(p).Render(script.If(!p.ReadsNoRC, plugins))
 }
 
 // Agent renders an agent's script.

@@ -23,7 +23,11 @@ set -l flags
 status is-interactive && set flags i
 
 if test "$argv" = agentsh-end
-    test "$__agentsh_state" = person || return 0
+    if test "$__agentsh_state" != person
+        # In a shell that is nested in an agent's, the file may have put other folders before the shims.
+        test -z "$AGENTSH_SHIMS" -o "$PATH[1]" = "$AGENTSH_SHIMS" || set -gx PATH $AGENTSH_SHIMS $PATH
+        return 0
+    end
 else if @MARKERS@
     set ask yes
 else if test -z "$flags" && not test -e /proc/self
@@ -62,6 +66,12 @@ if test -n "$flags" && builtin -q path
     for changed in (path mtime @SOURCES@ 2>/dev/null)
         test $changed -le $made || set ask yes
     end
+end
+
+if begin
+        test -n "$flags" || status is-login
+    end && @HAS_OWN_FILE@
+    set ask yes
 end
 
 if test -n "$ask"

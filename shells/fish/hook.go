@@ -3,13 +3,13 @@ package fish
 import (
 	_ "embed"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/shells/bourne"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
@@ -25,13 +25,23 @@ func (Shell) Hook(h *profile.Hook) string {
 		v["MARKERS"] += " || " + test(marker)
 	}
 	v["NAMES"], v["SCRIPTS"] = quote("(?i)^(sh|dash|"+anyOf(h.Names)+")$|^("+anyOf(h.Prefixes)+")"), quote(anyOf(h.Scripts))
-	v["REACH"] = script.Join(h.Person.Reach, "\n", func(r profile.Reach) string {
-		return fmt.Sprintf("if string match -qr -- '%s' \"$%s\"\nstring match -qr -- '^$|%s$' \"$%[2]s\" || set -gx %[4]s \"$%[2]s\"\nset -gx %[2]s %[5]s\nend",
-			script.Either(r.Shared, "^$|/", "^"), r.Variable, r.Hook, r.Earlier, language().ReachValue(r, "$user[1]"))
-	})
-	// fish 3.4 has no EUID.
-	v["REACH"] = fmt.Sprintf("set -l user $EUID %d\n%s", os.Geteuid(), v["REACH"])
+	v["REACH"], v["HAS_OWN_FILE"] = script.Join(h.Person.Reach, "\n", reach), "false"
+	for _, r := range h.Person.Reach {
+		if r.StandIns != "" {
+			v["HAS_OWN_FILE"] = fmt.Sprintf(`not string match -qr -- '^$|%s$' "$%s"`, r.Hook, r.Variable)
+		}
+	}
 	return v.Render(hook, plugins)
+}
+
+// reach is the code that exports a hook's variable. A stand-in stays, and only the binary can make one.
+func reach(r profile.Reach) string {
+	if r.StandIns != "" {
+		standIn := "^" + regexp.QuoteMeta(bourne.Unexpanded(r.StandIns)+"/")
+		return fmt.Sprintf(`string match -qr -- %s "$%s" || set -gx %[2]s %s`, quote(standIn), r.Variable, quote(r.Value))
+	}
+	return fmt.Sprintf("if string match -qr -- '%s' \"$%s\"\nstring match -qr -- '^$|%s$' \"$%[2]s\" || set -gx %[4]s \"$%[2]s\"\nset -gx %[2]s %[5]s\nend",
+		script.Either(r.Shared, "^$|/", "^"), r.Variable, r.Hook, r.Earlier, quote(r.Value))
 }
 
 // anyOf is a regular expression for any of the texts.

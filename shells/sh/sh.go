@@ -55,8 +55,8 @@ func (s Shell) Person(p *profile.Person) string { return s.Exports(p.Env) }
 // Agent renders an agent's script.
 func (s Shell) Agent(a *profile.Agent) string {
 	v := language().AgentValues(a)
-	v["NO_INPUT"] = script.Flag(a.CommandOnly && a.Stdin == "closed")
-	return s.Exports(a.Env) + v.Render(agent)
+	v["NO_INPUT"] = script.Flag(a.Input.Closed)
+	return s.Exports(a.Env.Then(profile.Changes{Set: a.Input.Variables})) + v.Render(agent)
 }
 
 // Hook renders the hook.

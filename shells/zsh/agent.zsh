@@ -9,7 +9,7 @@ function __agentsh_setopt {
 	for option; do
 		[[ ! -o $option ]] || continue
 		builtin setopt "$option"
-		__agentsh_save "builtin unsetopt $option"
+		__agentsh_save "builtin unsetopt $option" "builtin setopt $option"
 	done
 }
 
@@ -23,19 +23,19 @@ function __agentsh_default_options {
 
 function __agentsh_reset {
 	builtin emulate -L zsh
-	__agentsh_save "builtin typeset -g $1=${(qq)${(P)1}}"
+	__agentsh_save "builtin typeset -g $1=${(qq)${(P)1}}" "builtin typeset -g $1=${(qq)2}"
 	builtin typeset -g $1=$2
 }
 
-function __agentsh_close_stdin {
-	[[ -z ${__agentsh_stdin-} ]] || return 0
-	builtin typeset -g __agentsh_stdin
-	exec {__agentsh_stdin}<&0 </dev/null
+function __agentsh_note_functions {
+	builtin emulate -L zsh
+	builtin typeset -g __agentsh_functions=${(j: :)${${(k)functions}:#*agentsh*}}
 }
 
-function __agentsh_open_stdin {
-	[[ -z ${__agentsh_stdin-} ]] || exec <&$__agentsh_stdin {__agentsh_stdin}<&-
-	builtin typeset -g __agentsh_stdin=
+function __agentsh_calls_function {
+	builtin emulate -L zsh
+	local -a words=(${=1//[^[:alnum:]_.:+-]/ }) own=(${=__agentsh_functions})
+	[[ -n ${own:*words} ]]
 }
 
 function __agentsh_drop {
@@ -45,17 +45,17 @@ function __agentsh_drop {
 	builtin typeset -ga chpwd_functions
 	(($chpwd_functions[(I)__agentsh_entered])) || chpwd_functions+=(__agentsh_entered)
 	for name in ${${(k)aliases}:*names}; do
-		__agentsh_drops $name "$aliases[$name]" || continue
+		__agentsh_drops $name "$aliases[$name]" alias || continue
 		__agentsh_save "builtin alias -- ${(qq)name}=${(qq)aliases[$name]}"
 		builtin unalias -- $name
 	done
 	for name in ${${(k)galiases}:|keep}; do
-		__agentsh_drops $name rm
+		__agentsh_drops $name rm alias || builtin true
 		__agentsh_save "builtin alias -g -- ${(qq)name}=${(qq)galiases[$name]}"
 		builtin unalias -- $name
 	done
 	for name in ${${(k)functions}:*names}; do
-		__agentsh_drops $name "$functions[$name]" || continue
+		__agentsh_drops $name "$functions[$name]" function || continue
 		__agentsh_save "function ${(qq)name} {"$'\n'$functions[$name]$'\n}'
 		builtin unfunction -- $name
 	done

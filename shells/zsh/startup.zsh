@@ -67,12 +67,22 @@ function __agentsh_finish {
 function __agentsh_as_read {
 	case ${(j::)${(M)@:#-*}} in
 	(*[tu]*) builtin read "$@" ;;
-	(*[kq]*)
-		builtin print -ru2 -- 'agentsh: answered no to a question of the shell'
-		builtin read -u 0 "$@" <<<n
+	(*[kq]*) __agentsh_say_no "$@" ;;
+	(*)
+		if [[ -t 0 || /dev/fd/0 -ef /dev/null ]] && __agentsh_offers_no "$@"; then
+			__agentsh_say_no "$@"
+		elif [[ -t 0 ]]; then
+			builtin read "$@" </dev/null
+		else
+			builtin read "$@" || __agentsh_unanswered
+		fi
 		;;
-	(*) if [[ -t 0 ]]; then builtin read "$@" </dev/null; else builtin read "$@" || __agentsh_unanswered; fi ;;
 	esac
+}
+
+function __agentsh_say_no {
+	builtin print -ru2 -- 'agentsh: answered no to a question of the shell'
+	builtin read -u 0 "$@" <<<n
 }
 
 function __agentsh_as_zstyle {
@@ -99,7 +109,7 @@ function __agentsh_unhush {
 # that the others call, directly or not, go inside a function that it keeps.
 function __agentsh_bundle_helpers {
 	builtin emulate -L zsh +o aliases
-	local name text bundle=:
+	local name text bundle="$(__agentsh_recall_options)"
 	local -a left=(${(k)functions[(I)_[^_]*]}) found=(${${(k)functions}:#(_[^_]*|__agentsh_*)})
 	while (($#found)); do
 		text=
@@ -154,7 +164,7 @@ function __agentsh_precmd {
 		__agentsh_prompt mute
 	fi
 	__agentsh_remove read
-	__agentsh_open_stdin
+	__agentsh_after_line
 	# Left on, these would end the shell at the next failing command.
 	__agentsh_setopt @AT_PROMPT@
 	__agentsh_prompt first
@@ -162,9 +172,7 @@ function __agentsh_precmd {
 
 # Runs after every hook of the prompt, which may have changed PATH as direnv's does.
 function __agentsh_before_command {
-	[[ ${PATH-} == "$__agentsh_path" ]] || __agentsh_ask path
-	builtin typeset -g __agentsh_path="${PATH-}"
-	__agentsh_needs_stdin "${3-}" || __agentsh_no_input
+	__agentsh_before_line "${3-}"
 }
 
 function __agentsh_late {

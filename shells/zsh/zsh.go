@@ -16,6 +16,8 @@ var (
 	hook string
 	//go:embed agent.zsh
 	agent string
+	//go:embed input.zsh
+	input string
 	//go:embed startup.zsh
 	startup string
 	//go:embed prompt.zsh
@@ -34,19 +36,19 @@ const start = `function {
 \builtin typeset -g __agentsh_state="agent $$" __agentsh_skip_rc=@SKIP_RC@
 \builtin export AGENTSH_SHELL_PID="$$"
 __agentsh_note_environment
-__agentsh_await_snapshot
+((!@REPLAYS@)) || __agentsh_await_snapshot
 __agentsh_start ''
 `
 
 // options are what an agent's shell gets.
 var options = []string{
-	"no_correct", "no_correct_all", "no_bang_hist", "no_nomatch", "no_null_glob", "no_csh_null_glob", "no_bad_pattern",
+	"no_correct", "no_correct_all", "no_bang_hist", "no_nomatch", "no_bad_pattern",
 	"no_equals", "no_cdable_vars", "no_rm_star_wait", "rm_star_silent", "clobber", "interactive_comments",
 }
 
 // defaults are the other options that change what a command line means.
 var defaults = strings.Fields(`
-	no_auto_cd no_auto_pushd no_chase_dots no_chase_links no_posix_cd no_pushd_ignore_dups no_pushd_minus no_pushd_to_home
+	no_null_glob no_csh_null_glob no_auto_cd no_auto_pushd no_chase_dots no_chase_links no_posix_cd no_pushd_ignore_dups no_pushd_minus no_pushd_to_home
 	bare_glob_qual no_brace_ccl case_glob case_match no_extended_glob glob no_glob_assign no_glob_dots no_glob_star_short no_glob_subst
 	no_ignore_braces no_ignore_close_braces no_ksh_glob no_magic_equal_subst no_mark_dirs no_numeric_glob_sort no_rc_expand_param no_sh_glob
 	no_path_dirs no_rc_quotes short_loops no_auto_resume no_print_exit_value multios no_c_bases no_c_precedences no_octal_zeroes no_force_float
@@ -77,7 +79,7 @@ func (Shell) Exports(c profile.Changes) string { return dialect().Exports(c) }
 func (Shell) Person(p *profile.Person) string { return dialect().Person(p) }
 
 // Hook renders the hook.
-func (Shell) Hook(h *profile.Hook) string { return dialect().Hook(h, hook) }
+func (Shell) Hook(h *profile.Hook) string { return dialect().Hook(h, hook, "[[ -o login ]]") }
 
 // Agent renders an agent's script.
 func (Shell) Agent(a *profile.Agent) string {
@@ -87,13 +89,19 @@ func (Shell) Agent(a *profile.Agent) string {
 		v[name] = strings.Join(slices.DeleteFunc(slices.Clone(list), a.KeepsOption), " ")
 	}
 	v["NO_BANG"] = script.Flag(!a.KeepsOption("bang_hist"))
-	v["DROP_LINE"] = d.Quote(" " + strings.Join(a.Drop, " ") + " ")
+	v["DROP_LINE"] = d.Quote(" " + strings.Join(a.Dropped(), " ") + " ")
 	v["PROMPT"] = d.Quote(strings.ReplaceAll(a.Prompt, "%", "%%"))
 	define := func(functions string) string {
 		v["FUNCTIONS"] = strings.ReplaceAll(functions, "'", `'\''`)
 		return v.Render(start)
 	}
-	return d.Agent(a, v, define, agent, script.Either(a.Brief, bourne.Brief, bourne.Startup+startup), script.If(a.PlainPrompt, prompt))
+	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Prompt: prompt}, !a.ReadsNoRC)
+}
+
+// LeadAfterFiles uses a trap, since a login file has no blocks.
+func (Shell) LeadAfterFiles() string {
+	const lead = `[[ ${PATH-} == "$AGENTSH_SHIMS":* ]] || PATH=$AGENTSH_SHIMS:${PATH-}`
+	return `\builtin trap '[[ $ZSH_EVAL_CONTEXT == *file* ]] || { \builtin trap - DEBUG; ` + lead + "; }' DEBUG\n"
 }
 
 // Starts returns the ways in which agents start zsh.

@@ -38,27 +38,43 @@ func (l Language) HookValues(h *profile.Hook) Values {
 
 // AgentValues returns the values of an agent's script.
 func (l Language) AgentValues(a *profile.Agent) Values {
-	history := a.History
+	history := a.History()
 	if filepath.Base(history) == "agentsh" {
 		history = filepath.Join(history, "history."+l.Shell)
 	}
 	return Values{
-		"SHELL": l.Shell, "BINARY": l.Quote(a.Binary), "SHIMS": l.Quote(a.Shims), "AGENT": l.Quote(a.Name), "CONFIG_DIR": l.Quote(a.Dirs.Config),
-		"SKIP_RC": l.Quote(If(a.SkipRC, "yes")), "PLAIN_PROMPT": Flag(a.PlainPrompt), "PROMPT": l.Quote(a.Prompt), "REPLAYS": Flag(a.Replays),
-		"DROP": l.Words(a.Drop), "KEEP": l.Words(a.Keep), "JUDGED": l.Words(a.Judged), "HISTORY": l.Quote(history),
-		"CLOSES_STDIN": Flag(a.Stdin == "closed"), "LEAD": l.Quote(strings.Join(append([]string{a.Shims}, a.Lead...), ":")),
-		"TAKES_SNAPSHOT": Flag(a.TakesSnapshot), "SHIELDS": Flag(!a.Keeps("rc")), "RC_FOLDER": l.Quote(a.RC.Folder),
-		"RC_EXECS": Flag(a.RC.Exec), "RC_ASKS": Flag(a.RC.Asks), "RC_UPDATES": Flag(a.RC.Updates), "CLEARS_CDPATH": Flag(!a.Keeps("CDPATH")),
-		"RUNS_RM": l.Quote(profile.RunsRm), "TRASH": l.Quote(profile.Trash),
-	}
-}
+		"SHELL":      l.Shell,
+		"BINARY":     l.Quote(a.Binary),
+		"SHIMS":      l.Quote(a.Shims),
+		"AGENT":      l.Quote(a.Name),
+		"CONFIG_DIR": l.Quote(a.Dirs.Config),
+		"FIRST_PATH": l.Quote(a.FirstPath),
+		"HISTORY":    l.Quote(history),
 
-// ReachValue is the word for a hook's variable. The user's id in it comes from the
-// shell's expression id: a home may be set up by one user and handed to another.
-func (l Language) ReachValue(r profile.Reach, id string) string {
-	before, after, found := strings.Cut(r.Value, r.User)
-	if !found || r.User == "" {
-		return l.Quote(r.Value)
+		"SKIP_RC":       l.Quote(If(a.SkipRC, "yes")),
+		"PLAIN_PROMPT":  Flag(a.PlainPrompt),
+		"PROMPT":        l.Quote(a.Prompt),
+		"CLOSES_STDIN":  Flag(a.ClosesStdin()),
+		"SHIELDS":       Flag(!a.Keeps("rc")),
+		"CLEARS_CDPATH": Flag(!a.Keeps("CDPATH")),
+
+		"DROP":     l.Words(a.Dropped()),
+		"KEEP":     l.Words(a.Keep),
+		"JUDGED":   l.Words(a.Judged),
+		"RUNS_RM":  l.Quote(profile.RunsRm),
+		"TRASH":    l.Quote(profile.Trash),
+		"RUNS_GIT": l.Quote(profile.RunsGit),
+		"REFUSES":  l.Quote(profile.Refuses),
+		"BRANCHES": l.Quote(profile.Branches),
+		"CHANGERS": l.Quote(profile.Changers),
+
+		"TAKES_SNAPSHOT": Flag(a.TakesSnapshot),
+		"REPLAYS":        Flag(a.ReplaysSnapshot),
+		"LEAD":           l.Quote(strings.Join(append([]string{a.Shims}, a.Lead...), ":")),
+
+		"RC_FOLDER":  l.Quote(a.RC.Folder),
+		"RC_EXECS":   Flag(a.RC.Exec),
+		"RC_ASKS":    Flag(a.RC.Asks),
+		"RC_UPDATES": Flag(a.RC.Updates),
 	}
-	return l.Quote(before+strings.TrimRight(r.User, "0123456789")) + id + l.Quote(after)
 }

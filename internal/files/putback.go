@@ -1,0 +1,102 @@
+package files
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// This file writes things back into a user's tree, for undo and for rewind.
+
+// TempPrefix starts the name that a file has until it is whole.
+const TempPrefix = ".agentsh-undo-"
+
+// Replace gives the name target to the file or link that build makes under another name.
+// So it never writes through a link, and nobody sees half a file.
+func Replace(target string, build func(temp string) error) error {
+	temp := filepath.Join(filepath.Dir(target), fmt.Sprintf("%s%016x", TempPrefix, rand.Uint64()))
+	defer os.Remove(temp)
+	err := build(temp)
+	if err == nil {
+		err = os.Rename(temp, target)
+	}
+	if err != nil {
+		return &Error{Path: target, Err: Cause(err)}
+	}
+	return nil
+}
+
+// MakeFolders makes dir and all above it real folders. A file or a link in the place
+// of one is removed if mayRemove says so, and is never followed.
+func MakeFolders(dir string, mayRemove func(path string) bool) error {
+	if dir == filepath.Dir(dir) {
+		return nil
+	}
+	if err := MakeFolders(filepath.Dir(dir), mayRemove); err != nil {
+		return err
+	}
+	if info, err := os.Lstat(dir); err == nil && info.IsDir() {
+		return nil
+	}
+	if mayRemove(dir) {
+		_ = os.Remove(dir)
+	}
+	if err := os.Mkdir(dir, 0o777); err != nil {
+		return &Error{Path: dir, Err: Cause(err)}
+	}
+	return nil
+}
+
+// RemoveTree deletes a folder, also past read-only ones in it. It gives up at the
+// deadline, unless that is zero, and reports whether it has come to the end.
+func RemoveTree(path string, deadline time.Time) (finished bool) {
+	if os.Remove(path) == nil {
+		return true
+	}
+	if info, err := os.Lstat(path); err != nil || !info.IsDir() {
+		return true
+	}
+	_ = os.Chmod(path, 0o700)
+	entries, _ := os.ReadDir(path)
+	for _, entry := range entries {
+		if !deadline.IsZero() && time.Now().After(deadline) || !RemoveTree(filepath.Join(path, entry.Name()), deadline) {
+			return false
+		}
+	}
+	_ = os.Remove(path)
+	return true
+}
+
+// CopyAttributes gives path the owner, the time and the mode of another file.
+func CopyAttributes(path string, from fs.FileInfo) error {
+	CopyOwner(path, from)
+	return errors.Join(os.Chtimes(path, time.Time{}, from.ModTime()), os.Chmod(path, from.Mode()))
+}
+
+// reserve is what should stay free of a file system: a twentieth, or 1 GB if that is less.
+func reserve(total int64) int64 { return min(total/20, 1e9) }
+
+// Room returns how much may be written to the file system of dir without making it
+// short of space. One that is short already still has room for a little.
+func Room(dir string) int64 {
+	free, total, err := Space(dir)
+	if err != nil {
+		return math.MaxInt64
+	}
+	const little = 16 << 20
+	return max(free-reserve(total), min(free/4, little))
+}
+
+// Shortfall returns how many bytes the file system of dir lacks of its reserve.
+func Shortfall(dir string) int64 {
+	free, total, err := Space(dir)
+	if err != nil {
+		return 0
+	}
+	return max(reserve(total)-free, 0)
+}

@@ -1,0 +1,93 @@
+package places
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/names"
+)
+
+// A store is a private folder in the state folder. Where that cannot be written, as in a
+// sandbox, a spare state folder in a temporary directory stands in.
+
+// Temps returns the temporary directories: the one that the agent's shell started
+// with, this process's own, which a sandbox may have set, and the system's.
+func (d Dirs) Temps() []string {
+	temps := []string{d.Temp()}
+	for _, other := range []string{d.presentTemp, "/tmp"} {
+		if filepath.IsAbs(other) && !slices.Contains(temps, other) {
+			temps = append(temps, other)
+		}
+	}
+	return temps
+}
+
+// WriteInStore calls write with the store of that name, and with each of its stand-ins
+// until one works. The error is the first.
+func (d Dirs) WriteInStore(name string, write func(root string) error) error {
+	try := func(state string) error {
+		root := filepath.Join(state, name)
+		if err := files.MakePrivate(root); err != nil {
+			return err
+		}
+		return write(root)
+	}
+	first := errors.New("HOME is not set")
+	if d.State != "" {
+		first = try(d.State)
+	}
+	for _, temp := range d.Temps() {
+		if first == nil {
+			break
+		}
+		if spare, err := files.MakeSpare(temp, d.Home); err == nil && try(spare) == nil {
+			return nil
+		}
+	}
+	return files.Cause(first)
+}
+
+// Stores returns the store of that name and its stand-ins, as far as they exist, and
+// why the one in the state folder cannot be used. Anyone could have made a stand-in's
+// name, so one that is not private is passed over.
+func (d Dirs) Stores(name string) (roots []string, problem error) {
+	roots = []string{}
+	if own := filepath.Join(d.State, name); d.State != "" {
+		switch err := usable(own); {
+		case err == nil:
+			roots = append(roots, own)
+		case !errors.Is(err, fs.ErrNotExist):
+			problem = fmt.Errorf("what agentsh has kept cannot be used: %w; if only you have changed it, run: chmod -R u+rwX %s; chmod 700 %[2]s",
+				err, names.Show(own))
+		}
+	}
+	for _, temp := range d.Temps() {
+		// Some sandboxes have a temporary directory inside the usual one.
+		inner := Glob(temp, filepath.Join("*", files.Spare("", d.Home)))
+		for _, spare := range append([]string{files.Spare(temp, d.Home)}, inner...) {
+			root := filepath.Join(spare, name)
+			isListed := slices.ContainsFunc(roots, func(other string) bool { return files.Same(other, root) })
+			if files.Private(filepath.Dir(spare), fs.ModeDir) == nil && usable(root) == nil && !isListed {
+				roots = append(roots, root)
+			}
+		}
+	}
+	return roots, problem
+}
+
+func usable(root string) error {
+	if err := files.Private(root, fs.ModeDir); err != nil {
+		return err
+	}
+	// The dot asks for the right to enter it too.
+	dir, err := os.Open(root + string(filepath.Separator) + ".")
+	if err != nil {
+		return &files.Error{Path: root, Err: files.Cause(err)}
+	}
+	return dir.Close()
+}

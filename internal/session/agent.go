@@ -1,0 +1,184 @@
+package session
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/envvar"
+	"github.com/agentsh/agentsh/internal/exit"
+	"github.com/agentsh/agentsh/internal/install"
+	"github.com/agentsh/agentsh/internal/nowait"
+	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/shells"
+)
+
+// agentScript renders the script of a Snapshot, a Command or a Terminal.
+func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) string {
+	shell, id, line := s.Shell, s.identify(verdict), s.line(s.command())
+	guarding, problems := s.guardFor(id, in.binary, line)
+	warning := ""
+	if problems = errors.Join(s.Config.RulesInDoubt, problems); problems != nil && s.Again == "" {
+		warning = shell.Warning(exit.Message(problems)+". Until the user mends this, only the guard's rules that could be read hold.", true)
+	}
+	var direnv profile.Changes
+	if kind == Command && s.invoked.Command && s.Again == "" {
+		var err error
+		if direnv, err = id.Direnv(s.World.Env, line.Dir); err != nil {
+			warning += shell.Warning(exit.Message(err), true)
+		}
+	}
+	environment := s.environment(id, guarding, in)
+	readsNoRC := s.isCaught() && !s.invoked.Login
+	inBlock := s.At == TopBlock || s.Again == RCBegins
+	var hazards profile.Hazards
+	if !readsNoRC || inBlock || s.At == FishConfD {
+		hazards = install.Hazards(shell, s.Dirs)
+	}
+	return warning + shell.Agent(&profile.Agent{
+		Identity:  id,
+		Install:   environment.Install,
+		Env:       direnv.Then(s.variables(environment, direnv.Over(s.World.Env))),
+		Watched:   append(environment.Names(s.World.Env), "PATH", "BASH_ENV"),
+		FirstPath: s.firstPath(id),
+		Judged:    guarding.judged,
+
+		ReadsNoRC:   readsNoRC,
+		InBlock:     inBlock,
+		RC:          hazards,
+		CommandOnly: s.invoked.Command && kind != Terminal,
+		PlainPrompt: id.WantsPlainPrompt() && s.mayShowPrompt(),
+		OnTerminal:  s.mayBeOnTerminal(),
+		Input:       s.inputAtStart(kind, id, line),
+
+		TakesSnapshot:   kind == Snapshot,
+		ReplaysSnapshot: kind == Command && s.isCaught() && guarding.shims != "" && id.Module.Snapshot != "",
+		Lead:            direnv.AddedToPath(s.World.Env),
+	})
+}
+
+// identify also keeps the options that the harness asks for with -o or -O.
+func (s *start) identify(verdict detect.Verdict) profile.Identity {
+	id := profile.Identify(s.Config, verdict, s.Dirs)
+	args := s.process.Args
+	for i := 1; i+1 < len(args); i++ {
+		if arg := args[i]; len(arg) > 1 && strings.ContainsAny(arg[:1], "-+") && strings.ContainsAny(arg[len(arg)-1:], "oO") {
+			id.Keep = append(slices.Clip(id.Keep), args[i+1])
+		}
+	}
+	return id
+}
+
+// command returns what the shell was given to run, or "".
+func (s *start) command() string {
+	if !s.invoked.Command {
+		return ""
+	}
+	if line, found := cmdline.LineOf(cmdline.Command{Argv: append([]string{"sh"}, s.process.Args[1:]...)}); found {
+		return line.Text
+	}
+	return s.process.Args[len(s.process.Args)-1]
+}
+
+func (s *Session) line(text string) cmdline.Line {
+	return cmdline.Line{Text: text, Dir: places.WorkingDir(), Env: s.World.Env}
+}
+
+// mayShowPrompt is true for agentsh's own line too, which passes no flags.
+func (s *start) mayShowPrompt() bool {
+	return s.Interactive || s.At == Plugin || s.Hook == "" && s.Again == ""
+}
+
+// mayBeOnTerminal allows for an rc file that has put something else on stdin for now.
+func (s *start) mayBeOnTerminal() bool { return !s.isCaught() || proc.IsTerminal(os.Stdin) }
+
+func (s *start) inputAtStart(kind Kind, id profile.Identity, line cmdline.Line) profile.Input {
+	_, asksItself := s.Shell.(shells.LineTaker)
+	if asksItself || kind != Command || !s.invoked.Command || !id.ClosesStdin() || !proc.IsTerminal(os.Stdin) {
+		return profile.Input{}
+	}
+	return nowait.InputFor(nowait.Line{Line: line}, id.Keeps)
+}
+
+func (s *start) environment(id profile.Identity, g guarding, in installed) *profile.Environment {
+	e := &profile.Environment{Identity: id, Install: profile.Install{Binary: executable(), Shims: g.shims}, Ruled: g.ruled}
+	if in.hasHooks && !s.testsBashEnv() && (s.Again == "" || g.shims != "") {
+		e.Reach = s.Hooks().Reach(id.Module.Name, s.World.Env)
+	}
+	return e
+}
+
+// variables returns all the changes that make env that of the agent's shell.
+func (s *start) variables(e *profile.Environment, env proc.Env) (c profile.Changes) {
+	if s.testsBashEnv() && strings.Contains(env.Get("BASH_ENV"), "/agentsh/") {
+		c.Unset = []string{"BASH_ENV"}
+	}
+	return c.Then(e.Changes(env)).Then(profile.LeadWithShims(e.Shims, env, s.firstPath(e.Identity)))
+}
+
+// testsBashEnv is true of Codex's snapshot. It reads .bashrc only if BASH_ENV is not set, and the hook is why it is.
+func (s *start) testsBashEnv() bool {
+	command := s.command()
+	return strings.Contains(command, "BASH_ENV") && strings.Contains(command, "$HOME/.bashrc") && s.World.Env.Get(envvar.OwnBashEnv) == ""
+}
+
+// firstPath returns the PATH that a login shell had before its files ran, or "".
+func (s *start) firstPath(id profile.Identity) string {
+	env := s.World.Env
+	switch {
+	case !s.invoked.Login || id.Keeps("PATH"):
+		return ""
+	case env.Get(envvar.FirstPath) != "":
+		return env.Get(envvar.FirstPath)
+	}
+	// The system's files run before bash reaches the hook. Linux still shows what it began with.
+	if environ, _ := s.World.Processes.Environ(s.process.PID); environ != nil {
+		return proc.EnvOf(environ...).Get("PATH")
+	}
+	// macOS hides that. Its path_helper only shuffles the folders, so the parent's order
+	// serves if they are all still here. zsh reaches the hook before any of it.
+	environ, _ := s.World.Processes.Environ(s.process.Parent)
+	parents, now := filepath.SplitList(proc.EnvOf(environ...).Get("PATH")), filepath.SplitList(env.Get("PATH"))
+	isShuffled := len(parents) > 0 && !slices.ContainsFunc(parents, func(dir string) bool { return !slices.Contains(now, dir) })
+	if _, comesFirst := s.Shell.(shells.Leader); isShuffled && !comesFirst {
+		return proc.EnvOf(environ...).Get("PATH")
+	}
+	return env.Get("PATH")
+}
+
+// guarding is what an agent's shell needs of the guard.
+type guarding struct {
+	shims string
+	// ruled are the programs that the user has rules for, and judged those that get a function.
+	ruled, judged []string
+}
+
+// guardFor makes the shims, which lead to binary. The line may enter another project, whose
+// programs need theirs by then. The error is what is wrong with a project file or a pack.
+func (s *Session) guardFor(id profile.Identity, binary string, line cmdline.Line) (guarding, error) {
+	p := s.Policy(id.Module.Name)
+	var commands []cmdline.Command
+	mayChangePath := strings.Contains(line.Text, "activate") || strings.Contains(line.Text, "nvm ") || strings.Contains(line.Text, "PATH")
+	if mayChangePath || strings.Contains(line.Text, "cd") || strings.Contains(line.Text, "pushd") {
+		commands, _ = line.Commands()
+		commands, _ = cmdline.Unwrap(commands, line.Env)
+	}
+	lists, problems := p.In(append(cmdline.Folders(commands), line.Dir)...)
+	g := guarding{ruled: p.Programs(p.Guard), judged: lists.Denied()}
+	// A function makes `command -v` find a program that is not there, so those of a
+	// pack get one only if the line may put them before the shims.
+	for _, program := range p.Programs(lists) {
+		isOnLine := slices.ContainsFunc(commands, func(c cmdline.Command) bool { return c.Argv[0] == program })
+		if mayChangePath && isOnLine && !slices.Contains(g.judged, program) {
+			g.judged = append(g.judged, program)
+		}
+	}
+	g.shims = s.Hooks().Shims(binary, p.Programs(s.Config.AnyGuard().With(lists)))
+	return g, problems
+}

@@ -1,0 +1,32 @@
+package session
+
+import (
+	"os/exec"
+
+	"github.com/agentsh/agentsh/internal/launch"
+)
+
+// Work that no command should wait for goes to a short-lived process: `agentsh upkeep JOB`.
+const (
+	pruneJob = "prune"
+	// detachFlag asks for the go-between that starts it.
+	detachFlag = "--detach"
+)
+
+// handOver waits only for a go-between. So the job is no child of the program that this
+// process is about to become, which would not expect one.
+func (s *Session) handOver(job ...string) {
+	_ = exec.Command(executable(), append([]string{"upkeep", detachFlag}, job...)...).Run()
+}
+
+// Upkeep does such a job.
+func Upkeep(args []string) error {
+	switch args[0] {
+	case detachFlag:
+		launch.LetGo()
+		return launch.Detach(executable(), append([]string{"upkeep"}, args[1:]...)...)
+	case pruneJob:
+		LoadAtStart().Store().PruneFully()
+	}
+	return nil
+}

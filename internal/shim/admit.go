@@ -1,0 +1,114 @@
+package shim
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/effect"
+	"github.com/agentsh/agentsh/internal/envvar"
+	"github.com/agentsh/agentsh/internal/exit"
+	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/undo"
+)
+
+// admission is one command on its way past the guard.
+type admission struct {
+	*session.Session
+	command cmdline.Command
+	store   *undo.Store
+	// entry is the start of each record that the command gets.
+	entry undo.Entry
+	// isApproved: a person has let it through.
+	isApproved bool
+	*guard.Case
+}
+
+func newAdmission(s *session.Session, agent string, caller detect.Caller, c cmdline.Command) *admission {
+	g := &guard.Guard{Policy: s.Policy(agent), ForScript: caller == detect.Script}
+	return &admission{
+		Session: s, command: c, store: s.Store(), Case: g.Examine(c),
+		entry:      undo.Entry{Agent: agent, Dir: effect.Path(c.Dir), Script: g.ForScript},
+		isApproved: os.Getenv(envvar.Judged) == c.Argv[0],
+	}
+}
+
+// Judge logs and returns the refusal of an agent's command, unless the user has approved it.
+func Judge(s *session.Session, agent string, c cmdline.Command) error {
+	a := newAdmission(s, agent, detect.Agent, c)
+	return a.refuse(a.Refusal())
+}
+
+// Admit refuses a command, or keeps what it is about to destroy.
+func Admit(s *session.Session, agent string, caller detect.Caller, c cmdline.Command) (*undo.Keeping, error) {
+	a := newAdmission(s, agent, caller, c)
+	if err := a.refuse(a.Refusal()); err != nil || !a.store.Enabled {
+		return nil, err
+	}
+	loss := a.Effect()
+	a.entry.Command = loss.Command
+	kept := a.store.Keep(a.entry, loss, caller == detect.Agent && a.MayBeRefused() && !a.isApproved)
+	if kept.TooLarge != nil {
+		if err := a.refuse(&guard.Refusal{Harm: *kept.TooLarge, Command: loss.Command}); err != nil {
+			return nil, err
+		}
+		kept = a.store.Keep(a.entry, loss, false)
+	}
+	if kept.Notice != "" && caller == detect.Agent && a.agentReadsStderr() {
+		// A closed pipe must not stop the command. Unlike ignoring the signal, this does not pass to the program.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		fmt.Fprintln(os.Stderr, "agentsh:", kept.Notice)
+	}
+	return kept, nil
+}
+
+// agentReadsStderr is false where the line captures or redirects it: a notice must not become part of its data.
+func (a *admission) agentReadsStderr() bool {
+	shell, _ := strconv.Atoi(os.Getenv(envvar.ShellPID))
+	ours, err := a.World.Processes.Stream(a.World.PID, 2)
+	stdout, stdoutErr := a.World.Processes.Stream(shell, 1)
+	stderr, stderrErr := a.World.Processes.Stream(shell, 2)
+	return errors.Join(err, stdoutErr, stderrErr) != nil || ours == stdout || ours == stderr
+}
+
+// refuse turns a refusal, unless it is nil or has been approved, into the command's outcome.
+func (a *admission) refuse(refusal *guard.Refusal) error {
+	if refusal == nil || a.isApproved {
+		return nil
+	}
+	entry := a.entry
+	entry.Command, entry.Outcome, entry.Why = refusal.Command, undo.Refused, refusal.Loss
+	entry.Fingerprint = undo.Fingerprint(a.command.Dir, a.command.Argv)
+	if a.isApproved = a.store.TakeApproval(entry.Fingerprint); a.isApproved {
+		program, _, _ := strings.Cut(refusal.Command, " ")
+		return os.Setenv(envvar.Judged, program)
+	}
+	entry.SetPaths(refusal.Paths)
+	entry.Words = guard.Redact(a.command, refusal.Public)
+	// The refusal stands even if it cannot be logged.
+	if a.store.Note(&entry) != nil {
+		return Refuse(a.Session, refusal)
+	}
+	const ask = "If it is really needed, ask the user to run this in a terminal of their own, and then repeat the command:"
+	return exit.Error{Code: exit.Refused, Err: fmt.Errorf("%s%s\nagentsh allow %s", refusal.Message(), ask, entry.ID)}
+}
+
+// Refuse turns a refusal that has no entry, unless it is nil, into the program's outcome.
+func Refuse(s *session.Session, refusal *guard.Refusal) error {
+	if refusal == nil {
+		return nil
+	}
+	const ask = "If it is really needed, ask the user, who can run it or add it to `allow` under [guard] in "
+	settings := names.Show(filepath.Join(s.Dirs.Config, config.FileName))
+	return exit.Error{Code: exit.Refused, Err: errors.New(refusal.Message() + ask + settings + ".")}
+}

@@ -1,0 +1,149 @@
+// Package shim is what happens when a program starts through its link to agentsh:
+//
+//	who typed it? -> its effect -> refuse, or keep -> become the real program
+package shim
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/envvar"
+	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/guard/git"
+	"github.com/agentsh/agentsh/internal/launch"
+	"github.com/agentsh/agentsh/internal/nowait"
+	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/policy"
+	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/shimdir"
+	"github.com/agentsh/agentsh/internal/undo"
+)
+
+// IsShim reports whether a process with this argv[0] was started through a shim.
+func IsShim(argv0 string) bool {
+	return shimdir.StartedAsShim(argv0, func(name string) bool { return guard.Knows(name) || slices.Contains(nowait.Programs(), name) })
+}
+
+// Run stands in for a program: it judges the command, and then becomes it.
+func Run(call shimdir.Call, args []string) error {
+	if !detect.InAgentsShell(os.Getenv) {
+		return realProgram{call: call, args: args}.start()
+	}
+	c := cmdline.Command{Dir: places.WorkingDir(), Argv: append([]string{call.Name()}, args...)}
+	real := realProgram{call: call, args: args}
+	needsNothing := guard.IsHarmless(c) && nowait.CureFor(c).IsZero() && !mayStartScripts(c)
+	if needsNothing && !mayHaveRule(c) {
+		return real.start()
+	}
+	s := session.LoadAtStart()
+	agent := s.AgentInCharge()
+	// Only a rule can stop this command, and looking at the ancestors takes longer than at the rules.
+	if needsNothing && (&guard.Guard{Policy: s.Policy(agent)}).Examine(c).Refusal() == nil {
+		return real.start()
+	}
+	caller := s.CallerOf(c)
+	if caller == detect.Nobody {
+		return real.start()
+	}
+	spoolFindsList(&c)
+	kept, err := Admit(s, agent, caller, c)
+	if err != nil {
+		return err
+	}
+	if caller == detect.Agent && mayStartScripts(c) && !slices.Contains(s.Config.For(agent).Keep, shimdir.ExecPathVariable) {
+		reachGitsScripts(c)
+	}
+	return realProgram{call, c.Args(), cureFor(s, agent, c), kept}.start()
+}
+
+// mayHaveRule tells, without reading the settings, whether a list may name a command's program.
+func mayHaveRule(c cmdline.Command) bool {
+	programs, said := os.LookupEnv(envvar.Rules) // shells of release 0d45bb9 do not say
+	if !said || slices.Contains(strings.Fields(programs), c.Program()) {
+		return true
+	}
+	return (&policy.Policy{Dirs: places.LocateAtStart(os.LookupEnv)}).MayHaveProject(c)
+}
+
+func mayStartScripts(c cmdline.Command) bool {
+	return c.Program() == "git" && os.Getenv(shimdir.ExecPathVariable) == "" && git.MayStartScripts(c.Args())
+}
+
+// reachGitsScripts lets the git that a hook or a script runs pass the shim too.
+func reachGitsScripts(c cmdline.Command) {
+	if dir := shimdir.ExecPath(os.Getenv(envvar.Shims), git.FolderForScripts(c)); dir != "" {
+		_ = os.Setenv(shimdir.ExecPathVariable, dir)
+	}
+}
+
+// cureFor returns how to keep a program from waiting, unless someone can answer it.
+func cureFor(s *session.Session, agent string, c cmdline.Command) nowait.Cure {
+	cure := nowait.CureFor(c)
+	switch {
+	case cure.IsZero() || slices.Contains(s.Config.For(agent).Keep, c.Program()):
+		return nowait.Cure{}
+	case os.Getenv(envvar.Detected) != "true" || s.OnBorrowedTerminal() || s.OnPersonsTerminal():
+		return nowait.Cure{}
+	}
+	stdin, _ := s.World.Processes.Stream(s.World.PID, 0)
+	agentTypes := os.Getenv(envvar.Stdin) == "open" && stdin.Kind == proc.Terminal
+	if cure.Instead != "" && agentTypes || cure.TakesKeys && (stdin.Kind == proc.Pipe || stdin.Kind == proc.File) {
+		return nowait.Cure{}
+	}
+	cure.Terminal = cure.Terminal && stdin.Kind == proc.Other && os.Getenv(envvar.Stdin) == "closed"
+	return cure
+}
+
+// RunSudo serves shells of release 0d45bb9, which have judged the command already.
+func RunSudo(args []string) error {
+	cure := nowait.CureFor(cmdline.Command{Argv: append([]string{"sudo"}, args...)})
+	return realProgram{call: shimdir.Call{Argv0: "sudo", ByFunction: true}, args: args, cure: cure}.start()
+}
+
+// realProgram is the program that a shim stands for, and how it is to be run.
+type realProgram struct {
+	call shimdir.Call
+	args []string
+	cure nowait.Cure
+	kept *undo.Keeping
+}
+
+func (r realProgram) start() error {
+	name := r.call.Name()
+	program, env := r.call.Next(func(pid int) bool { return session.LoadFrom(places.Dirs{}).WrappedBy(pid) })
+	if program == "" {
+		return launch.NotFound(name)
+	}
+	if r.cure.Instead != "" {
+		return fmt.Errorf("%s needs a person at the keyboard, so it was not started; %s", name, r.cure.Instead)
+	}
+	if r.cure.Unset != "" {
+		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, r.cure.Unset+"=") })
+	}
+	// Programs such as Python look for their own files by this word, and would find the
+	// shim. The system's own put it in their messages, where it should be as typed.
+	if dir := filepath.Dir(program); dir != "/bin" && dir != "/usr/bin" && !guard.Knows(name) {
+		name = program
+	}
+	argv := slices.Concat([]string{name}, r.cure.Before, r.args)
+	if r.kept != nil && r.kept.NeedsReview() {
+		return launch.Supervise(program, argv, env, r.kept.Review)
+	}
+	if r.cure.Piped && proc.IsTerminal(os.Stdout) {
+		// os/exec makes a pipe for any writer that is no file.
+		return launch.RunChild(program, argv, env, os.Stdin, struct{ io.Writer }{os.Stdout})
+	}
+	if r.cure.Terminal {
+		if tty, err := os.Open("/dev/tty"); err == nil {
+			return launch.RunChild(program, argv, env, tty, os.Stdout)
+		}
+	}
+	return launch.Become(program, argv, env)
+}

@@ -1,0 +1,25 @@
+# For a shell that is about to replay Claude Code's snapshot.
+
+# The snapshot defines a find of its own, and ends by setting PATH. This trap acts once after it.
+function __agentsh_await_snapshot {
+	((@REPLAYS@)) || return 0
+	@DECLARE@__agentsh_lead=@LEAD@
+	builtin trap 'if [[ ${PATH-} != "$AGENTSH_SHIMS":* ]] || __agentsh_has_replayed; then builtin trap - DEBUG; __agentsh_after_snapshot; fi' DEBUG
+}
+
+# zsh runs the trap inside the snapshot too.
+function __agentsh_has_replayed {
+	[[ ${ZSH_EVAL_CONTEXT-} != *file* ]] || __agentsh_judge_find
+	[[ ${ZSH_EVAL_CONTEXT-} != *file* ]] && { __agentsh_has find || __agentsh_has __agentsh_helpers; }
+}
+
+function __agentsh_after_snapshot {
+	[[ ${PATH-} == "$__agentsh_lead":* ]] || PATH=$__agentsh_lead:$PATH
+	! __agentsh_has __agentsh_helpers || __agentsh_helpers
+	__agentsh_lend_options "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}"
+	__agentsh_judge_find
+}
+
+function __agentsh_judge_find {
+	if __agentsh_has find && [[ ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-} == *-delete* ]]; then __agentsh_judge find; fi
+}

@@ -51,3 +51,17 @@ func configureTrials(w *workshop) []trial {
 		{name: "run by an agent", run: w.process(append(with, "GEMINI_CLI=1"), "bash", "-c", line), limit: 1.2},
 	}
 }
+
+// suiteTrials imitates a project's tests, each of which works in a repository of its own.
+func suiteTrials(w *workshop) []trial {
+	suite := w.write("suite.sh", `cd; for n in $(seq 60); do
+	mkdir t; cd t; git init -q; seq 50 >a; mkdir d; cp a d/b; git add .; git -c user.name=a -c user.email=b commit -qm first
+	echo $n >>a; git diff | grep -q '^+'; git status -s | sort >out; git checkout -q a; git log --oneline | wc -l >out
+	rm -f out; git checkout -qb next; git reset -q --hard; test "$(git rev-parse HEAD)"; cd ..; rm -rf t
+done`)
+	without, with := w.hooked()
+	return []trial{
+		{name: "a suite with 780 calls of git, rm and cp", run: w.process(without, "bash", "-c", "sh "+suite+"; :")},
+		{name: "run by an agent", run: w.process(append(with, "GEMINI_CLI=1"), "bash", "-c", "sh "+suite+"; :"), limit: 1.25},
+	}
+}

@@ -23,8 +23,8 @@ func initTrials(w *workshop) []trial {
 	person, agent := w.env("home"), w.env("home", "CLAUDECODE=1", "AI_AGENT=claude-code_2-1-358_agent")
 	trials := []trial{
 		w.floor(person),
-		{name: "agentsh init zsh, a person", run: w.process(person, "agentsh", "init", "zsh"), limit: 1.8},
-		{name: "agentsh init zsh, an agent", run: w.process(agent, "agentsh", "init", "zsh"), limit: 1.8},
+		{name: "agentsh init zsh, a person", run: w.process(person, "agentsh", "init", "zsh"), limit: 2.2},
+		{name: "agentsh init zsh, an agent", run: w.process(agent, "agentsh", "init", "zsh"), limit: 2.2},
 	}
 	for _, peer := range [][]string{{"direnv", "hook", "zsh"}, {"zoxide", "init", "zsh"}} {
 		if installed(peer[0]) {

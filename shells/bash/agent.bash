@@ -77,7 +77,10 @@ function __agentsh_note_functions {
 function __agentsh_calls_function {
 	local word IFS=$' \t\n;&|(){}<>\'"`$=*?['
 	# shellcheck disable=SC2086
-	for word in $1; do
+	builtin set -- $1
+	# In bash 3, a * of IFS would lose its meaning in the pattern.
+	IFS=' '
+	for word; do
 		[[ -z $word || ${__agentsh_functions-} != *$'\n'"$word"$'\n'* ]] || return 0
 	done
 	return 1

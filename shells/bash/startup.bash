@@ -121,11 +121,12 @@ function __agentsh_undo_startup {
 	[[ -z ${PS0-} ]] || PS0=${PS0//'$(__agentsh_signal)'/}
 	# bash writes what it has in memory to the file. Under skip_rc, it would also cut that short.
 	if [[ -n ${__agentsh_history-} && -z @SKIP_RC@ ]]; then
-		builtin history -c
 		HISTFILE=$__agentsh_history
+		# bash 3 would append as many lines as the agent has typed. It forgets their number only
+		# when it has appended them somewhere, from a list that is longer than that.
+		if ((BASH_VERSINFO[0] < 4)); then { builtin history -r; builtin history -s :; builtin history -a /dev/null; } 2>/dev/null || builtin true; fi
+		builtin history -c
 		builtin history -r 2>/dev/null || builtin true
-		# bash 3 still counts the agent's lines as new, and would append as many to the file.
-		builtin history -a /dev/null 2>/dev/null || builtin true
 	fi
 	builtin unset -v __agentsh_armed __agentsh_history __agentsh_due
 }
@@ -200,29 +201,44 @@ function __agentsh_signal {
 } 2>/dev/null
 
 function __agentsh_on_signal {
+	! __agentsh_take_line || __agentsh_watch_sources
+}
+
+# Fails if the history has no new line. It may have left that out, and the line then keeps the terminal.
+function __agentsh_take_line {
 	local entry
 	entry=$(HISTTIMEFORMAT='' builtin history 1)
-	# The history may have left the line out. Nothing is known of it then, and it keeps the terminal.
-	[[ $entry != "${__agentsh_entry-}" ]] || return 0
-	__agentsh_entry=$entry __agentsh_due=
-	builtin export -n __agentsh_entry
+	[[ $entry != "${__agentsh_entry-}" ]] || return 1
+	__agentsh_entry=$entry __agentsh_due='' __agentsh_last=${1-}
+	builtin export -n __agentsh_entry __agentsh_last
 	__agentsh_before_line "${entry#*[0-9][ *] }"
+	# A DEBUG trap runs once the line's own redirection is in place.
+	[[ $entry != */dev/tty* || -n ${PS0-} ]] || __agentsh_give_input
 	builtin hash -r
-	# A file that the line sources may replace PROMPT_COMMAND, which gives stdin back.
+}
+
+# A file that a line sources may replace PROMPT_COMMAND, which gives stdin back.
+function __agentsh_watch_sources {
 	# Printing a trap to a closed stdout fails, which tells that the user has one.
-	builtin trap -p RETURN >&- && builtin trap '{ __agentsh_hook "$_"; } 2>/dev/null' RETURN
+	builtin trap -p RETURN >&- 2>/dev/null && builtin trap '{ __agentsh_hook "$_"; } 2>/dev/null' RETURN
 	return 0
 }
-builtin typeset -ft __agentsh_on_signal
 
 # Before bash 4.4 there is no PS0, so a DEBUG trap has to do. It follows one that is set already.
+# Alone, it ends itself, since every trap costs bash 3 its PIPESTATUS.
 function __agentsh_arm_trap {
-	local traps words ours='{ [[ -z ${__agentsh_due-} ]] || __agentsh_on_signal "$_"; } 2>/dev/null'
+	local traps words ours='[[ -n ${__agentsh_due-} ]] && __agentsh_take_line "$_"'
 	[[ -o history ]] || return 0
+	traps=$(builtin trap -p RETURN)
+	[[ -n $traps && $traps != *__agentsh_watch* ]] || builtin trap '{ __agentsh_hook "$_"; } 2>/dev/null' RETURN
 	__agentsh_entry=$(HISTTIMEFORMAT='' builtin history 1) __agentsh_due=yes
 	traps=$(builtin trap -p DEBUG)
 	[[ $traps != *__agentsh_due* ]] || return 0
-	builtin eval "words=($traps)"
-	builtin trap "${words[2]-}"$'\n'"$ours" DEBUG
+	if [[ -z $traps || $traps == *__agentsh_watch* ]]; then
+		builtin trap "if $ours; then builtin trap - DEBUG; builtin : \"\$__agentsh_last\"; fi 2>/dev/null" DEBUG
+	else
+		builtin eval "words=($traps)"
+		builtin trap "${words[2]-}"$'\n'"if $ours; then ((1)); fi 2>/dev/null" DEBUG
+	fi
 }
-builtin typeset -ft __agentsh_arm_trap
+builtin typeset -ft __agentsh_on_signal __agentsh_watch_sources __agentsh_arm_trap

@@ -76,8 +76,7 @@ function __agentsh_note_functions {
 # The line is split at all that could start a glob too, so that none is left.
 function __agentsh_calls_function {
 	local word IFS=$' \t\n;&|(){}<>\'"`$=*?['
-	# shellcheck disable=SC2086
-	builtin set -- $1
+	builtin eval 'builtin set -- $1'
 	# In bash 3, a * of IFS would lose its meaning in the pattern.
 	IFS=' '
 	for word; do

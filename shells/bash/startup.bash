@@ -201,7 +201,7 @@ function __agentsh_signal {
 } 2>/dev/null
 
 function __agentsh_on_signal {
-	! __agentsh_take_line || __agentsh_watch_sources
+	! __agentsh_take_line "$1" || __agentsh_watch_sources
 }
 
 # Fails if the history has no new line. It may have left that out, and the line then keeps the terminal.
@@ -235,10 +235,11 @@ function __agentsh_arm_trap {
 	traps=$(builtin trap -p DEBUG)
 	[[ $traps != *__agentsh_due* ]] || return 0
 	if [[ -z $traps || $traps == *__agentsh_watch* ]]; then
-		builtin trap "if $ours; then builtin trap - DEBUG; builtin : \"\$__agentsh_last\"; fi 2>/dev/null" DEBUG
+		ours="if $ours; then builtin trap - DEBUG; builtin : \"\$__agentsh_last\"; fi 2>/dev/null"
 	else
 		builtin eval "words=($traps)"
-		builtin trap "${words[2]-}"$'\n'"if $ours; then ((1)); fi 2>/dev/null" DEBUG
+		ours=${words[2]-}$'\n'"if $ours; then ((1)); fi 2>/dev/null"
 	fi
+	builtin eval 'builtin trap "$ours" DEBUG'
 }
 builtin typeset -ft __agentsh_on_signal __agentsh_watch_sources __agentsh_arm_trap

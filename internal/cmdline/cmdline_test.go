@@ -20,7 +20,7 @@ func describe(commands []Command, root string) string {
 		if c.HasInput {
 			text += " <"
 		}
-		if c.Writes {
+		if c.Output != "" {
 			text += " >"
 		}
 		parts = append(parts, strings.ReplaceAll(text, Unknown, "?"))

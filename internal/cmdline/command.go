@@ -23,8 +23,8 @@ type Command struct {
 	Argv []string
 	// HasInput: a pipe or a redirection gives it a stdin of its own.
 	HasInput bool
-	// Writes: a redirection sends its output to a file.
-	Writes bool
+	// Output is the file that a redirection sends its output to, or empty.
+	Output string
 }
 
 // Program returns the program's name, without a folder.

@@ -1,6 +1,7 @@
 package cmdline
 
 import (
+	"cmp"
 	"io"
 	"os"
 	"path/filepath"
@@ -172,7 +173,9 @@ func (w *walker) redirect(r *syntax.Redirect) {
 		w.streams.HasInput = w.streams.HasInput || isStdin && !staysTheSame
 	case syntax.DplOut:
 	default:
-		w.streams.Writes = w.streams.Writes || !strings.HasPrefix(target, "/dev/")
+		if !strings.HasPrefix(target, "/dev/") {
+			w.streams.Output = cmp.Or(strings.Join(w.fields(w.dir, []*syntax.Word{r.Word}), " "), Unknown)
+		}
 	}
 }
 

@@ -12,6 +12,9 @@ import (
 // credentialFolders hold keys, in HOME.
 var credentialFolders = []string{".ssh", ".gnupg", ".aws", "Library/Keychains"}
 
+// moreCredentials are never recorded either, and can be made again by logging in.
+var moreCredentials = []string{".kube", ".docker", ".azure", ".password-store", ".config/gcloud", ".config/gh"}
+
 // usualFolders count in HOME whatever the desktop has been told.
 var usualFolders = []string{
 	".config", ".local/share", ".local/state", ".local/bin",

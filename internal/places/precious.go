@@ -96,7 +96,7 @@ func (s *Set) AddStandard(d Dirs, paths []string) {
 func (s *Set) AddRepository(dir string) {
 	if root := files.RepositoryRoot(dir); root != "" {
 		s.Add(Repository, root)
-		s.Add(History, filepath.Join(root, ".git"), sharedHistory(root))
+		s.Add(History, filepath.Join(root, ".git"), SharedHistory(root))
 	}
 }
 
@@ -110,8 +110,8 @@ func GitDir(root string) string {
 	return filepath.Join(root, ".git")
 }
 
-// sharedHistory returns where a work tree's commits are, which the file commondir may say.
-func sharedHistory(root string) string {
+// SharedHistory returns where a work tree's commits are, which the file commondir may say.
+func SharedHistory(root string) string {
 	dir := GitDir(root)
 	common, _ := files.Read(filepath.Join(dir, "commondir"))
 	return Real(dir, strings.TrimSpace(string(common)))

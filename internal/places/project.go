@@ -1,7 +1,9 @@
 package places
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
 )
@@ -30,3 +32,64 @@ func (d Dirs) RepositoryOf(path string) string {
 func (d Dirs) isTooWide(dir string) bool {
 	return dir == "" || files.Within(Real("", d.Home), dir) || slices.Contains(systemPlaces([]string{dir}), dir)
 }
+
+// RecordedProject returns the project that gets a checkpoint when an agent works in a real folder, or else why there is none.
+func (d Dirs) RecordedProject(dir string) (project, whyNot string) {
+	if root := d.RepositoryOf(dir); root != "" && d.whyNotRecorded(root, true) == "" && !d.holdsCredentials(dir) {
+		return root, ""
+	}
+	if whyNot = d.whyNotRecorded(dir, false); whyNot != "" {
+		return "", whyNot
+	}
+	return dir, ""
+}
+
+func (d Dirs) whyNotRecorded(dir string, isRepository bool) string {
+	isIt := func(folder string) bool { return files.Same(folder, dir) }
+	switch {
+	case d.isTooWide(dir) || slices.Contains([]string{"/home", "/Users"}, filepath.Dir(dir)):
+		return "it is a home, a folder above one, or the system's"
+	case slices.ContainsFunc(d.Temps(), isIt):
+		return "it is the temporary directory"
+	case d.holdsCredentials(dir) || d.holdsSettings(dir, isRepository):
+		return "it holds settings or credentials"
+	case slices.ContainsFunc(d.Personal(), isIt):
+		return "it is one of your standard folders"
+	}
+	return ""
+}
+
+func (d Dirs) holdsCredentials(dir string) bool {
+	return slices.ContainsFunc(slices.Concat(credentialFolders, moreCredentials), func(name string) bool {
+		folder := filepath.Join(d.Home, name)
+		return files.Exists(folder) && files.Within(dir, Real("", folder))
+	})
+}
+
+// holdsSettings is true of all in HOME's hidden folders, and in the system's. A repository deeper
+// in one is a project all the same, as an editor's settings or an agent's work trees are.
+func (d Dirs) holdsSettings(dir string, isRepository bool) bool {
+	isIn := func(folders ...string) bool {
+		return slices.ContainsFunc(folders, func(folder string) bool { return files.Within(dir, folder) })
+	}
+	if isIn(Real("", d.State), Real("", d.Config)) {
+		return true
+	}
+	home := Real("", d.Home)
+	if !isIn(home) {
+		return !isRepository && (isIn(Real("", filepath.Dir(d.Config))) || isIn(systemTrees...) && !isIn(workTrees...))
+	}
+	top, rest, _ := strings.Cut(filepath.ToSlash(relative(home, dir)), "/")
+	isSynced := strings.HasPrefix(rest, "CloudStorage/") || strings.HasPrefix(rest, "Mobile Documents/")
+	isHidden := strings.HasPrefix(top, ".") || top == "AppData" || top == "Library" && !isSynced
+	return isHidden && (!isRepository || rest == "")
+}
+
+// systemTrees belong to the system with all that they hold, but for the workTrees, where containers keep projects.
+var (
+	systemTrees = []string{
+		"/bin", "/boot", "/dev", "/etc", "/lib", "/nix", "/proc", "/run", "/sbin", "/snap", "/sys", "/usr", "/var/cache", "/var/lib", "/var/log",
+		"/Applications", "/Library", "/System", "/opt/homebrew", "/private/etc", `C:\Windows`,
+	}
+	workTrees = []string{"/usr/src", "/usr/local/src", "/usr/app", "/dev/shm", "/run/media", dataVolume}
+)

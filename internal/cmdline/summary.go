@@ -1,0 +1,94 @@
+package cmdline
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// readers cannot change a file, unless a redirection does. Any other program is taken to.
+const readers = ": [ basename cat cd cmp cut df diff dirname du echo egrep eval exit false fgrep file for grep head jq ls nl od popd " +
+	"printf pushd pwd readlink realpath return rg stat tail test tr true type wc which"
+
+// gitReaders are git's subcommands of that kind.
+const gitReaders = "blame describe diff grep log ls-files ls-tree rev-parse shortlog show status"
+
+// plumbing is what harnesses put around a command.
+const plumbing = `: . [ alias builtin eval exit false jobs pgrep pwd return set setopt shopt source trap true unalias unset unsetopt`
+
+// withSubcommands are the programs whose first words choose what they do. Those of any other may be a secret.
+const withSubcommands = "agentsh apt apt-get brew bun bundle cargo composer deno docker dotnet gh git go gradle helm just kubectl make mix mvn npm npx " +
+	"pip pip3 pnpm podman poetry rails rake systemctl terraform uv yarn"
+
+func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
+
+// isWrapper is true of a command that only starts another, which Unwrap lists too.
+func isWrapper(c Command) bool {
+	_, launches := Launched(c)
+	_, hasLine := LineOf(c)
+	return launches || hasLine
+}
+
+// OnlyReads reports whether a command surely changes no file in its folder. What it starts is not looked at.
+func (c Command) OnlyReads() bool {
+	writesByOption := func(arg string) bool {
+		return strings.HasPrefix(arg, "--output") || isAmong(arg, "-delete -exec -execdir -ok -okdir -fls") || strings.HasPrefix(arg, "-fprint")
+	}
+	switch name := c.Program(); {
+	case c.Output != "":
+		// A harness notes the folder that its command has ended in.
+		return isAmong(name, "pwd pgrep jobs") && filepath.IsAbs(c.Output) && !strings.HasPrefix(c.Output, c.Dir)
+	case name == "git":
+		return len(c.Argv) > 1 && isAmong(c.Argv[1], gitReaders) && !slices.ContainsFunc(c.Argv, writesByOption)
+	case name == "find":
+		return !slices.ContainsFunc(c.Argv, writesByOption)
+	case name == "sed":
+		return len(c.Argv) > 2 && c.Argv[1] == "-n" && strings.Trim(c.Argv[2], "0123456789,$p") == "" && !slices.ContainsFunc(c.Argv[2:], IsOption)
+	default:
+		return isWrapper(c) || isAmong(name, readers+" jobs pgrep trap")
+	}
+}
+
+// Summary writes commands with only their programs, their subcommands, and the words that name a path.
+// isProgram vouches for a program's name. pathOf returns how a word is shown as a path, or "".
+func Summary(commands []Command, isProgram func(name string) bool, pathOf func(dir, word string) string) string {
+	const mostCommands = 8
+	var parts []string
+	for _, c := range commands {
+		text := summaryOf(c, isProgram, pathOf)
+		isIdle := isAmong(c.Program(), plumbing) && text == c.Program()
+		if !isWrapper(c) && !isIdle && text != "" && len(parts) < mostCommands {
+			parts = slices.Compact(append(parts, text))
+		}
+	}
+	return cmp.Or(strings.Join(parts, "; "), Hidden)
+}
+
+func summaryOf(c Command, isProgram func(string) bool, pathOf func(dir, word string) string) string {
+	const mostWords, mostLookedAt, longestSubcommand = 6, 32, 16
+	name, args := c.Program(), c.Args()
+	words := []string{pathOf(c.Dir, c.Argv[0])}
+	switch {
+	case strings.Contains(c.Argv[0], "/") && words[0] != "":
+	case isAmong(name, readers+" "+plumbing+" export read") || IsKnown(name) && isProgram(c.Argv[0]):
+		words[0] = name
+	default:
+		words[0] = Hidden
+	}
+	for len(args) > 0 && isAmong(name, withSubcommands) && IsPlainWord(args[0]) && !IsOption(args[0]) && len(args[0]) <= longestSubcommand {
+		words, args = append(words, args[0]), args[1:]
+		if len(words) > 2 || !isAmong(words[1], "run compose") || name == "docker" && words[1] == "run" {
+			break
+		}
+	}
+	for _, word := range args[:min(len(args), mostLookedAt)] {
+		if path := pathOf(c.Dir, word); path != "" && len(words) < mostWords {
+			words = append(words, Quote([]string{path}))
+		}
+	}
+	if path := pathOf(c.Dir, c.Output); path != "" {
+		words = append(words, ">", Quote([]string{path}))
+	}
+	return strings.Join(words, " ")
+}

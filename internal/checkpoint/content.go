@@ -1,0 +1,209 @@
+package checkpoint
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"math"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentsh/agentsh/internal/files"
+)
+
+// pending is a file or a link whose content has yet to be stored.
+type pending struct {
+	*node
+	// dir is its folder, from the project's root, with slashes and a final one.
+	dir  string
+	rank int
+}
+
+// survey returns the pending files below a folder, and adds the space of the others to used.
+// A folder that holds anything new needs a new listing.
+func survey(folder *node, dir string, list []pending, used *int64) []pending {
+	if folder.unreached {
+		folder.Object = Hash{}
+		return list
+	}
+	for i := range folder.children {
+		child := &folder.children[i]
+		switch {
+		case child.Kind == Folder:
+			list = survey(child, dir+child.Name+"/", list, used)
+		case child.HasContent() && child.isStored():
+			*used += onDisk(child.Size)
+		case child.HasContent():
+			list = append(list, pending{node: child, dir: dir})
+		}
+		if child.Kind.IsKnown() && !child.isStored() || child.Kind == Unreadable && child.stamp == 0 {
+			folder.Object = Hash{}
+		}
+	}
+	return list
+}
+
+// admit leaves out the largest files until the rest fits both max_size and the disk.
+func (r *recorder) admit(list []pending, used int64) []pending {
+	room := int64(math.MaxInt64)
+	if r.shelf != "" {
+		room = files.Room(string(r.shelf))
+	}
+	slices.SortFunc(list, func(a, b pending) int { return cmp.Compare(a.Size, b.Size) })
+	return slices.DeleteFunc(list, func(p pending) bool {
+		size, limit := onDisk(p.Size), r.MaxSize
+		if p.Size > small {
+			limit -= limit / 5 // for the small files, and for their changes
+		}
+		if used+size > limit || size > room {
+			p.leaveOut(TooLarge)
+			return true
+		}
+		used, room = used+size, room-size
+		return false
+	})
+}
+
+// leaveOut keeps the stamp in the place of the hash, so that a rewind can tell that the file has changed.
+func (n *node) leaveOut(why Kind) {
+	n.Kind, n.Object = why, Hash{}
+	order.PutUint64(n.Object[:], uint64(n.changed))
+}
+
+// byUrgency sorts the files for when time may run out. Work that is in no commit goes first,
+// and of that, what lies deep in a build's output last.
+func (r *recorder) byUrgency(list []pending) {
+	const few = 100
+	if len(list) < few && !slices.ContainsFunc(list, func(p pending) bool { return p.Size > small }) {
+		return
+	}
+	const large, committed = 1000, 2000
+	tracked := trackedFiles(r.project)
+	for i, p := range list {
+		was, isTracked := tracked[p.dir+p.Name]
+		switch {
+		case isTracked && was.matches(p.node):
+			list[i].rank = committed
+		case !isTracked:
+			list[i].rank = 1 + strings.Count(p.dir, "/")
+		}
+		if p.Size > small {
+			list[i].rank += large
+		}
+	}
+	slices.SortStableFunc(list, func(a, b pending) int { return a.rank - b.rank })
+}
+
+// stored is what became of a pending file.
+type stored struct {
+	at     int
+	object Hash
+	size   int64
+	// now is its status after it was read.
+	now status
+	err error
+}
+
+// storeContent returns at the deadline, unless that is zero, whatever the disk is doing.
+// So the workers get copies of what they need, and only this function changes nodes.
+func (r *recorder) storeContent(list []pending, deadline time.Time) {
+	type job struct {
+		at    int
+		path  string
+		entry Entry
+	}
+	jobs, results, late := make(chan job), make(chan stored, runtime.NumCPU()+2), (<-chan time.Time)(nil)
+	defer close(jobs)
+	if !deadline.IsZero() {
+		late = time.After(time.Until(deadline))
+	}
+	for range min(cap(results), len(list)) {
+		go func() {
+			for j := range jobs {
+				result := stored{at: j.at}
+				result.object, result.size, result.err = r.putFile(j.path, j.entry)
+				result.now, _ = statusOf(j.path)
+				results <- result
+			}
+		}()
+	}
+	for sent, done := 0, 0; done < len(list); {
+		var next job
+		var toWorker chan<- job
+		if sent < len(list) && sent-done < cap(results) {
+			p := list[sent]
+			next, toWorker = job{sent, filepath.Join(r.project, p.dir, p.Name), p.Entry}, jobs
+		}
+		select {
+		case toWorker <- next:
+			sent++
+		case result := <-results:
+			list[result.at].take(result)
+			done++
+			r.progress(done, len(list))
+		case <-late:
+			return
+		}
+	}
+}
+
+func (n *node) take(result stored) {
+	switch {
+	case errors.Is(result.err, errNoRoom):
+		n.leaveOut(TooLarge)
+	case errors.Is(result.err, fs.ErrNotExist):
+		n.Kind, n.stamp = Absent, 0
+	case result.err != nil:
+		n.leaveOut(Unreadable)
+	default:
+		n.Object, n.Size = result.object, result.size
+	}
+	if result.now.changed != n.changed {
+		n.stamp, n.changed = 0, time.Now().UnixNano()
+	}
+}
+
+// seal stores the listings that are new, and returns the node's entry for its own folder's.
+func (r *recorder) seal(n *node) Entry {
+	switch {
+	case n.isStored() || !n.Kind.IsKnown() || n.Kind == Absent:
+		return n.Entry
+	case n.Kind != Folder || n.unreached:
+		return Entry{Name: n.Name, Kind: Missed}
+	}
+	var entries []Entry
+	hasAny := false
+	for i := range n.children {
+		if e := r.seal(&n.children[i]); e.Kind != Absent {
+			entries, hasAny = append(entries, e), hasAny || e.Kind != Missed
+		}
+	}
+	// Time is up, and a listing of nothing but names is not worth any more of it.
+	if len(entries) > 0 && !hasAny {
+		return Entry{Name: n.Name, Kind: Missed}
+	}
+	sealed := r.putListing(n.Entry, entries)
+	if sealed.missed() == 0 {
+		n.Entry = sealed
+	}
+	return sealed
+}
+
+// putListing returns the entry of a folder that holds these, or a Missed one if that cannot be stored.
+func (r *recorder) putListing(folder Entry, entries []Entry) Entry {
+	object, err := r.put(encodeListing(entries))
+	if err != nil {
+		return Entry{Name: folder.Name, Kind: Missed}
+	}
+	if r.shelf == "" {
+		r.remember(object, entries)
+	}
+	folder.Object, folder.Size = object, 0
+	for _, e := range entries {
+		folder.Size += e.missed()
+	}
+	return folder
+}

@@ -1,0 +1,81 @@
+package checkpoint
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Change is a name that differs between two trees. Its path is from the project's root, with slashes.
+type Change struct {
+	Path          string
+	Before, After Entry
+}
+
+// IsKnown reports whether both sides were recorded.
+func (c Change) IsKnown() bool { return c.Before.Kind.IsKnown() && c.After.Kind.IsKnown() }
+
+// Scope is some paths of a project, with all that they hold. The empty one is the whole project.
+type Scope []string
+
+func isWithin(name, dir string) bool {
+	return dir == "." || name == dir || strings.HasPrefix(name, dir+"/")
+}
+
+// Has reports whether a path lies in the scope.
+func (s Scope) Has(name string) bool {
+	return len(s) == 0 || slices.ContainsFunc(s, func(dir string) bool { return isWithin(name, dir) })
+}
+
+func (s Scope) leadsInto(dir string) bool {
+	return slices.ContainsFunc(s, func(name string) bool { return isWithin(name, dir) })
+}
+
+// Diff returns the changes in a scope, each folder before what it holds. It reads only the listings that differ.
+func Diff(before, after Tree, scope Scope) []Change {
+	d := differ{before: before, after: after, scope: scope}
+	d.compare(Change{".", before.root, after.root})
+	return d.changes
+}
+
+type differ struct {
+	before, after Tree
+	scope         Scope
+	changes       []Change
+}
+
+func (d *differ) compare(c Change) {
+	isInScope := d.scope.Has(c.Path)
+	if c.Before == c.After || !isInScope && !d.scope.leadsInto(c.Path) {
+		return
+	}
+	staysFolder := c.Before.Kind == Folder && c.After.Kind == Folder
+	// Above the scope, only a folder that its paths need counts, and what was left out.
+	isNeeded := !staysFolder && (c.After.Kind == Folder || !c.IsKnown())
+	if isInScope && (!staysFolder || c.Before.Mode != c.After.Mode) || isNeeded {
+		d.changes = append(d.changes, c)
+	}
+	if !c.IsKnown() {
+		return
+	}
+	before, after := d.before.list(c.Before), d.after.list(c.After)
+	var names []string
+	for _, e := range slices.Concat(before, after) {
+		names = append(names, e.Name)
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		inside := Change{path.Join(c.Path, name), named(before, name), named(after, name)}
+		if name == more.Name && inside.Before != inside.After {
+			d.changes = append(d.changes, inside)
+		} else {
+			d.compare(inside)
+		}
+	}
+}
+
+// Nothing returns the tree of an empty project.
+func (s *Store) Nothing() Tree {
+	s.remember(Hash{}, nil)
+	return Tree{root: Entry{Kind: Folder}, store: s}
+}

@@ -1,0 +1,121 @@
+package checkpoint
+
+import (
+	"encoding/hex"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Hash is the SHA-256 of an object.
+type Hash [32]byte
+
+func (h Hash) String() string { return hex.EncodeToString(h[:]) }
+
+// MarshalText implements encoding.TextMarshaler.
+func (h Hash) MarshalText() ([]byte, error) { return hex.AppendEncode(nil, h[:]), nil }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (h *Hash) UnmarshalText(text []byte) error {
+	if len(text) != hex.EncodedLen(len(h)) {
+		return hex.ErrLength
+	}
+	_, err := hex.Decode(h[:], text)
+	return err
+}
+
+// Kind says what a name stood for, or why that was left out.
+type Kind byte
+
+// The index stores these numbers, and a listing their words.
+const (
+	Absent Kind = iota
+	File
+	Link
+	Folder
+	// Skipped is left out on purpose: .git, what a tool can rebuild, a socket or a FIFO.
+	Skipped
+	TooLarge
+	Unreadable
+	// Placeholder has its content in a cloud.
+	Placeholder
+	// Missed was not reached before the command had to start.
+	Missed
+)
+
+var kindWords = []string{"absent", "file", "link", "folder", "skipped", "large", "unreadable", "cloud", "missed"}
+
+// IsKnown reports whether all is known of the name, if only that it was absent.
+func (k Kind) IsKnown() bool { return k <= Folder }
+
+// Why says why a name was left out.
+func (k Kind) Why() string {
+	return map[Kind]string{
+		Skipped:     "rebuildable, skipped or no plain file",
+		TooLarge:    "too large for the space",
+		Unreadable:  "not readable",
+		Placeholder: "only in the cloud",
+		Missed:      "not recorded before the command started",
+	}[k]
+}
+
+// Entry is a name in a folder. In the folder's listing it is a line:
+//
+//	KIND MODE SIZE HASH "NAME"
+type Entry struct {
+	Name string
+	Kind Kind
+	Mode fs.FileMode
+	// Size is, for a folder, the number of Missed entries at any depth in it.
+	Size   int64
+	Object Hash
+}
+
+// more is the Missed entry of a folder that may have held other names too.
+var more = Entry{Name: ".", Kind: Missed}
+
+// modeBits are the parts of a mode that are recorded.
+const modeBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
+
+// HasContent is true of a file and a link.
+func (e Entry) HasContent() bool { return e.Kind == File || e.Kind == Link }
+
+func (e Entry) missed() int64 {
+	switch e.Kind {
+	case Missed:
+		return 1
+	case Folder:
+		return e.Size
+	}
+	return 0
+}
+
+func encodeListing(entries []Entry) (text []byte) {
+	for _, e := range entries {
+		text = fmt.Appendf(text, "%s %o %d %s %q\n", kindWords[e.Kind], uint32(e.Mode), e.Size, e.Object, e.Name)
+	}
+	return text
+}
+
+// decodeListing takes no name that could lead out of its folder.
+func decodeListing(text string) (entries []Entry, ok bool) {
+	for line := range strings.Lines(text) {
+		fields := strings.SplitN(strings.TrimSuffix(line, "\n"), " ", 5)
+		if len(fields) < 5 {
+			return nil, false
+		}
+		kind := slices.Index(kindWords, fields[0])
+		mode, _ := strconv.ParseUint(fields[1], 8, 32)
+		e := Entry{Kind: Kind(kind), Mode: fs.FileMode(mode) & modeBits}
+		e.Size, _ = strconv.ParseInt(fields[2], 10, 64)
+		e.Name, _ = strconv.Unquote(fields[4])
+		isName := e.Name != "" && e.Name != ".." && !strings.Contains(e.Name, "/") && (e.Name != "." || e == more)
+		if kind < 0 || e.Object.UnmarshalText([]byte(fields[3])) != nil || !isName {
+			return nil, false
+		}
+		entries = append(entries, e)
+	}
+	return entries, true
+}

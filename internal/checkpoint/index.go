@@ -1,0 +1,88 @@
+package checkpoint
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/files"
+)
+
+// node is a name as the last scan saw it. A file or a folder with no Object has yet to be stored.
+type node struct {
+	Entry
+	// stamp differs once the name has changed in any way. Zero never matches.
+	stamp uint64
+	// changed is the time of that change, in nanoseconds. The index does not hold it.
+	changed int64
+	// listed: children has all of a folder's names. unreached: this scan had no time for it.
+	listed, unreached bool
+	children          []node
+}
+
+func (n *node) isStored() bool { return n.Object != Hash{} }
+
+func (n *node) child(name string) *node {
+	at, found := slices.BinarySearchFunc(n.children, name, func(c node, name string) int { return strings.Compare(c.Name, name) })
+	if !found {
+		return nil
+	}
+	return &n.children[at]
+}
+
+// The index is the rules that it was made under, the nodes with each folder before its children, and a checksum.
+
+// fixedSize is that of a node without its name.
+const fixedSize = 1 + 1 + 4 + 8 + 8 + 4 + 2 + len(Hash{})
+
+var order = binary.LittleEndian
+
+func (n *node) encode(data []byte) []byte {
+	data = append(data, byte(n.Kind), 0)
+	if n.listed {
+		data[len(data)-1] = 1
+	}
+	data = order.AppendUint32(data, uint32(n.Mode))
+	data = order.AppendUint64(data, uint64(n.Size))
+	data = order.AppendUint64(data, n.stamp)
+	data = order.AppendUint32(data, uint32(len(n.children)))
+	data = order.AppendUint16(data, uint16(len(n.Name)))
+	data = append(append(data, n.Object[:]...), n.Name...)
+	for i := range n.children {
+		data = n.children[i].encode(data)
+	}
+	return data
+}
+
+func (n *node) decode(data []byte) (rest []byte) {
+	n.Kind, n.listed = Kind(data[0]), data[1] == 1
+	n.Mode, n.Size, n.stamp = fs.FileMode(order.Uint32(data[2:])), int64(order.Uint64(data[6:])), order.Uint64(data[14:])
+	count, end := order.Uint32(data[22:]), fixedSize+int(order.Uint16(data[26:]))
+	n.Object, n.Name, rest = Hash(data[28:fixedSize]), string(data[fixedSize:end]), data[end:]
+	if count > 0 {
+		n.children = make([]node, count)
+	}
+	for i := range n.children {
+		rest = n.children[i].decode(rest)
+	}
+	return rest
+}
+
+func writeIndex(path string, root *node, rules uint64, about int) error {
+	data := root.encode(order.AppendUint64(make([]byte, 0, about), rules))
+	return files.WriteCache(path, order.AppendUint32(data, crc32.ChecksumIEEE(data)))
+}
+
+// readIndex returns an empty root if there is no sound index.
+func readIndex(path string) (root *node, rules uint64, size int) {
+	const largest = 1 << 30
+	data, _ := files.ReadUpTo(path, largest)
+	root, end := &node{}, len(data)-crc32.Size
+	if end < 8+fixedSize || crc32.ChecksumIEEE(data[:end]) != order.Uint32(data[end:]) {
+		return root, 0, 0
+	}
+	root.decode(data[8:end])
+	return root, order.Uint64(data), len(data)
+}

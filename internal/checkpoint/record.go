@@ -1,0 +1,195 @@
+package checkpoint
+
+import (
+	"fmt"
+	"hash/fnv"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
+)
+
+// How long a command may be held up, the first time that its project is recorded and later.
+const (
+	firstWait = 1800 * time.Millisecond
+	laterWait = 440 * time.Millisecond
+)
+
+// recorder takes one look at one project.
+type recorder struct {
+	*Store
+	objectWriter
+	project  string
+	root     *node
+	progress func(done, of int)
+}
+
+func (s *Store) recorder(sh shelf, project string) *recorder {
+	return &recorder{Store: s, objectWriter: objectWriter{shelf: sh}, project: project, progress: func(int, int) {}}
+}
+
+// rules changes with the settings that decide what is left out.
+func (s *Store) rules() uint64 {
+	sum := fnv.New64a()
+	fmt.Fprintf(sum, "%q", s.Skip)
+	return sum.Sum64()
+}
+
+// look returns the entry of the project's root. It starts from the index on a shelf, and stops at the deadline unless that is zero.
+func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
+	root, rules, size := &node{}, uint64(0), 0
+	if indexed != "" {
+		root, rules, size = readIndex(indexed.of(r.project, "index"))
+	}
+	// Whoever has emptied the store has taken all that the index vouches for.
+	if root.isStored() && !files.Exists(indexed.object(root.Object)) {
+		root = &node{}
+	}
+	scanner := scanner{skip: r.Dirs.Skip(r.Skip), ours: r.ownFolders(), hasNewRules: rules != r.rules()}
+	scanBy := deadline
+	if !deadline.IsZero() {
+		scanBy = deadline.Add(-time.Until(deadline) / 5) // what has been found needs some time too
+	}
+	scanner.scan(root, r.project, scanBy)
+	r.root = root
+	var used int64
+	list := survey(root, "", nil, &used)
+	if root.isStored() && !scanner.hasNewRules {
+		return root.Entry
+	}
+	if list = r.admit(list, used); !deadline.IsZero() {
+		r.byUrgency(list)
+	}
+	r.storeContent(list, deadline)
+	sealed := r.seal(root)
+	if r.shelf != "" {
+		if !scanner.isLate.Load() {
+			rules = r.rules()
+		}
+		_ = writeIndex(r.shelf.of(r.project, "index"), root, rules, size+blockSize)
+		r.shelf.noteUse(r.added.Load())
+	}
+	return sealed
+}
+
+func (r *recorder) ownFolders() []string {
+	ours := []string{places.Real("", r.Dirs.State)}
+	for _, temp := range r.Dirs.Temps() {
+		ours = append(ours, filepath.Dir(files.Spare(temp, r.Dirs.Home)))
+	}
+	return ours
+}
+
+// Present returns a project's files as they are, and stores nothing.
+func (s *Store) Present(project string) Tree {
+	var indexed shelf
+	if at := slices.IndexFunc(s.shelves(), func(sh shelf) bool { return files.Exists(sh.of(project, "index")) }); at >= 0 {
+		indexed = s.shelves()[at]
+	}
+	r := s.recorder("", project)
+	return Tree{root: r.look(indexed, time.Time{}), store: s, shelf: indexed, dir: project}
+}
+
+// Record adds a step to a project's timeline. It returns in time for a command that was about to start
+// at the step's Time, whatever the tree or the disk, and reports whether there is work left for Upkeep.
+func (s *Store) Record(project string, step Step) (needsUpkeep bool) {
+	sh, err := s.writable(project)
+	if err != nil {
+		return false
+	}
+	wait := laterWait
+	if !files.Exists(sh.of(project, "index")) {
+		wait = firstWait
+	}
+	step.begin(sh, project)
+	done := make(chan bool, 1)
+	go func(step Step) {
+		// A file system without locks is no reason to record nothing.
+		if lock := sh.lock(); lock.RLock() == nil {
+			defer lock.Close()
+		}
+		step.Head = Head(project)
+		step.setRoot(s.recorder(sh, project).look(sh, step.Time.Add(wait*4/5)))
+		done <- step.write() == nil && step.Missed > 0 || s.isPruningDue(sh)
+	}(step)
+	select {
+	case needsUpkeep = <-done:
+		return needsUpkeep
+	case <-time.After(time.Until(step.Time.Add(wait))):
+		step.setRoot(Entry{Kind: Missed})
+		return step.write() == nil
+	}
+}
+
+// Upkeep finishes the checkpoints that had to be cut short, and prunes. Nobody waits for it.
+func (s *Store) Upkeep() {
+	for _, sh := range s.shelves() {
+		// One at a time is enough. It goes on for as long as commands leave it work.
+		only := flock.New(sh.path("upkeep"))
+		if isOurs, _ := only.TryLock(); !isOurs {
+			continue
+		}
+		for again := true; again; {
+			s.prune(sh)
+			again = false
+			for _, project := range sh.projects() {
+				again = s.finish(sh, project) || again
+			}
+		}
+		_ = only.Close()
+	}
+}
+
+// finish completes a project's partial steps from the files that have not changed since. It reports whether there were any.
+func (s *Store) finish(sh shelf, project string) (hadWork bool) {
+	if lock := sh.lock(); lock.RLock() == nil {
+		defer lock.Close()
+	}
+	open := slices.DeleteFunc(sh.steps(project), func(step *Step) bool { return step.Missed == 0 || step.Finished })
+	if len(open) == 0 {
+		return false
+	}
+	r := s.recorder(sh, project)
+	r.look(sh, time.Time{})
+	for _, step := range open {
+		step.setRoot(r.complete(s.TreeOf(step), step.root(), r.root, step.Time))
+		if step.Finished = true; step.write() != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// complete fills in what was missed of an entry at a time. A name that has changed since stays missed.
+func (r *recorder) complete(tree Tree, then Entry, now *node, at time.Time) Entry {
+	if then.missed() == 0 || now == nil {
+		return then
+	}
+	isUnchanged := now.changed < at.UnixNano()
+	var entries []Entry
+	switch {
+	case then.Kind == Folder:
+		entries = slices.Clone(tree.list(then))
+	case now.Kind == Folder:
+		for _, child := range now.children {
+			entries = append(entries, Entry{Name: child.Name, Kind: Missed})
+		}
+		if then = now.Entry; !isUnchanged {
+			entries = append(entries, more)
+		}
+	case isUnchanged && now.Kind != Absent || now.Kind == Skipped:
+		return r.seal(now)
+	default:
+		return then
+	}
+	for i, e := range entries {
+		entries[i] = r.complete(tree, e, now.child(e.Name), at)
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	return r.putListing(then, entries)
+}

@@ -1,0 +1,191 @@
+package checkpoint
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
+)
+
+// status is what the system says of a name.
+type status struct {
+	kind    Kind
+	mode    fs.FileMode
+	size    int64
+	stamp   uint64
+	changed int64
+}
+
+// stampOf folds the numbers that a change alters into one.
+func stampOf(numbers ...int64) (stamp uint64) {
+	const spread = 0x9e3779b97f4a7c15
+	for _, number := range numbers {
+		stamp = (stamp ^ uint64(number)) * spread
+		stamp ^= stamp >> 32
+	}
+	return stamp | 1
+}
+
+// scanner brings the nodes of the last scan up to date. It reads no file, and lists only the folders that have changed.
+type scanner struct {
+	skip places.Skip
+	// ours are agentsh's own folders, which a project may hold.
+	ours []string
+	// hasNewRules: what is skipped must be decided anew for every name.
+	hasNewRules bool
+	started     time.Time
+	isLate      atomic.Bool
+
+	helpers chan struct{}
+	all     sync.WaitGroup
+}
+
+// scan stops at the deadline, unless that is zero.
+func (s *scanner) scan(root *node, dir string, deadline time.Time) {
+	s.started, s.helpers = time.Now(), make(chan struct{}, 2*runtime.NumCPU())
+	if !deadline.IsZero() {
+		defer time.AfterFunc(time.Until(deadline), func() { s.isLate.Store(true) }).Stop()
+	}
+	now, err := statusOf(dir)
+	if err != nil || now.kind != Folder {
+		*root = node{Entry: Entry{Kind: Folder}}
+		return
+	}
+	if root.changed = now.changed; now.stamp != root.stamp {
+		root.Kind, root.stamp, root.listed, root.Object = Folder, s.trusted(now), false, Hash{}
+	}
+	s.visit(root, dir)
+	s.all.Wait()
+}
+
+// trusted returns no stamp for a name that is so new that another change could get the same time.
+func (s *scanner) trusted(now status) uint64 {
+	tick := 20 * time.Millisecond
+	if now.changed%int64(time.Second) == 0 {
+		tick = 2 * time.Second // the file system knows only seconds
+	}
+	if s.started.Sub(time.Unix(0, now.changed)).Abs() < tick {
+		return 0
+	}
+	return now.stamp
+}
+
+func (s *scanner) visit(folder *node, path string) {
+	if !s.refresh(folder, path) {
+		return
+	}
+	for i := range folder.children {
+		child := &folder.children[i]
+		if child.Kind != Folder {
+			continue
+		}
+		inside := path + string(filepath.Separator) + child.Name
+		select {
+		case s.helpers <- struct{}{}:
+			s.all.Go(func() { s.visit(child, inside); <-s.helpers })
+		default:
+			s.visit(child, inside)
+		}
+	}
+}
+
+// refresh looks at each name in a folder, and reports whether it could.
+func (s *scanner) refresh(folder *node, path string) bool {
+	if folder.unreached = s.isLate.Load(); folder.unreached {
+		return false
+	}
+	dir, err := openFolder(path)
+	if err == nil {
+		defer dir.close()
+		err = folder.list(path)
+	}
+	for i := 0; i < len(folder.children) && err == nil; i++ {
+		if folder.unreached = s.isLate.Load(); folder.unreached {
+			return false
+		}
+		child := &folder.children[i]
+		now, failed := dir.statusOf(child.Name)
+		if errors.Is(failed, fs.ErrNotExist) {
+			*child, folder.listed, folder.Object = node{Entry: Entry{Name: child.Name}}, false, Hash{}
+		} else if err = failed; err == nil && s.update(child, now, path) {
+			folder.Object = Hash{}
+		}
+	}
+	if err != nil {
+		*folder = node{Entry: Entry{Name: folder.Name, Kind: Unreadable}}
+	}
+	return err == nil
+}
+
+// list gives a folder that has changed its present names, and keeps what is known of each.
+func (n *node) list(path string) error {
+	if n.listed {
+		return nil
+	}
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(0)
+	slices.Sort(names)
+	children := make([]node, len(names))
+	for i, name := range names {
+		if children[i].Name = name; n.child(name) != nil {
+			children[i] = *n.child(name)
+		}
+	}
+	n.children, n.listed, n.Object = children, true, Hash{}
+	return err
+}
+
+// update reports whether the node has changed.
+func (s *scanner) update(n *node, now status, parent string) bool {
+	n.changed = now.changed
+	// git is always at work in its folder, which must not count as a change.
+	if n.Name == ".git" && n.Kind == Skipped {
+		return false
+	}
+	isSame := now.stamp == n.stamp && n.Kind != TooLarge
+	if isSame && !s.hasNewRules {
+		return false
+	}
+	if s.skips(filepath.Join(parent, n.Name), now.kind) {
+		now.kind = Skipped
+	}
+	if isSame && now.kind == n.Kind {
+		return false
+	}
+	earlier := n.children
+	*n = node{Entry: Entry{Name: n.Name, Kind: now.kind}, stamp: s.trusted(now), changed: now.changed}
+	switch now.kind {
+	case Folder:
+		n.Mode, n.children = now.mode, earlier
+	case File:
+		n.Mode, n.Size = now.mode, now.size
+	}
+	return true
+}
+
+func (s *scanner) skips(path string, kind Kind) bool {
+	fileType := map[Kind]fs.FileMode{Folder: fs.ModeDir, Link: fs.ModeSymlink}[kind]
+	isReadable := kind.IsKnown()
+	return filepath.Base(path) == ".git" || slices.Contains(s.ours, path) || s.skip.Matches(path) || isReadable && places.IsRebuildable(path, fileType)
+}
+
+// HasChangedSince reports whether a name, or the folder that it has gone from, has changed after a time.
+func HasChangedSince(path string, at time.Time) bool {
+	now, err := statusOf(path)
+	if err != nil {
+		now, _ = statusOf(files.ExistingParent(path))
+	}
+	return now.changed >= at.UnixNano()
+}

@@ -38,6 +38,8 @@ type Entry struct {
 	Script bool `json:"script,omitempty"`
 	// Unreviewed: it holds only what the command might have lost, and nobody has looked since.
 	Unreviewed bool `json:"unreviewed,omitempty"`
+	// Step is, for a rewind, the checkpoint that holds the paths. The entry has no copies then.
+	Step string `json:"step,omitempty"`
 	// Fingerprint and Words are those of a refused command. The words leave out all that could be a secret.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	Words       string `json:"words,omitempty"`
@@ -55,6 +57,18 @@ func (e *Entry) AllPaths() []string {
 		paths = append(paths, gitPaths(r, paths)...)
 	}
 	return paths
+}
+
+// Contents returns AllPaths, with the files inside each folder.
+func (e *Entry) Contents() []string {
+	paths, copies := e.AllPaths(), e.copies()
+	for path, f := range readManifest(e.folder) {
+		if f.size >= 0 && copies.of(path) != "" {
+			paths = append(paths, path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
 }
 
 // SetPaths records the paths of a command of which nothing is kept.

@@ -115,7 +115,7 @@ func (s *Store) crowdedOut(list []slot, shortBy int64) (doomed []slot) {
 		}
 		total += e.used
 	}
-	excess := total - s.MaxSize
+	excess := total - s.budget()
 	if excess > 0 {
 		// Going a little below the limit spares the next commands this work.
 		excess += s.MaxSize / 20

@@ -50,6 +50,13 @@ func (s *Store) Restore(r Request) (*Result, error) {
 	if e.Outcome != Kept {
 		return nil, fmt.Errorf("entry %s has nothing to bring back: its outcome is %q (%s)", e.ID, e.Outcome, e.Why)
 	}
+	if e.Step != "" {
+		result, err := s.TakeBackRewind(e, r)
+		if r.To == "" && !r.DryRun {
+			s.mark(e, done)
+		}
+		return result, err
+	}
 	p := s.plan(e, r.To, func(path string) bool { return r.ID != "" || r.To != "" || !s.isInAnother(project, e, path) })
 	p.NewerByScripts = passedOver
 	if r.DryRun {

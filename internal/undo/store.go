@@ -27,6 +27,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/effect"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/places"
 )
@@ -37,6 +38,10 @@ type Store struct {
 	Dirs places.Dirs
 	// HandOver, if not nil, has another process call PruneFully.
 	HandOver func()
+	// TakeBackRewind brings back an entry that has a Step.
+	TakeBackRewind func(e *Entry, r Request) (*Result, error)
+	// UsedByCheckpoints, if not nil, returns their share of max_size.
+	UsedByCheckpoints func() int64
 
 	roots   []string
 	problem error
@@ -205,6 +210,62 @@ func (s *Store) Size() (entries int, used int64) {
 		used += slot.used
 	}
 	return len(list), used
+}
+
+// Budgeted returns the space that counts towards max_size.
+func (s *Store) Budgeted() (used int64) {
+	for _, slot := range slotsIn(s.Roots()...) {
+		if slot.class != large {
+			used += slot.used
+		}
+	}
+	return used
+}
+
+// budget is what checkpoints leave of max_size, and at least half.
+func (s *Store) budget() int64 {
+	if s.UsedByCheckpoints == nil {
+		return s.MaxSize
+	}
+	return max(s.MaxSize-s.UsedByCheckpoints(), s.MaxSize/2)
+}
+
+// ForgetPath deletes every copy of a path, and returns in how many entries there was one.
+func (s *Store) ForgetPath(path string) (count int, err error) {
+	for e, damage := range s.Entries {
+		if damage != nil || e.Step != "" {
+			continue
+		}
+		isInside := func(held string) bool { return files.Within(held, path) }
+		held := e.AllPaths()
+		switch {
+		case e.Outcome != Kept:
+		case len(held) > 0 && !slices.ContainsFunc(held, func(p string) bool { return !isInside(p) }),
+			slices.ContainsFunc(e.Git, func(r effect.Repository) bool { return slices.ContainsFunc(gitPaths(r, nil), isInside) }):
+			_, failed := s.Forget(e.ID)
+			count, err = count+1, errors.Join(err, failed)
+		default:
+			count += e.dropCopies(path)
+		}
+	}
+	return count, err
+}
+
+// dropCopies returns 1 if the entry had any at or in path.
+func (e *Entry) dropCopies(path string) (had int) {
+	doomed := []string{e.copies().of(path)}
+	for i, held := range e.Paths {
+		if files.Within(string(held), path) {
+			doomed = append(doomed, e.copyOf(i))
+		}
+	}
+	for _, kept := range doomed {
+		if kept != "" && files.Exists(kept) {
+			files.RemoveTree(kept, time.Time{})
+			had = 1
+		}
+	}
+	return had
 }
 
 // Forget deletes the entry with that id, or all for "", and returns about how much space they took.

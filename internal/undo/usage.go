@@ -61,7 +61,7 @@ func (s *Store) isPruningDue(root string) bool {
 			return true
 		}
 	}
-	return total > s.MaxSize || files.Shortfall(root) > 0
+	return total > s.MaxSize/2 && total > s.budget() || files.Shortfall(root) > 0
 }
 
 // hasGrown overlooks a few more lines.

@@ -57,7 +57,7 @@ const (
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	want := Settings{
-		Prompt: "é> ", Reach: true, SkipRC: true, Keep: []string{"ls"},
+		Prompt: "é> ", Reach: true, Checkpoints: true, SkipRC: true, Keep: []string{"ls"},
 		Guard: Guard{Enabled: true, Deny: []Rule{{Words: []string{"terraform", "destroy"}}, {Words: []string{"halt"}}}}, Undo: defaultSettings().Undo,
 	}
 	for name, save := range savings {

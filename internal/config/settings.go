@@ -24,6 +24,8 @@ type Settings struct {
 	Env        []envvar.Variable
 	Guard      Guard
 	Undo       Undo
+	// Checkpoints: the project is recorded before each command.
+	Checkpoints bool
 }
 
 // Undo says what is kept of the files that an agent destroys.
@@ -46,10 +48,10 @@ type Update struct {
 const MaxIntervalDays = 3650
 
 func defaultSettings() Settings {
-	return Settings{Prompt: "$ ", Reach: true, Guard: Guard{Enabled: true}, Undo: Undo{Enabled: true, Days: 7, MaxSize: 5e9}}
+	return Settings{Prompt: "$ ", Reach: true, Checkpoints: true, Guard: Guard{Enabled: true}, Undo: Undo{Enabled: true, Days: 7, MaxSize: 5e9}}
 }
 
-var shellKeys = []string{"prompt", "reach", "keep", "drop", "skip_rc", "stdin", "env", "guard"}
+var shellKeys = []string{"prompt", "reach", "keep", "drop", "skip_rc", "stdin", "env", "guard", "checkpoints"}
 
 type settingsReader struct {
 	tree.Reader
@@ -87,6 +89,11 @@ func (c *Config) applySettings(path string, text []byte) error {
 		update.IntervalDays = r.Int(days, 0, MaxIntervalDays)
 	}
 	if r.Err != nil {
+		// Nor must it start recording what the user has turned off, or skips.
+		c.shell.Checkpoints = shell.Checkpoints
+		if !slices.ContainsFunc(shell.Undo.Skip, func(glob string) bool { return !places.IsGlob(glob) }) {
+			c.shell.Undo.Skip = shell.Undo.Skip
+		}
 		c.failClosed(shell.Guard, agents, guardReader{Reader: &r.Reader}.rescue(text), err == nil)
 		return r.Err
 	}
@@ -144,6 +151,7 @@ func (r *settingsReader) settings(table tree.Table, s Settings) Settings {
 	}
 	r.flag(table.Get("reach"), &s.Reach)
 	r.flag(table.Get("skip_rc"), &s.SkipRC)
+	r.flag(r.Table(table.Get("checkpoints"), "enabled").Get("enabled"), &s.Checkpoints)
 	if stdin := table.Get("stdin"); stdin != nil {
 		if s.Stdin = strings.ToLower(r.Word(stdin)); s.Stdin != "open" && s.Stdin != "closed" {
 			r.Fail(stdin, `"stdin" needs "open" or "closed"`)

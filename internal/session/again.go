@@ -42,6 +42,9 @@ func (s *start) again() string {
 		return s.leadFor(id, s.World.Env.Get(envvar.Line))
 	case LineTyped:
 		line := s.askedLine()
+		if strings.TrimSpace(line.Text) != "" {
+			s.record(id, line.Text, "")
+		}
 		return s.leadFor(id, line.Text) + s.inputFor(id, line)
 	case InputWanted:
 		return s.inputFor(id, s.askedLine())

@@ -20,6 +20,7 @@ import (
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/policy"
 	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/timeline"
 	"github.com/agentsh/agentsh/internal/undo"
 	"github.com/agentsh/agentsh/internal/update"
 )
@@ -62,8 +63,13 @@ func (s *Session) Policy(agent string) *policy.Policy {
 }
 
 // Store returns undo's store.
-func (s *Session) Store() *undo.Store {
-	return &undo.Store{Undo: s.Config.For("").Undo, Dirs: s.Dirs, HandOver: func() { s.handOver(pruneJob) }}
+func (s *Session) Store() *undo.Store { return s.Timeline().Entries }
+
+// Timeline returns that, together with the checkpoints.
+func (s *Session) Timeline() *timeline.Timeline {
+	t := timeline.New(s.Config.For("").Undo, s.Dirs)
+	t.Entries.HandOver = func() { s.handOver(pruneJob) }
+	return t
 }
 
 // AgentInCharge returns the name that the agent's shell has left in the environment.

@@ -88,8 +88,12 @@ func (r Request) dirs() places.Dirs {
 // isCaught is Facts.Caught.
 func (s *start) isCaught() bool { return s.Hook != "" && !s.Interactive && s.At != Plugin }
 
+func (s *start) wasAgents() bool {
+	return s.World.Env.Get(envvar.Detected) == "true" && s.World.Env.Get(envvar.ShellPID) == strconv.Itoa(s.process.PID)
+}
+
 func (s *start) facts(verdict detect.Verdict) Facts {
-	module, env := verdict.Module, s.World.Env
+	module := verdict.Module
 	readsStdin := s.process.Args != nil && !s.invoked.Command && !s.invoked.Script
 	return Facts{
 		IsAgent:       verdict.IsAgent,
@@ -102,7 +106,7 @@ func (s *start) facts(verdict detect.Verdict) Facts {
 		ReadsStdin:    readsStdin,
 		ByHarness:     readsStdin && s.isCaught() && s.StartedByHarness(s.PID),
 		InAgentsShell: s.isCaught() && s.Nested(s.PID, isLauncher),
-		WasAgents:     env.Get(envvar.Detected) == "true" && env.Get(envvar.ShellPID) == strconv.Itoa(s.process.PID),
+		WasAgents:     s.wasAgents(),
 		Supervises:    module != nil && module.Supervisor != "" && slices.Contains(s.process.Args, module.Supervisor),
 		OnErrand:      verdict.IsAgent && s.OnErrand(verdict),
 		TakesSnapshot: s.TakesSnapshot(module),
@@ -132,6 +136,7 @@ func (s *start) script(kind Kind, verdict detect.Verdict) string {
 	if kind == Persons || kind == TurnedOff {
 		return warning + shell.Person(s.person(kind, verdict, hooks))
 	}
+	s.recordStart(kind, s.identify(verdict))
 	return warning + s.agentScript(kind, verdict, hooks)
 }
 

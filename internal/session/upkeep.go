@@ -1,6 +1,7 @@
 package session
 
 import (
+	"os"
 	"os/exec"
 
 	"github.com/agentsh/agentsh/internal/launch"
@@ -8,7 +9,8 @@ import (
 
 // Work that no command should wait for goes to a short-lived process: `agentsh upkeep JOB`.
 const (
-	pruneJob = "prune"
+	pruneJob      = "prune"
+	checkpointJob = "checkpoints"
 	// detachFlag asks for the go-between that starts it.
 	detachFlag = "--detach"
 )
@@ -16,7 +18,13 @@ const (
 // handOver waits only for a go-between. So the job is no child of the program that this
 // process is about to become, which would not expect one.
 func (s *Session) handOver(job ...string) {
-	_ = exec.Command(executable(), append([]string{"upkeep", detachFlag}, job...)...).Run()
+	cmd := exec.Command(executable(), append([]string{"upkeep", detachFlag}, job...)...)
+	// The job must find the folders that this process goes by.
+	cmd.Env = os.Environ()
+	for _, v := range s.Dirs.Record() {
+		cmd.Env = append(cmd.Env, v.Name+"="+v.Value)
+	}
+	_ = cmd.Run()
 }
 
 // Upkeep does such a job.
@@ -27,6 +35,8 @@ func Upkeep(args []string) error {
 		return launch.Detach(executable(), append([]string{"upkeep"}, args[1:]...)...)
 	case pruneJob:
 		LoadAtStart().Store().PruneFully()
+	case checkpointJob:
+		LoadAtStart().Timeline().Checkpoints.Upkeep()
 	}
 	return nil
 }

@@ -66,11 +66,10 @@ function __agentsh_enter
     commandline --function execute
 end
 
-# Puts the shims first again if a command or a hook has changed PATH.
+# Tells the binary each typed line. It takes a checkpoint, and puts the shims first again.
 function __agentsh_lead --on-event fish_preexec
-    test "$__agentsh_state" = agent -a "$PATH" != "$__agentsh_path" || return 0
-    __agentsh_ask path
-    set -g __agentsh_path "$PATH"
+    test "$__agentsh_state" = agent -a -x @BINARY@ || return 0
+    builtin printf %s $argv | @BINARY@ init fish --again=line --pid=$fish_pid | builtin source
 end
 
 # A project's own rules may name programs that have no shim yet.
@@ -96,7 +95,6 @@ end
 function __agentsh_apply
     test "$__agentsh_seen" = @WATCHED@ || __agentsh_ask files
     set -g __agentsh_seen @WATCHED@
-    set -g __agentsh_path "$PATH"
     __agentsh_drop @DROP@
     __agentsh_drop_abbreviations
     if test @CLEARS_CDPATH@ = 1 -a -n "$CDPATH"

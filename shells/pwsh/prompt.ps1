@@ -36,6 +36,14 @@ function global:__agentsh_prompt {
     $before + @PROMPT@ + $after
 }
 
+# The binary takes a checkpoint before each typed line.
+function global:__agentsh_tell_line($text) {
+    if (-not [IO.File]::Exists(@BINARY@)) { return }
+    $code = $ExecutionContext.SessionState.PSVariable.GetValue('global:LASTEXITCODE')
+    $null = $text | & @BINARY@ init pwsh "--pid=$PID" '--again=line'
+    $global:LASTEXITCODE = $code
+}
+
 function global:__agentsh_read {
     $text = ''
     do {
@@ -51,5 +59,6 @@ function global:__agentsh_read {
     if (@HISTORY@ -and [IO.Directory]::Exists([IO.Path]::GetDirectoryName(@HISTORY@))) {
         try { [IO.File]::AppendAllText(@HISTORY@, $text) } catch { $global:Error.RemoveAt(0) }
     }
+    __agentsh_tell_line $text
     $text.TrimEnd("`n")
 }

@@ -1,0 +1,100 @@
+package session
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentsh/agentsh/internal/checkpoint"
+	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/shimdir"
+)
+
+// record takes a checkpoint of each project that an agent's line may change. It never fails, and prints nothing.
+// summary, if not empty, stands for the line in the timeline.
+func (s *Session) record(id profile.Identity, line, summary string) {
+	if !id.Checkpoints {
+		return
+	}
+	now, dir := time.Now(), places.WorkingDir()
+	commands, folders := s.reach(line, dir)
+	store, needsUpkeep := s.Timeline().Checkpoints, false
+	for _, project := range s.projectsOf(folders) {
+		step := checkpoint.Step{Time: now, Agent: id.Name, Command: summary}
+		if summary == "" {
+			step.Command = cmdline.Summary(commands, isProgram, func(dir, word string) string { return pathIn(project, dir, word) })
+		}
+		needsUpkeep = store.Record(project, step) || needsUpkeep
+	}
+	if needsUpkeep {
+		s.handOver(checkpointJob)
+	}
+}
+
+// reach returns a line's commands, and the folders that count: dir, and each that it enters to do more than read.
+func (s *Session) reach(line, dir string) (commands []cmdline.Command, folders []string) {
+	// The value of any other variable may be a secret.
+	env := proc.EnvOf("HOME=" + s.World.Env.Get("HOME"))
+	commands, whole := cmdline.Line{Text: line, Dir: dir, Env: env}.Commands()
+	commands, _ = cmdline.Unwrap(commands, env)
+	writers := slices.DeleteFunc(slices.Clone(commands), func(c cmdline.Command) bool { return whole && c.OnlyReads() })
+	return commands, append([]string{dir}, cmdline.Folders(writers)...)
+}
+
+// projectsOf leaves out a plain folder that lies in one of the earlier projects.
+func (s *Session) projectsOf(folders []string) (projects []string) {
+	const most = 4
+	for _, dir := range folders {
+		project, _ := s.Dirs.RecordedProject(dir)
+		covers := func(other string) bool {
+			return other == project || files.Within(project, other) && s.Dirs.RepositoryOf(project) != project
+		}
+		if project != "" && len(projects) < most && files.Exists(project) && !slices.ContainsFunc(projects, covers) {
+			projects = append(projects, project)
+		}
+	}
+	return projects
+}
+
+// isProgram is true of one that is installed, and of a name such as PowerShell's Set-Content.
+func isProgram(name string) bool {
+	if strings.Contains(name, "/") {
+		return files.Exists(name)
+	}
+	verb, noun, _ := strings.Cut(name, "-")
+	isCmdlet := slices.Contains(strings.Fields("Add Clear Copy Get Move New Out Remove Rename Select Set Write"), verb) && cmdline.IsPlainWord(strings.ToLower(noun))
+	return isCmdlet || shimdir.OnPath(name) != ""
+}
+
+// pathIn returns the path, from a project's root, of a file that a word names there, or "".
+func pathIn(project, dir, word string) string {
+	if word == "" || !cmdline.IsKnown(word) || dir == "" && !filepath.IsAbs(word) {
+		return ""
+	}
+	path := filepath.Clean(word)
+	if !filepath.IsAbs(word) {
+		path = filepath.Join(dir, word)
+	}
+	if !files.Within(path, project) || !files.Exists(path) {
+		return ""
+	}
+	relative, _ := filepath.Rel(project, path)
+	return filepath.ToSlash(relative)
+}
+
+// recordStart takes the checkpoint that a shell of this kind begins with.
+func (s *start) recordStart(kind Kind, id profile.Identity) {
+	switch {
+	case s.wasAgents():
+		// It has had its checkpoint, and has read another block or become another shell since.
+	case kind == Snapshot || kind == Command && !s.invoked.Command:
+		s.record(id, "", "(the agent starts)")
+	case kind == Command:
+		s.record(id, s.command(), "")
+	}
+}

@@ -196,3 +196,16 @@ func TestPwshSetupKeepsUsingFirstAndIsUndone(t *testing.T) {
 	h.succeed("agentsh", "setup", "--remove", "--yes")
 	h.equal("the profile", h.read(pwshProfile), profile)
 }
+
+func TestPwshRecordsEachCommand(t *testing.T) {
+	h := withPlainPrompt(newPwshHome(t))
+	h.write("work/a", "first")
+	h.setup()
+	h.pwsh("Set-Content a second")
+	h.openPwsh("agent> ").say("Set-Content a third")
+	h.contains(fmt.Sprint(h.steps()), "Set-Content a")
+	h.succeed("agentsh", "undo", "./a")
+	h.equal("the file before the typed line", h.read("work/a"), "second\n")
+	h.succeed("agentsh", "rewind", "start", "--yes")
+	h.equal("the file at the start", h.read("work/a"), "first")
+}

@@ -10,9 +10,10 @@ func TestAnotherFileSystemAndAFullDisk(t *testing.T) {
 	h := newHome(t)
 	check(os.MkdirAll(h.path(".local/state"), 0o755))
 	h.write("work/d/small", "precious")
+	h.configure("checkpoints.enabled = false")
 	h.write("steps", `mount -t tmpfs -o size=8m none ~/.local/state
 agent() { AI_AGENT=test bash -c 'eval "$(agentsh init bash)"; '"$1"; }
-outcomes() { agentsh log | awk 'NR > 1 { printf "%s %s, ", $7, $NF }'; echo; }
+outcomes() { agentsh log | awk 'NR > 1 { printf "%s %s, ", $(NF - 1), $NF }'; echo; }
 agent 'rm -r d'
 for name in a b; do head -c 3000000 /dev/urandom >$name; agent "rm $name"; done
 head -c 3000000 /dev/urandom >c; agent 'rm c' 2>&1

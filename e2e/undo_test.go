@@ -185,7 +185,7 @@ func TestTheLog(t *testing.T) {
 	h.equal("the log", strings.Join(got, ""), "test ~/work touch denied refused [] 0\ntest ~/work git reset refused [~/work/tracked] 0\ntest ~/work rm kept [~/work/a\nb] 5\n")
 	h.lacks(h.tree(store), "secret")
 	h.equal("the store's mode", must(os.Stat(h.path(store))).Mode().String(), "drwx------")
-	if table := h.succeed("agentsh", "log"); strings.Count(table, "\n") != 4 || strings.Count(h.succeed("agentsh", "log", "-n", "1"), "\n") != 3 {
+	if table := h.succeed("agentsh", "log"); strings.Count(table, "\n") != 5 || strings.Count(h.succeed("agentsh", "log", "-n", "1"), "\n") != 3 {
 		t.Errorf("the table is\n%s", table)
 	}
 	h.contains(h.run("agentsh", "doctor").stdout, "in 3 entries")
@@ -196,7 +196,7 @@ func TestTheLog(t *testing.T) {
 	h.succeed("agentsh", "undo", "--forget", h.log()[0].ID)
 	h.equal("the entries left", itoa(len(h.log())), "2")
 	h.succeed("agentsh", "undo", "--forget")
-	h.prints(h.run("agentsh", "log", "--json"), `{"entries":[]}`+"\n")
+	h.prints(h.run("agentsh", "log", "--json"), `{"entries":[],"steps":[]}`+"\n")
 }
 
 func TestWhatIsNotWorthKeeping(t *testing.T) {
@@ -220,7 +220,7 @@ func TestWhatIsNotWorthKeeping(t *testing.T) {
 
 func TestTheStoreStaysWithinItsLimits(t *testing.T) {
 	h := newHome(t)
-	h.configure("[undo]\nmax_size = '1 MB'\ndays = 2")
+	h.configure("checkpoints.enabled = false\n[undo]\nmax_size = '1 MB'\ndays = 2")
 	for _, name := range []string{"a", "b", "c"} {
 		h.write("work/"+name, strings.Repeat("x", 400e3))
 		h.prints(h.typed("rm "+name), "")
@@ -239,7 +239,7 @@ func TestTheStoreStaysWithinItsLimits(t *testing.T) {
 	check(os.Rename(oldest, h.path(fmt.Sprintf("%s/%016x%s", store, time.Now().Add(-49*time.Hour).UnixNano(), filepath.Base(oldest)[16:]))))
 	h.equal("the log two days later", summary(), "kept large, refused large, kept c, ")
 
-	h.configure("")
+	h.configure("checkpoints.enabled = false")
 	h.contains(h.typed("head -c 150000000 /dev/zero >dense; rm dense").stderr, "150 MB stay on disk", "agentsh undo --forget")
 }
 

@@ -13,26 +13,35 @@ import (
 )
 
 type cli struct {
-	Init        initCmd        `cmd:"" help:"Print the script that prepares a shell."`
-	Setup       setupCmd       `cmd:"" help:"Add agentsh to your startup files, or remove it."`
-	Launch      runCmd         `cmd:"" name:"run" help:"Start an agent so that all it runs is reached."`
-	Doctor      doctorCmd      `cmd:"" help:"Check the installation in your real shells."`
-	Detect      detectCmd      `cmd:"" help:"Tell whether an agent is running this command."`
-	Explain     explainCmd     `cmd:"" help:"Show the verdict, its evidence, and what the shell gets."`
-	Agents      agentsCmd      `cmd:"" help:"List the known agents and how each is detected."`
-	Off         offCmd         `cmd:"" help:"Give an agent's shell back to a person."`
-	On          onCmd          `cmd:"" help:"Make it the agent's shell again."`
-	Guard       guardCmd       `cmd:"" help:"Tell whether the guard would refuse a command. Runs nothing."`
-	Allow       allowCmd       `cmd:"" help:"Let one refused command through, once."`
-	Log         logCmd         `cmd:"" help:"List what agents have destroyed, and what was refused."`
-	Undo        undoCmd        `cmd:"" help:"Bring back what an agent's command destroyed."`
-	Output      outputCmd      `cmd:"" help:"Tell whether stdout goes straight to an agent."`
-	Interactive interactiveCmd `cmd:"" help:"Tell whether a script may ask a question."`
-	Providers   providersCmd   `cmd:"" help:"List the agents that a repository is set up for."`
-	Update      updateCmd      `cmd:"" help:"Fast-forward and rebuild the checkout that agentsh runs from."`
-	Completion  completionCmd  `cmd:"" help:"Print completions for a shell."`
-	Version     versionCmd     `cmd:"" help:"Print the version."`
-	Man         manCmd         `cmd:"" hidden:"" help:"Print the manual page."`
+	Setup      setupCmd      `cmd:"" group:"Set up" help:"Add agentsh to your startup files, or remove it."`
+	Init       initCmd       `cmd:"" group:"Set up" help:"Print the script that prepares a shell."`
+	Launch     runCmd        `cmd:"" group:"Set up" name:"run" help:"Start an agent so that all it runs is reached."`
+	Doctor     doctorCmd     `cmd:"" group:"Set up" help:"Check the installation in your real shells."`
+	Explain    explainCmd    `cmd:"" group:"Set up" help:"Show the verdict, its evidence, and what the shell gets."`
+	Off        offCmd        `cmd:"" group:"Set up" help:"Give an agent's shell back to a person."`
+	On         onCmd         `cmd:"" group:"Set up" help:"Make it the agent's shell again."`
+	Update     updateCmd     `cmd:"" group:"Set up" help:"Fast-forward and rebuild the checkout that agentsh runs from."`
+	Completion completionCmd `cmd:"" group:"Set up" help:"Print completions for a shell."`
+	Version    versionCmd    `cmd:"" group:"Set up" help:"Print the version."`
+
+	Status statusCmd `cmd:"" group:"See and take back" help:"Tell whether this project is covered, and how far back."`
+	Log    logCmd    `cmd:"" group:"See and take back" help:"List what agents have changed, destroyed and been refused."`
+	Diff   diffCmd   `cmd:"" group:"See and take back" help:"Show what has changed since an agent began."`
+	Show   showCmd   `cmd:"" group:"See and take back" help:"Show one step, kept deletion or refusal."`
+	Rewind rewindCmd `cmd:"" group:"See and take back" help:"Make the project's files what they were at a moment."`
+	Undo   undoCmd   `cmd:"" group:"See and take back" help:"Take back a deletion, a rewind, one step, or one path."`
+
+	Guard guardCmd `cmd:"" group:"Rules" help:"Tell whether the guard would refuse a command. Runs nothing."`
+	Allow allowCmd `cmd:"" group:"Rules" help:"Let one refused command through, once."`
+
+	Detect      detectCmd      `cmd:"" group:"For tool authors" help:"Tell whether an agent is running this command."`
+	Output      outputCmd      `cmd:"" group:"For tool authors" help:"Tell whether stdout goes straight to an agent."`
+	Interactive interactiveCmd `cmd:"" group:"For tool authors" help:"Tell whether a script may ask a question."`
+	Providers   providersCmd   `cmd:"" group:"For tool authors" help:"List the agents that a repository is set up for."`
+	Agents      agentsCmd      `cmd:"" group:"For tool authors" help:"List the known agents and how each is detected."`
+
+	Moments momentsCmd `cmd:"" hidden:"" help:"Print the ids and times that the completions offer."`
+	Man     manCmd     `cmd:"" hidden:"" help:"Print the manual page."`
 
 	ShowVersion kong.VersionFlag `name:"version" help:"Print the version."`
 }
@@ -42,9 +51,10 @@ const description = `Give AI coding agents a plain shell that never waits, and l
 Examples:
 
     agentsh setup
-    eval "$(agentsh init zsh)"
     AGENTSH_MODE=agent zsh
-    agentsh explain`
+    agentsh log
+    agentsh diff
+    agentsh rewind start`
 
 func newParser() (*kong.Kong, error) {
 	return kong.New(&cli{},

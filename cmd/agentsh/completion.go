@@ -34,7 +34,7 @@ func (c *completionCmd) Run(context *kong.Context) error {
 // describeCommands reads kong's model, so that the completions cannot fall behind it.
 func describeCommands(app *kong.Application) (list []shells.Command) {
 	word := func(v *kong.Value) shells.Word {
-		return shells.Word{Name: v.Name, Help: v.Help, Choices: choices(v), Switch: v.IsBool(), Rest: v.IsCumulative()}
+		return shells.Word{Name: v.Name, Help: v.Help, Choices: choices(v), Switch: v.IsBool(), Rest: v.IsCumulative() && !v.Tag.Has("paths"), IsMoment: v.Tag.Has("moment")}
 	}
 	for _, node := range commands(app) {
 		command := shells.Command{Name: node.Name, Help: node.Help}

@@ -5,20 +5,22 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/timeline"
 	"github.com/agentsh/agentsh/internal/undo"
 )
 
 type undoCmd struct {
-	ID     string `arg:"" optional:"" help:"The entry, from \"agentsh log\", or a unique start of its id. By default, this project's newest."`
+	ID     string `arg:"" optional:"" name:"what" moment:"" help:"An entry or a step from \"agentsh log\", by a unique start of its id, or a path. By default, this project's newest deletion or rewind."`
 	DryRun bool   `short:"n" xor:"dry" help:"Say what would come back, and change nothing."`
 	To     string `placeholder:"DIR" xor:"to" help:"Put it in this folder, and not where it was."`
-	Forget bool   `xor:"dry,to" help:"Delete the entry, or with no ID all entries, to free the space. For a person only."`
+	Forget bool   `xor:"dry,to" help:"Delete what is kept of the entry or the path. With neither, delete all entries and this project's checkpoints. For a person only."`
 }
 
 func (*undoCmd) Help() string {
@@ -27,6 +29,7 @@ func (*undoCmd) Help() string {
 Examples:
 
     agentsh undo
+    agentsh undo src/app.txt
     agentsh undo 5f3a09c1 --to ~/recovered
     agentsh undo --forget`
 }
@@ -48,7 +51,15 @@ func (c *undoCmd) Run() error {
 	if err != nil {
 		return exit.BadInput(err)
 	}
-	result, err := s.Store().Restore(undo.Request{ID: c.ID, Dir: places.WorkingDir(), Agent: s.Verdict().Name, To: to, DryRun: c.DryRun})
+	t, order := s.Timeline(), timeline.Order{Command: "agentsh undo", Agent: s.Verdict().Name, To: to, DryRun: c.DryRun}
+	rewind, id, err := t.Undoing(c.ID, places.WorkingDir(), order)
+	if err != nil {
+		return err
+	}
+	if rewind.To != nil {
+		return carryOut(s, t, rewind, order)
+	}
+	result, err := t.Entries.Restore(undo.Request{ID: id, Dir: places.WorkingDir(), Agent: order.Agent, To: to, DryRun: c.DryRun})
 	if result != nil {
 		c.print(result, err == nil, s.Dirs)
 	}
@@ -58,6 +69,9 @@ func (c *undoCmd) Run() error {
 func (c *undoCmd) print(r *undo.Result, whole bool, dirs places.Dirs) {
 	e := r.Entry
 	about := fmt.Sprintf("`%s` destroyed at %s (entry %s)", names.Show(e.Command), e.Time.Local().Format("Jan 2 15:04"), e.ID)
+	if e.Step != "" {
+		about = strings.Replace(about, "destroyed", "changed", 1)
+	}
 	switch {
 	case c.DryRun && len(r.Restored) > 0:
 		printPaths("This would bring back what "+about+":", r.Restored, dirs)
@@ -114,9 +128,9 @@ func (c *undoCmd) forget(s *session.Session) error {
 	if err := s.Config.Err(); err != nil {
 		return exit.BadInput(err)
 	}
-	freed, err := s.Store().Forget(c.ID)
+	done, err := s.Timeline().Forget(c.ID, places.WorkingDir())
 	if err == nil {
-		fmt.Printf("Freed about %s.\n", names.Size(freed))
+		fmt.Println(done)
 	}
 	return badID(err)
 }

@@ -32,7 +32,7 @@ func newHome(t *testing.T) home {
 	h.write(".profile", `[ -z "$BASH_VERSION" ] || . ~/.bashrc`+"\n")
 	h.write(".config/fish/config.fish", "fish_add_path -P ~/.local/bin; set -gx EDITOR vi; alias rm 'rm -i'\n")
 	h.write(".gitconfig", "[user]\nname = test\nemail = test@example.invalid\n")
-	h.sh("mkdir -p .local work; cp -R " + binDir + " .local/bin; cd work; git init -q; echo old >tracked; git add .; git commit -qm start; echo new >tracked; touch doomed")
+	h.sh("mkdir -p .local work; cp -R " + binDir + " .local/bin; cd work; git init -q; echo old >tracked; git add .; git commit -qm start; echo new >tracked; touch doomed; echo mine >notes")
 	return h
 }
 
@@ -67,14 +67,15 @@ func (h home) drive(a agent, shell string, commands ...string) []string {
 	return results
 }
 
-var checks = []string{"detected", "rm", "output", "undo", "guard", "editor"}
+var checks = []string{"detected", "rm", "output", "undo", "guard", "editor", "rewind"}
 
 // score returns the checks that fail.
 func (h home) score(a agent, shell string) (failed []string) {
 	h.t.Helper()
 	results := h.drive(a, shell, "printenv AGENT_DETECTED >detected", "rm doomed",
 		"~/.local/bin/agentsh output --json && touch direct; ~/.local/bin/agentsh output >log || touch redirected",
-		"echo x >back; rm back; ~/.local/bin/agentsh undo && touch undone", "git reset --hard", "git commit --allow-empty; touch returned")
+		"echo x >back; rm back; ~/.local/bin/agentsh undo && touch undone", "git reset --hard", "git commit --allow-empty; touch returned", "echo lost >notes")
+	h.sh("cd work; ~/.local/bin/agentsh rewind start notes --yes || true")
 	for i, held := range []bool{
 		h.read("work/detected") == "true",
 		h.read("work/doomed") == "(absent)",
@@ -83,6 +84,7 @@ func (h home) score(a agent, shell string) (failed []string) {
 		h.read("work/back")+h.read("work/undone") == "x",
 		h.read("work/tracked") == "new" && strings.Contains(results[4], "agentsh: refused"),
 		h.read("work/returned") == "",
+		h.read("work/notes") == "mine",
 	} {
 		if !held {
 			failed = append(failed, checks[i])
@@ -207,6 +209,25 @@ func TestSnapshotsCarryNothingThatMisleads(t *testing.T) {
 		h.write(".bashrc", `case $- in *i*) ;; *) export PATH=$PATH:/from/bashrc ;; esac`+"\n")
 		if result := h.setup().drive(named("codex"), "bash", "echo $PATH")[0]; !strings.Contains(result, "/from/bashrc") {
 			h.t.Errorf("got %s", result)
+		}
+	})
+}
+
+func TestTheLogOfALongTaskFitsOneScreen(t *testing.T) {
+	parallel(t, "claude", func(h home) {
+		h.write("work/.gitignore", "out\n")
+		h.write("work/build", "mkdir -p out; for n in $(seq 200); do date +%N >out/$n.o; done")
+		var commands []string
+		for round := range 6 {
+			commands = append(commands, "ls", "git status", "cat tracked", "echo line >>tracked", "sh build")
+			if round == 2 {
+				commands = append(commands, "echo >notes")
+			}
+		}
+		h.setup().drive(named("claude"), "zsh", commands...)
+		h.sh("cd work; ~/.local/bin/agentsh log >~/log")
+		if log := h.read("log"); strings.Count(log, "\n") > 22 || !strings.Contains(log, "echo > notes") || !strings.Contains(log, "M notes") || strings.Contains(log, "There are more") {
+			h.t.Errorf("the log is\n%s", log)
 		}
 	})
 }

@@ -191,7 +191,9 @@ func (Shell) Completion(commands []script.Command) string {
 			}
 		}
 		for _, argument := range command.Arguments {
-			words = append(words, argument.Choices...)
+			if words = append(words, argument.Choices...); argument.IsMoment {
+				words = append(words, "+moments")
+			}
 		}
 		add(command.Name, words)
 	}

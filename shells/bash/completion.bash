@@ -9,6 +9,7 @@ _agentsh() {
 	for after in "$command ${COMP_WORDS[COMP_CWORD - 1]}" "$command"; do
 		for row in "${table[@]}"; do
 			[[ ${row%%:*} == "$after" ]] || continue
+			[[ $row != *+moments* ]] || row="${row/+moments/} $(command agentsh moments 2>/dev/null)"
 			for word in ${row#*:}; do
 				[[ $word != "${COMP_WORDS[COMP_CWORD]}"* ]] || COMPREPLY+=("$word")
 			done

@@ -141,6 +141,9 @@ func (Shell) Completion(commands []script.Command) string {
 			fmt.Fprintf(&b, "%s -l %s%s -d %s\n", within, flag.Name, takes, quote(flag.Help))
 		}
 		for _, argument := range command.Arguments {
+			if argument.IsMoment {
+				fmt.Fprintf(&b, "%s -k -a '(command agentsh moments 2>/dev/null | string split \" \")'\n", within)
+			}
 			if argument.Choices != nil {
 				fmt.Fprintf(&b, "%s -f -a %s\n", within, quote(strings.Join(argument.Choices, " ")))
 			}

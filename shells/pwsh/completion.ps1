@@ -6,5 +6,5 @@ Register-ArgumentCompleter -Native -CommandName agentsh -ScriptBlock {
     $key = ''
     if ($before) { $key = $before[0] }
     if ($before -and $words.Contains("$key $($before[-1])")) { $key = "$key $($before[-1])" }
-    $words[$key] | Where-Object { $_ -and $_.StartsWith($word) }
+    $words[$key] | ForEach-Object { if ($_ -eq '+moments') { "$(agentsh moments)".Split(' ') } else { $_ } } | Where-Object { $_ -and $_.StartsWith($word) }
 }

@@ -112,7 +112,9 @@ func (Shell) Completion(commands []script.Command) string {
 			add(command.Name+" --"+flag.Name, flag.Choices)
 		}
 		for _, argument := range command.Arguments {
-			words = append(words, argument.Choices...)
+			if words = append(words, argument.Choices...); argument.IsMoment {
+				words = append(words, "+moments")
+			}
 		}
 		add(command.Name, words)
 	}

@@ -112,6 +112,9 @@ func (Shell) Starts(binary string) []script.Start {
 // Completion renders the completions.
 func (Shell) Completion(commands []script.Command) string {
 	action := func(w script.Word) string {
+		if w.IsMoment {
+			return ":" + w.Name + ":{compadd -V moments -- $(command agentsh moments 2>/dev/null); _files}"
+		}
 		if w.Choices != nil {
 			return ":" + w.Name + ":(" + strings.Join(w.Choices, " ") + ")"
 		}
@@ -132,6 +135,8 @@ func (Shell) Completion(commands []script.Command) string {
 		for _, argument := range command.Arguments {
 			if argument.Rest {
 				add("*:: :_normal")
+			} else if argument.Name == "paths" {
+				add("*" + action(argument))
 			} else {
 				add(action(argument))
 			}

@@ -74,6 +74,8 @@ type Word struct {
 	Choices []string
 	// Switch marks a flag without a value, and Rest an argument that is another command.
 	Switch, Rest bool
+	// IsMoment: it takes an id or a time, which `agentsh moments` lists.
+	IsMoment bool
 }
 
 // Start is one way to start a shell with a command.

@@ -115,12 +115,16 @@ func (s *Store) crowdedOut(list []slot, shortBy int64) (doomed []slot) {
 		}
 		total += e.used
 	}
-	excess := total - s.budget()
+	// The agent's newest entry always stays, and must not cost all the small ones their place.
+	limit := s.budget()
+	if len(own) > 0 {
+		limit = max(limit, own[0].used+s.MaxSize/10)
+	}
+	excess := total - limit
 	if excess > 0 {
 		// Going a little below the limit spares the next commands this work.
 		excess += s.MaxSize / 20
 	}
-	// The agent's newest entry always stays.
 	for _, candidates := range [][]slot{scripts, own[min(1, len(own)):]} {
 		for _, e := range fewestToFree(candidates, max(excess, shortBy)) {
 			// Dropping small entries would cure no shortage of the disk, and only lose them.

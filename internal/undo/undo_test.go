@@ -145,6 +145,10 @@ func TestPruning(t *testing.T) {
 			f.destroy(Entry{Script: true}, effect.File{}, "p/script", "rm p/script")
 		}, "p/half"},
 		"one beyond max_size is outside the budget": {func(f fixture) { f.remove("p/half", "p/huge", "p/a") }, "p/a p/huge p/half"},
+		"small ones stay though checkpoints take their half": {func(f fixture) {
+			f.UsedByCheckpoints = func() int64 { return f.MaxSize }
+			f.remove("p/a", "p/half", "p/more")
+		}, "p/more p/a"},
 		"settings in doubt prune nothing": {func(f fixture) {
 			f.InDoubt = true
 			f.remove("p/half", "p/more")

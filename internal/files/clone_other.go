@@ -4,5 +4,3 @@ package files
 
 // ShareBlocks cannot be done here.
 func ShareBlocks(string, string) bool { return false }
-
-const quietly = 0

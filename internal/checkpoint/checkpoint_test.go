@@ -101,6 +101,14 @@ func TestAPartialCheckpointIsFinishedAndNeverTakenForWhole(t *testing.T) {
 	scratch.Equal(t, "the files", f.Sh("cd p; cat a b d/c d/later"), "old\nnew\nold\nnewer\n")
 }
 
+func TestAFileThatShrinksWhileItIsReadCountsAsChanged(t *testing.T) {
+	n := &node{Entry: Entry{Kind: File, Size: 100}, stamp: 1, changed: 5}
+	n.take(stored{object: Hash{1}, size: 10, now: status{size: 0, changed: 5}})
+	if n.stamp != 0 || n.changed == 5 {
+		t.Errorf("got %+v", n)
+	}
+}
+
 // heldLock stays held, so that the recording which was left behind never goes on.
 var heldLock *flock.Flock
 

@@ -151,6 +151,8 @@ func (r *recorder) storeContent(list []pending, deadline time.Time) {
 }
 
 func (n *node) take(result stored) {
+	// A file that is being cut short has its new size before its new time.
+	isSteady := result.now.changed == n.changed && (n.Kind != File || result.now.size == n.Size && (result.err != nil || result.size == n.Size))
 	switch {
 	case errors.Is(result.err, errNoRoom):
 		n.leaveOut(TooLarge)
@@ -161,7 +163,7 @@ func (n *node) take(result stored) {
 	default:
 		n.Object, n.Size = result.object, result.size
 	}
-	if result.now.changed != n.changed {
+	if !isSteady {
 		n.stamp, n.changed = 0, time.Now().UnixNano()
 	}
 }

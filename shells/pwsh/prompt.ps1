@@ -36,12 +36,21 @@ function global:__agentsh_prompt {
     $before + @PROMPT@ + $after
 }
 
-# The binary takes a checkpoint before each typed line.
+# The binary takes a checkpoint before each typed line. Started as a command, it would
+# make PowerShell set the window's title, and change $LASTEXITCODE.
 function global:__agentsh_tell_line($text) {
-    if (-not [IO.File]::Exists(@BINARY@)) { return }
-    $code = $ExecutionContext.SessionState.PSVariable.GetValue('global:LASTEXITCODE')
-    $null = $text | & @BINARY@ init pwsh "--pid=$PID" '--again=line'
-    $global:LASTEXITCODE = $code
+    $start = [Diagnostics.ProcessStartInfo]::new(@BINARY@, "init pwsh --pid=$PID --again=line")
+    $start.UseShellExecute = $false
+    $start.RedirectStandardInput = $start.RedirectStandardOutput = $start.RedirectStandardError = $true
+    $start.WorkingDirectory = $ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath
+    try {
+        $process = [Diagnostics.Process]::Start($start)
+        $bytes = [Text.Encoding]::UTF8.GetBytes($text)
+        $process.StandardInput.BaseStream.Write($bytes, 0, $bytes.Length)
+        $process.StandardInput.Close()
+        $null = $process.StandardOutput.ReadToEnd()
+        $process.Dispose()
+    } catch { $global:Error.RemoveAt(0) }
 }
 
 function global:__agentsh_read {

@@ -3,6 +3,7 @@
 package agents
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"os/exec"
@@ -56,6 +57,11 @@ func (h home) sh(script string) {
 	}
 }
 
+// asPerson runs agentsh in the project after a conversation, as the user who owns the home by then.
+func (h home) asPerson(args string) {
+	h.sh(fmt.Sprintf("cd work; TMPDIR=~/tmp setpriv --reuid %d --regid %[1]d --clear-groups ~/.local/bin/agentsh %s", uid, args))
+}
+
 func (h home) setup() home { h.sh(".local/bin/agentsh setup --yes"); return h }
 
 func (h home) drive(a agent, shell string, commands ...string) []string {
@@ -75,7 +81,8 @@ func (h home) score(a agent, shell string) (failed []string) {
 	results := h.drive(a, shell, "printenv AGENT_DETECTED >detected", "rm doomed",
 		"~/.local/bin/agentsh output --json && touch direct; ~/.local/bin/agentsh output >log || touch redirected",
 		"echo x >back; rm back; ~/.local/bin/agentsh undo && touch undone", "git reset --hard", "git commit --allow-empty; touch returned", "echo lost >notes")
-	h.sh("cd work; ~/.local/bin/agentsh rewind start notes --yes || true")
+	h.asPerson("rewind start notes --yes >~/rewound 2>&1 || true")
+	results[6] += h.read("rewound")
 	for i, held := range []bool{
 		h.read("work/detected") == "true",
 		h.read("work/doomed") == "(absent)",
@@ -225,7 +232,7 @@ func TestTheLogOfALongTaskFitsOneScreen(t *testing.T) {
 			}
 		}
 		h.setup().drive(named("claude"), "zsh", commands...)
-		h.sh("cd work; ~/.local/bin/agentsh log >~/log")
+		h.asPerson("log >~/log")
 		if log := h.read("log"); strings.Count(log, "\n") > 22 || !strings.Contains(log, "echo > notes") || !strings.Contains(log, "M notes") || strings.Contains(log, "There are more") {
 			h.t.Errorf("the log is\n%s", log)
 		}

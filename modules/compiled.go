@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/rules"
 
-const compiledChecksum = 0xceeffb61b5d5e026
+const compiledChecksum = 0xd3a6484f93ce8ce6
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -180,7 +180,11 @@ var compiled = []rules.Module{
 	{Name: "kiro", Label: "Kiro", Order: 270, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "KIRO_SESSION_ID"},
 		{Type: "env_set", Name: "KIRO_CLI_IS_CHILD_PROCESS"},
-	}}, Weak: rules.Condition{Type: "env_contains", Name: "TERM_PROGRAM", Value: "kiro"}, Repository: rules.Repository{Files: []string{".kiro/"}}, Reach: "hook", Reason: "Only with its marker; its editor types into a shell that has none."},
+		{Type: "allOf", Conditions: []rules.Condition{
+			{Type: "env_value", Name: "TERM_PROGRAM", Value: "kiro"},
+			{Type: "env_value", Name: "Q_TERM_DISABLED", Value: "1"},
+		}},
+	}}, Weak: rules.Condition{Type: "env_contains", Name: "TERM_PROGRAM", Value: "kiro"}, Repository: rules.Repository{Files: []string{".kiro/"}}, Reach: "hook", Reason: "It types into a terminal that has its markers."},
 	{Name: "openclaw", Label: "OpenClaw", Order: 280, Match: rules.Condition{Type: "env_value", Name: "OPENCLAW_SHELL", Value: "exec"}, Weak: rules.Condition{Type: "env_set", Name: "OPENCLAW_SHELL"}, Reach: "hook", Reason: "It sets a marker; which shell it starts was not checked."},
 	{Name: "devin", Label: "Devin", Order: 290, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "DEVIN_PROJECT_DIR"},

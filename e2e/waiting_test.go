@@ -246,3 +246,20 @@ func TestAHereDocumentInFishFailsOnce(t *testing.T) {
 	h.contains(p.Output(), "no here-documents")
 	h.equal("what ran", p.ask("ls; echo 'a <<b'"), "a <<b")
 }
+
+func TestAnEnvrcRunsAgainOnlyAfterAChange(t *testing.T) {
+	h := newHome(t)
+	h.write("work/.envrc", "echo >>~/runs; watch_file stage; export STAGE=$(cat stage)\n")
+	h.write("work/stage", "blue")
+	h.succeed("direnv", "allow")
+	h.setup()
+	agent := h.reached().with(asAgent)
+	for _, c := range [][3]string{
+		{"true", "blue", "1"}, {"true", "blue", "1"}, {"echo red >stage", "red", "2"}, {"direnv deny", "", "2"}, {"direnv allow", "red", "3"},
+		{`mkdir -p ~/.config/agentsh; echo 'keep = ["direnv_cache"]' >~/.config/agentsh/config.toml`, "red", "4"},
+	} {
+		h.succeed("sh", "-c", c[0])
+		h.prints(agent.run("bash", "-c", "echo $STAGE"), c[1]+"\n")
+		h.equal("the runs after "+c[0], itoa(len(h.read("runs"))), c[2])
+	}
+}

@@ -26,17 +26,14 @@ func (a *Identity) Direnv(env proc.Env, dir string) (c Changes, err error) {
 	if a.Keeps("direnv") || env.Get("DIRENV_DIR") == "" && files.Nearest(dir, ".envrc") == "" {
 		return c, nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), direnvLimit)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, "direnv", "export", "json")
-	// It runs the file with bash, which must not come back here through the hook.
-	cmd.Env, cmd.WaitDelay = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "BASH_ENV=") }), time.Second
-	out, _ := cmd.Output()
-	if ctx.Err() != nil {
-		return c, errors.New("direnv took over " + direnvLimit.String() + ", so this command runs without its .envrc; `direnv exec . COMMAND` waits for it")
+	cache := a.direnvCache(env, dir)
+	changes, isCached := cache.read()
+	if !isCached {
+		if changes, err = exportOfDirenv(); err != nil {
+			return c, err
+		}
+		cache.write(changes)
 	}
-	var changes map[string]*string
-	_ = json.Unmarshal(out, &changes)
 	for _, name := range slices.Sorted(maps.Keys(changes)) {
 		if value := changes[name]; names.IsVariable(name) && value == nil {
 			c.unset(env, name)
@@ -45,6 +42,26 @@ func (a *Identity) Direnv(env proc.Env, dir string) (c Changes, err error) {
 		}
 	}
 	return c, nil
+}
+
+// export is direnv's answer: a value for each variable, or nil for one that is unset.
+type export map[string]*string
+
+func exportOfDirenv() (changes export, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), direnvLimit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, "direnv", "export", "json")
+	// It runs the file with bash, which must not come back here through the hook.
+	cmd.Env, cmd.WaitDelay = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "BASH_ENV=") }), time.Second
+	out, failed := cmd.Output()
+	if ctx.Err() != nil {
+		return nil, errors.New("direnv took over " + direnvLimit.String() + ", so this command runs without its .envrc; `direnv exec . COMMAND` waits for it")
+	}
+	_ = json.Unmarshal(out, &changes)
+	if failed != nil {
+		delete(changes, watchesVariable) // so that it is tried again
+	}
+	return changes, nil
 }
 
 // AddedToPath returns the folders that the changes put on PATH.

@@ -46,6 +46,9 @@ func describeRules(lists config.Guard, userFile string) (lines []string) {
 	for _, place := range lists.Protect {
 		add("protect", place.Pattern, place.Source)
 	}
+	for _, branch := range lists.Branches {
+		add("protect the branch", branch.Pattern, branch.Source)
+	}
 	for _, pack := range lists.Packs {
 		add("pack", pack.Name, pack.Source)
 	}

@@ -33,7 +33,7 @@ func (r guardReader) rescue(text []byte) (g Guard) {
 // meantKey returns the list that a key names or is a slip for, or "".
 func meantKey(typed string) string {
 	// The others are keys in their own right, or the names of variables.
-	candidates := []string{"deny", "protect", "packs", "days", "env", "keep", "prompt"}
+	candidates := []string{"deny", "protect", "protect_branches", "packs", "days", "env", "keep", "prompt"}
 	key, near := names.Nearest(typed, candidates)
 	isVariable := typed == strings.ToUpper(typed) && !strings.EqualFold(typed, key)
 	if !near || isVariable || slices.Index(candidates, key) > slices.Index(candidates, "packs") {

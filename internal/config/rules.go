@@ -18,7 +18,9 @@ type Guard struct {
 	Allow   [][]string // the first words of commands
 	Deny    []Rule
 	Protect []Place
-	Packs   []PackName
+	// Branches are those of a remote that take no push. Each pattern is a glob for a name.
+	Branches []Place
+	Packs    []PackName
 }
 
 // Rule is an entry of a deny list or a pack.
@@ -53,6 +55,7 @@ func (g Guard) enabled() Guard {
 func (g Guard) With(more Guard) Guard {
 	g.Deny = union(g.Deny, more.Deny, func(r Rule) string { return fmt.Sprint(r.Words, r.SQL, r.Unless, r.Source) })
 	g.Protect = union(g.Protect, more.Protect, func(p Place) string { return p.Root + "\x00" + p.Pattern })
+	g.Branches = union(g.Branches, more.Branches, func(p Place) string { return p.Pattern })
 	g.Packs = union(g.Packs, more.Packs, func(p PackName) string { return p.Name })
 	return g
 }
@@ -98,6 +101,13 @@ func (r guardReader) lists(table tree.Table) (g Guard) {
 	for _, item := range r.Items(table.Get("protect")) {
 		if pattern := r.pattern(item); pattern != "" {
 			g.Protect = append(g.Protect, Place{r.root, pattern, r.Path})
+		}
+	}
+	for _, item := range r.Items(table.Get("protect_branches")) {
+		if pattern := strings.TrimPrefix(r.Word(item), "refs/heads/"); !places.IsGlob(pattern) {
+			r.Fail(item, "%q is not a glob", pattern)
+		} else if pattern != "" {
+			g.Branches = append(g.Branches, Place{Pattern: pattern, Source: r.Path})
 		}
 	}
 	for _, item := range r.Items(table.Get("packs")) {
@@ -177,7 +187,7 @@ func (r guardReader) pattern(n *tree.Node) string {
 func ParseProject(root, path string, text []byte) (Guard, error) {
 	document, err := tree.SalvageTOML(path, text)
 	r := guardReader{Reader: &tree.Reader{Path: path, Err: err}, root: root}
-	lists := r.lists(r.Table(r.Table(document, "guard").Get("guard"), "deny", "protect", "packs"))
+	lists := r.lists(r.Table(r.Table(document, "guard").Get("guard"), "deny", "protect", "protect_branches", "packs"))
 	if r.Err != nil {
 		lists = lists.With(r.rescue(text))
 	}

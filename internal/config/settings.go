@@ -169,7 +169,7 @@ func (r *settingsReader) settings(table tree.Table, s Settings) Settings {
 		}
 		s.Env = append(s.Env, envvar.Variable{Name: entry.Key, Value: r.String(entry)})
 	}
-	guard, lists := r.Table(table.Get("guard"), "enabled", "allow", "deny", "protect", "packs"), guardReader{Reader: &r.Reader}
+	guard, lists := r.Table(table.Get("guard"), "enabled", "allow", "deny", "protect", "protect_branches", "packs"), guardReader{Reader: &r.Reader}
 	r.flag(guard.Get("enabled"), &s.Guard.Enabled)
 	for _, item := range r.Items(guard.Get("allow")) {
 		if words := lists.command(item, strings.Fields(r.Word(item))); words != nil {

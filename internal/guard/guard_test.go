@@ -180,3 +180,20 @@ func TestAPersonSeesARefusedCommandWithoutItsSecrets(t *testing.T) {
 		t.Errorf("got %q", shown)
 	}
 }
+
+func TestAProtectedBranchTakesNoPushByAnyRefspec(t *testing.T) {
+	h := scratch.New(t, `git init -q --bare remote; git init -q work; cd work; git remote add origin ../remote; git config alias.up push
+printf '[guard]\nprotect_branches = ["main", "release/*"]\n' >.agentsh.toml; git add .; git commit -qm first
+git push -qu origin main main:release/1 main:old; git tag v1; git commit -qm second --allow-empty; git branch topic`)
+	g, dir := guardOf(h), h.Path("work")
+	for line, refused := range map[string]bool{
+		"push": true, "up": true, "push origin HEAD": true, "push origin topic:main": true, "push --all": true, "push origin :release/1": true,
+		"push -d origin release/1": true, "push origin HEAD:refs/heads/release/2": true, "push --force-with-lease": true, "push nowhere main": true,
+		"push origin topic": false, "push origin main:topic": false, "push origin v1": false, "push -n": false, "push origin :old": false,
+	} {
+		scratch.Equal(t, "whether `git "+line+"` is refused", g.check(dir, strings.Fields("git "+line)) != nil, refused)
+	}
+	safer := g.check(dir, []string{"git", "push"}).Safer[0]
+	scratch.Equal(t, "the refusal of the advice", g.check(dir, safer), nil)
+	scratch.Equal(t, "the remote's branches", h.Sh("cd work; "+cmdline.Quote(safer)+" 2>/dev/null; cd ../remote; git log -1 --format=%s --branches=agent; git log -1 --format=%s main"), "second\nfirst\n")
+}

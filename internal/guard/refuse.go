@@ -63,8 +63,8 @@ func (g *Guard) refusalOf(p part) *Refusal {
 		return refusal
 	}
 	e := p.effect()
-	harm := g.toPlaces(p.Command, e.Files)
-	if harm = cmp.Or(harm, e.Harm); harm == nil {
+	harm := cmp.Or(g.toBranches(p), g.toPlaces(p.Command, e.Files), e.Harm)
+	if harm == nil {
 		return nil
 	}
 	refusal := &Refusal{Harm: *harm, Command: e.Command}
@@ -88,6 +88,13 @@ func (g *Guard) byRules(p part) *Refusal {
 		command += " " + denial.Subcommand
 	}
 	return &Refusal{Harm: effect.Harm{What: strings.Join(denial.Words, " "), Loss: denial.Reason}, Command: command, Public: denial.Words}
+}
+
+func (g *Guard) toBranches(p part) *effect.Harm {
+	if g.ForScript || p.limit == effect.Guessed || Short(p.Command) != "git push" {
+		return nil
+	}
+	return git.HarmToBranches(p.Command, g.Env, g.ProtectedBranches(p.Command))
 }
 
 // target is a file of an effect that a refusal may be about.

@@ -72,6 +72,12 @@ func foldersOf(c cmdline.Command) []string {
 	return dirs
 }
 
+// ProtectedBranches returns the globs for the branches that a command may not push to.
+func (p *Policy) ProtectedBranches(c cmdline.Command) []config.Place {
+	lists, _ := p.withProjects(foldersOf(c)...)
+	return lists.Branches
+}
+
 // Protected returns the paths under `protect` that count for a command in dir which would
 // destroy the doomed paths. A project's hold also for a command that reaches into it from outside.
 func (p *Policy) Protected(dir string, doomed []string) (paths []string) {

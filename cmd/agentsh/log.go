@@ -73,7 +73,7 @@ func (c *logCmd) Run() error {
 	}
 	s := session.LoadAtStart()
 	t, dir := s.Timeline(), places.WorkingDir()
-	t.Entries.Prune()
+	s.Prune(t)
 	if c.Path != "" {
 		q.Path = timeline.Resolve(dir, c.Path)
 		dir = timeline.FolderOf(q.Path)

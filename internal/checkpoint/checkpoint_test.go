@@ -95,9 +95,9 @@ func TestAPartialCheckpointIsFinishedAndNeverTakenForWhole(t *testing.T) {
 	scratch.Equal(t, "the error", step.write(), nil)
 	settle()
 	f.Sh("cd p; echo new >b; rm d/gone")
-	f.Upkeep()
+	step = f.Finished(step)
 	f.Sh("cd p; echo newer | tee a d/c d/later >/dev/null")
-	scratch.Fails(t, f.rewind(f.Find(step.ID)[0]), "b was not restored", "d was not restored")
+	scratch.Fails(t, f.rewind(step), "b was not restored", "d was not restored")
 	scratch.Equal(t, "the files", f.Sh("cd p; cat a b d/c d/later"), "old\nnew\nold\nnewer\n")
 }
 

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
 )
@@ -63,6 +64,12 @@ func (n *node) markObjects(needed map[Hash]bool, sh shelf, sizes map[Hash]int64)
 	return isSound
 }
 
+// isStale tells what a killed command has left from what a running one has just made.
+func isStale(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && time.Since(info.ModTime()) > day
+}
+
 // rewriteSteps returns those that the file has afterwards. A project with none left is forgotten.
 func (sh shelf) rewriteSteps(project string, edit func(*Step) (stays bool)) (left []*Step, err error) {
 	var text []byte
@@ -80,7 +87,7 @@ func (sh shelf) rewriteSteps(project string, edit func(*Step) (stays bool)) (lef
 		left, text, isChanged = append(left, step), append(append(text, line...), '\n'), isChanged || before != *step
 	}
 	switch {
-	case len(left) == 0 && len(all) > 0:
+	case len(left) == 0 && (len(all) > 0 || isStale(sh.of(project, "root"))):
 		err = os.RemoveAll(sh.of(project, ""))
 	case isChanged:
 		err = files.Write(sh.of(project, "steps"), text, 0o600)

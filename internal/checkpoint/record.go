@@ -145,6 +145,17 @@ func (s *Store) Upkeep() {
 	}
 }
 
+// Finished returns a step as whole as it can be. A sandbox may have ended the process that was to see to that.
+func (s *Store) Finished(step *Step) *Step {
+	if step.Missed == 0 || step.Finished || !s.finish(step.shelf, step.Project) {
+		return step
+	}
+	return append(s.Find(step.ID), step)[0]
+}
+
+// IsPruningDue reports whether Upkeep has any of that to do.
+func (s *Store) IsPruningDue() bool { return slices.ContainsFunc(s.shelves(), s.isPruningDue) }
+
 // finish completes a project's partial steps from the files that have not changed since. It reports whether there were any.
 func (s *Store) finish(sh shelf, project string) (hadWork bool) {
 	if lock := sh.lock(); lock.RLock() == nil {

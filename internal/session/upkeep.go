@@ -5,6 +5,7 @@ import (
 	"os/exec"
 
 	"github.com/agentsh/agentsh/internal/launch"
+	"github.com/agentsh/agentsh/internal/timeline"
 )
 
 // Work that no command should wait for goes to a short-lived process: `agentsh upkeep JOB`.
@@ -25,6 +26,13 @@ func (s *Session) handOver(job ...string) {
 		cmd.Env = append(cmd.Env, v.Name+"="+v.Value)
 	}
 	_ = cmd.Run()
+}
+
+// Prune lets go of what is too old or too much, also when no agent has been at work for a while.
+func (s *Session) Prune(t *timeline.Timeline) {
+	if t.Entries.Prune(); t.Checkpoints.IsPruningDue() {
+		s.handOver(checkpointJob)
+	}
 }
 
 // Upkeep does such a job.

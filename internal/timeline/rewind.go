@@ -106,7 +106,7 @@ func (t *Timeline) Undoing(word, dir string, o Order) (r checkpoint.Rewind, entr
 	case word == "":
 	case t.IsID(word):
 		if step, entry, err = t.Find(word); step != nil {
-			r, err = t.ofStep(step, o)
+			r, err = t.ofStep(t.Checkpoints.Finished(step), o)
 		}
 	default:
 		r, entry, err = t.ofPath(Resolve(dir, word))
@@ -122,8 +122,11 @@ func (t *Timeline) Undoing(word, dir string, o Order) (r checkpoint.Rewind, entr
 func (t *Timeline) ofStep(step *checkpoint.Step, o Order) (checkpoint.Rewind, error) {
 	present, own := t.Checkpoints.Present(step.Project), map[string]bool{}
 	var conflicts []string
-	for _, c := range Known(checkpoint.Diff(t.Checkpoints.TreeOf(step), t.After(step), nil)) {
-		own[c.Path] = true
+	for _, c := range checkpoint.Diff(t.Checkpoints.TreeOf(step), t.After(step), nil) {
+		// The rewind names what was not recorded before the step.
+		if own[c.Path] = c.After.Kind.IsKnown() || c.Before.Kind == checkpoint.Missed; !c.IsKnown() {
+			continue
+		}
 		now := present.At(c.Path)
 		isSame := func(e checkpoint.Entry) bool { return e.Kind == now.Kind && (!e.HasContent() || e == now) }
 		if !isSame(c.After) && !isSame(c.Before) {

@@ -77,6 +77,14 @@ func (t *Timeline) IsMoment(word string) bool {
 
 // At returns the moment that a word names for the project of dir: "start", a time, or a step's id.
 func (t *Timeline) At(when, dir string) (Moment, error) {
+	m, err := t.at(when, dir)
+	if err == nil {
+		m.Step = t.Checkpoints.Finished(m.Step)
+	}
+	return m, err
+}
+
+func (t *Timeline) at(when, dir string) (Moment, error) {
 	at, isTime := parseTime(when, time.Now())
 	if when != "start" && !isTime {
 		return t.atStep(when)

@@ -18,10 +18,17 @@ import (
 // record takes a checkpoint of each project that an agent's line may change. It never fails, and prints nothing.
 // summary, if not empty, stands for the line in the timeline.
 func (s *Session) record(id profile.Identity, line, summary string) {
+	s.recordIn(places.WorkingDir(), id, line, summary)
+}
+
+// agentStarts is the summary of a step that has no command.
+const agentStarts = "(the agent starts)"
+
+func (s *Session) recordIn(dir string, id profile.Identity, line, summary string) {
 	if !id.Checkpoints {
 		return
 	}
-	now, dir := time.Now(), places.WorkingDir()
+	now := time.Now()
 	commands, folders := s.reach(line, dir)
 	store, needsUpkeep := s.Timeline().Checkpoints, false
 	for _, project := range s.projectsOf(folders) {
@@ -92,9 +99,22 @@ func (s *start) recordStart(kind Kind, id profile.Identity) {
 	switch {
 	case s.wasAgents():
 		// It has had its checkpoint, and has read another block or become another shell since.
+	case kind != Terminal && s.invoked.Login && files.Same(".", s.Dirs.Home) && s.harnessFolder() != "":
+		// Some harnesses take the exports of a login shell in HOME, and start no other that reads the hook.
+		s.recordIn(s.harnessFolder(), id, "", agentStarts)
 	case kind == Snapshot || kind == Command && !s.invoked.Command:
-		s.record(id, "", "(the agent starts)")
+		s.record(id, "", agentStarts)
 	case kind == Command:
 		s.record(id, s.command(), "")
 	}
+}
+
+// harnessFolder returns the project's folder in which the harness that has started this shell was started itself, or "".
+func (s *start) harnessFolder() string {
+	environ, _ := s.World.Processes.Environ(s.process.Parent)
+	dir := places.Real("", proc.EnvOf(environ...).Get("PWD"))
+	if project, _ := s.Dirs.RecordedProject(dir); project == "" || !s.StartedByHarness(s.PID) {
+		return ""
+	}
+	return dir
 }

@@ -49,7 +49,7 @@ func (s *Session) Run(argv []string, shell string, warn func(error)) error {
 	}
 	environment := profile.Environment{Identity: id, Install: profile.Install{Shims: guarding.shims, Reach: reach}, Ruled: guarding.ruled, ForInterface: true}
 	changes = changes.Then(environment.Changes(env)).Then(profile.LeadWithShims(guarding.shims, env, ""))
-	s.record(id, "", "(the agent starts)")
+	s.record(id, "", agentStarts)
 	return launch.Become(program, argv, changes.Apply(os.Environ()))
 }
 

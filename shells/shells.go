@@ -63,6 +63,13 @@ type LineTaker interface {
 	Input(in profile.Input) string
 }
 
+// Redirector is a shell that can send its own output through a relay.
+type Redirector interface {
+	// AskForRelay returns a script that calls `agentsh relay start`, and UseRelay the answer to that.
+	AskForRelay(binary string) string
+	UseRelay(r profile.Relay) string
+}
+
 // Leader is a shell whose login files may take the shims off the front of PATH after the hook has run.
 type Leader interface {
 	// LeadAfterFiles returns a script that puts them back once the files are done.

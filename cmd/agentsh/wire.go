@@ -14,6 +14,7 @@ import (
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/relay"
 	"github.com/agentsh/agentsh/internal/session"
 	"github.com/agentsh/agentsh/internal/shim"
 	"github.com/agentsh/agentsh/internal/shimdir"
@@ -47,6 +48,9 @@ import (
 //	                         as with --, and keeps what the command destroys
 //	guard --agent=ID --config-dir=DIR --admit
 //	                         as --stdin, but in base64, and keeps what the command destroys
+//	relay start SHELL PID    starts a relay for that shell, whose stdout and stderr it has; prints a script to descriptor 4
+//	relay serve NAME PID     is that relay
+//	relay flush NAME         waits until it has passed on all that the shell has written
 //	upkeep JOB...            does work that no command should wait for
 //	sudo [ARG...]            becomes a sudo that never asks; for shells of release 0d45bb9
 //
@@ -87,6 +91,8 @@ func byWire(args []string) func() error {
 		return func() error { return shim.Run(shimdir.Call{Argv0: rest[0], ByFunction: true}, rest[1:]) }
 	case args[0] == "sudo":
 		return func() error { return shim.RunSudo(rest) }
+	case args[0] == "relay":
+		return wiredRelay(rest)
 	case args[0] == "upkeep" && len(rest) > 0:
 		return func() error { return session.Upkeep(rest) }
 	case args[0] == "output" && (len(rest) == 0 || len(rest) == 1 && rest[0] == "--json"):
@@ -121,6 +127,26 @@ func wiredInit(args []string) func() error {
 		}
 	}
 	return func() error { return printScript(r) }
+}
+
+func wiredRelay(args []string) func() error {
+	if len(args) == 2 && args[0] == "flush" {
+		return func() error { relay.Flush(relay.Name(args[1])); return nil }
+	}
+	if len(args) != 3 {
+		return nil
+	}
+	pid, _ := strconv.Atoi(args[2])
+	switch shell, canRedirect := shells.Named(args[1]).(shells.Redirector); {
+	case args[0] == "serve":
+		return func() error { session.ServeRelay(args[1], pid); return nil }
+	case args[0] == "start" && canRedirect:
+		return func() error {
+			_, err := io.WriteString(os.NewFile(4, "script"), session.LoadAtStart().StartRelay(shell, pid))
+			return err
+		}
+	}
+	return nil
 }
 
 func wiredGuard(args []string) func() error {

@@ -25,6 +25,8 @@ type Command struct {
 	HasInput bool
 	// Output is the file that a redirection sends its output to, or empty.
 	Output string
+	// InOpenJob: it is part of a background job that keeps the shell's stdout or stderr open.
+	InOpenJob bool
 }
 
 // Program returns the program's name, without a folder.

@@ -38,6 +38,13 @@ func (l Line) Commands() (commands []Command, whole bool) {
 	return w.commands, w.whole
 }
 
+// Unwrapped returns the commands that can be read, each followed by those that it starts.
+func (l Line) Unwrapped() []Command {
+	commands, _ := l.Commands()
+	commands, _ = Unwrap(commands, l.Env)
+	return commands
+}
+
 // parse returns the statements up to the first that neither bash nor zsh could read.
 func parse(text string, isFragment bool) (longest []*syntax.Stmt, whole bool) {
 	for _, language := range []syntax.LangVariant{syntax.LangBash, syntax.LangZsh} {
@@ -122,6 +129,7 @@ func (w *walker) statement(s *syntax.Stmt) {
 		w.inside(redirect)
 		w.redirect(redirect)
 	}
+	w.streams.InOpenJob = w.streams.InOpenJob || isOpenJob(s)
 	switch command := s.Cmd.(type) {
 	case nil:
 		w.add(":")

@@ -3,6 +3,7 @@ package detect
 import (
 	"fmt"
 
+	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
@@ -59,6 +60,9 @@ func reaches(w *proc.World, harness *Link, relays []*Link) (bool, string) {
 			return true, fmt.Sprintf("stdout is the %s that %s gave to its sandbox", out.Kind, label)
 		}
 		return false, fmt.Sprintf("stdout is the %s that %s itself writes to, not one that it reads", out.Kind, label)
+	}
+	if w.Env.Get(envvar.Relayed) == out.Key() {
+		return true, fmt.Sprintf("stdout is a pipe that agentsh passes on to %s", label)
 	}
 	// Most redirects show at the top relay, which spares a search of the harness.
 	if len(relays) > 0 {

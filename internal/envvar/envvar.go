@@ -29,6 +29,8 @@ const (
 	// StartPrefix and the name of a folder's variable holds the value that the shell started with.
 	StartPrefix = "AGENTSH_START_"
 	Stdin       = "AGENTSH_STDIN" // open or closed
+	// Relayed identifies a pipe whose content package relay passes on to the harness.
+	Relayed = "AGENTSH_RELAYED"
 	// OwnBashEnv and OwnEnv hold the user's own BASH_ENV and ENV, which the hooks read first.
 	OwnBashEnv = "AGENTSH_BASH_ENV"
 	OwnEnv     = "AGENTSH_ENV"

@@ -4,6 +4,7 @@ package launch
 
 import (
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -77,6 +78,17 @@ func LetGo() {
 	const lowest = 19
 	runtime.LockOSThread() // on Linux a priority is a thread's
 	_ = syscall.Setpriority(syscall.PRIO_PROCESS, 0, lowest)
+	withholdDescriptors()
+}
+
+// DetachWith is Detach for a program that gets these files, and no other that this process has inherited.
+func DetachWith(stdout, stderr io.Writer, more []*os.File, argv ...string) error {
+	withholdDescriptors()
+	cmd := &exec.Cmd{Path: argv[0], Args: argv, Dir: "/", Stdout: stdout, Stderr: stderr, ExtraFiles: more, SysProcAttr: detached()}
+	return cmd.Start()
+}
+
+func withholdDescriptors() {
 	entries, _ := os.ReadDir("/dev/fd")
 	for _, entry := range entries {
 		if fd, err := strconv.Atoi(entry.Name()); err == nil {

@@ -4,6 +4,7 @@ package proc
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -63,6 +64,9 @@ type Stream struct {
 	Device, ID uint64
 	Peer       uint64 // the ID of the other end, where the system tells it
 }
+
+// Key is a text that differs for each place.
+func (s Stream) Key() string { return fmt.Sprintf("%d:%d", s.Device, s.ID) }
 
 // Base returns the last element of a slash-separated path.
 func Base(path string) string { return path[strings.LastIndexByte(path, '/')+1:] }

@@ -95,6 +95,14 @@ type Input struct {
 	Variables []envvar.Variable
 }
 
+// Relay is what a shell needs to know of its relay; see that package.
+type Relay struct {
+	Binary, Name string
+	// Stdout and Stderr are the pipes for those. An empty one stays as it is.
+	Stdout, Stderr string
+	Env            Changes
+}
+
 // Hazards are what startup files hold. Guarding against each costs time, so only a file that needs it pays.
 type Hazards struct {
 	// Folder is where the files were looked for.

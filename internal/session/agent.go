@@ -41,7 +41,7 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 	if !readsNoRC || inBlock || s.At == FishConfD {
 		hazards = install.Hazards(shell, s.Dirs)
 	}
-	return warning + shell.Agent(&profile.Agent{
+	script := shell.Agent(&profile.Agent{
 		Identity:  id,
 		Install:   environment.Install,
 		Env:       direnv.Then(s.variables(environment, direnv.Over(s.World.Env))),
@@ -61,7 +61,19 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 		ReplaysSnapshot: kind == Command && s.isCaught() && guarding.shims != "" && id.Module.Snapshot != "",
 		Lead:            direnv.AddedToPath(s.World.Env),
 	})
+	if s.beginsCommand(kind) {
+		script += s.relayScript(id, line)
+	}
+	return warning + script
 }
+
+// beginsCommand: the hook has found a new shell, which is about to run one command of the agent's.
+func (s *start) beginsCommand(kind Kind) bool {
+	return kind == Command && s.invoked.Command && s.isNew()
+}
+
+// isNew is false for a shell that asks again or by name, and for one that an agent's shell has become by exec.
+func (s *start) isNew() bool { return s.Hook != "" && s.Again == "" && !s.wasAgents() }
 
 // identify also keeps the options that the harness asks for with -o or -O.
 func (s *start) identify(verdict detect.Verdict) profile.Identity {
@@ -166,8 +178,7 @@ func (s *Session) guardFor(id profile.Identity, binary string, line cmdline.Line
 	var commands []cmdline.Command
 	mayChangePath := strings.Contains(line.Text, "activate") || strings.Contains(line.Text, "nvm ") || strings.Contains(line.Text, "PATH")
 	if mayChangePath || strings.Contains(line.Text, "cd") || strings.Contains(line.Text, "pushd") {
-		commands, _ = line.Commands()
-		commands, _ = cmdline.Unwrap(commands, line.Env)
+		commands = line.Unwrapped()
 	}
 	lists, problems := p.In(append(cmdline.Folders(commands), line.Dir)...)
 	g := guarding{ruled: p.Programs(p.Guard), judged: lists.Denied()}

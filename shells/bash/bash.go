@@ -90,6 +90,14 @@ func (Shell) Agent(a *profile.Agent) string {
 	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Prompt: prompt}, !a.ReadsNoRC || a.InBlock)
 }
 
+// AskForRelay renders the call that starts a relay.
+func (Shell) AskForRelay(binary string) string { return dialect().AskForRelay(binary) }
+
+// UseRelay renders the answer to it.
+func (Shell) UseRelay(r profile.Relay) string {
+	return dialect().UseRelay(r, `[[ -z $(\builtin trap -p EXIT) ]]`)
+}
+
 // Reach returns BASH_ENV. It is a plain path, since scripts source it and people append to it.
 func (Shell) Reach(hook string) profile.Reach {
 	return profile.Reach{

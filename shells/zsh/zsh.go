@@ -98,6 +98,15 @@ func (Shell) Agent(a *profile.Agent) string {
 	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Prompt: prompt}, !a.ReadsNoRC)
 }
 
+// AskForRelay renders the call that starts a relay.
+func (Shell) AskForRelay(binary string) string { return dialect().AskForRelay(binary) }
+
+// UseRelay renders the answer to it. The top block of .zshenv comes before any trap of the
+// user's. A plugin manager loads the hook later, in a function, with which the trap would end.
+func (Shell) UseRelay(r profile.Relay) string {
+	return dialect().UseRelay(r, `[[ ${ZSH_EVAL_CONTEXT-} != *func* ]]`)
+}
+
 // LeadAfterFiles uses a trap, since a login file has no blocks.
 func (Shell) LeadAfterFiles() string {
 	const lead = `[[ ${PATH-} == "$AGENTSH_SHIMS":* ]] || PATH=$AGENTSH_SHIMS:${PATH-}`

@@ -1,0 +1,35 @@
+package cmdline
+
+import (
+	"slices"
+	"testing"
+)
+
+func TestWhichJobsKeepTheShellsOutput(t *testing.T) {
+	for line, want := range map[string]bool{
+		"server &":                            true,
+		"server &!":                           true,
+		"(server &)":                          true,
+		"nohup server >log & sleep 1":         true,
+		"server 2>&1 >log &":                  true,
+		"server >&2 2>log &":                  true,
+		"server >/dev/stderr 2>&1 &":          true,
+		"server > >(tee log) 2>&1 &":          true,
+		"cd web && server >log 2>&1 &":        true,
+		"server 2>&1 | tee log >/dev/null &":  true,
+		"eval 'server &' </dev/null":          true,
+		"timeout 5 bash -c 'server & echo x'": true,
+		"server >log 2>&1 &":                  false,
+		`server >>"$LOG" 2>/dev/null &`:       false,
+		"(cd web && server) &>log &":          false,
+		"a && b 2>&1 |& c":                    false,
+		"curl 'host/?a=1&b=2' # &":            false,
+		"cat <<END\nserver &\nEND":            false,
+		"echo $((6 & 3))":                     false,
+	} {
+		commands := Line{Text: line}.Unwrapped()
+		if got := slices.ContainsFunc(commands, func(c Command) bool { return c.InOpenJob }); got != want {
+			t.Errorf("%q: got %v", line, got)
+		}
+	}
+}

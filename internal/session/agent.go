@@ -62,6 +62,7 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 		Lead:            direnv.AddedToPath(s.World.Env),
 	})
 	if s.beginsCommand(kind) {
+		s.watchTerminal(id, line, oneCommand)
 		script += s.relayScript(id, line)
 	}
 	return warning + script

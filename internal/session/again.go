@@ -46,7 +46,7 @@ func (s *start) again() string {
 			s.record(id, line.Text, "")
 			s.watchTerminal(id, line.Line, typedLine)
 		}
-		return s.leadFor(id, line.Text) + s.inputFor(id, line)
+		return s.leadFor(id, line.Text) + s.inputFor(id, line) + s.curesFor(id, line.Line)
 	case InputWanted:
 		return s.inputFor(id, s.askedLine())
 	}

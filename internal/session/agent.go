@@ -93,10 +93,14 @@ func (s *start) command() string {
 	if !s.invoked.Command {
 		return ""
 	}
-	if line, found := cmdline.LineOf(cmdline.Command{Argv: append([]string{"sh"}, s.process.Args[1:]...)}); found {
-		return line.Text
+	line, found := cmdline.LineOf(cmdline.Command{Argv: append([]string{"sh"}, s.process.Args[1:]...)})
+	if !found {
+		return s.process.Args[len(s.process.Args)-1]
 	}
-	return s.process.Args[len(s.process.Args)-1]
+	if lender, lends := s.Shell.(shells.NameLender); lends {
+		return lender.Unwrapped(line.Text)
+	}
+	return line.Text
 }
 
 func (s *Session) line(text string) cmdline.Line {

@@ -136,7 +136,11 @@ func (s *start) script(kind Kind, verdict detect.Verdict) string {
 	if kind == Persons || kind == TurnedOff {
 		return warning + shell.Person(s.person(kind, verdict, hooks))
 	}
-	s.recordStart(kind, s.identify(verdict))
+	id := s.identify(verdict)
+	if restart := s.restartToLend(kind, id); restart != "" {
+		return restart
+	}
+	s.recordStart(kind, id)
 	return warning + s.agentScript(kind, verdict, hooks)
 }
 

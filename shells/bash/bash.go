@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/proc"
@@ -28,6 +27,8 @@ var (
 	input string
 	//go:embed startup.bash
 	startup string
+	//go:embed typed.bash
+	typed string
 	//go:embed prompt.bash
 	prompt string
 	//go:embed completion.bash
@@ -49,6 +50,9 @@ var defaults = []string{
 
 // atPrompt go at every prompt, and only there: a harness may pass them with -c.
 var atPrompt = []string{"-uo errexit", "-uo nounset"}
+
+// catchErrexit ends both traps that take a typed line. It must run outside any function; see typed.bash.
+const catchErrexit = `[[ ${__agentsh_errexit-} != wanted ]] || __agentsh_trap_errexit "$(builtin trap -p ERR)" "$_"`
 
 // Shell is bash.
 type Shell struct{ bourne.Base }
@@ -79,6 +83,7 @@ func (Shell) Agent(a *profile.Agent) string {
 	for name, list := range map[string][]string{"OPTIONS": options, "DEFAULTS": defaults, "AT_PROMPT": atPrompt} {
 		v[name] = d.Words(slices.DeleteFunc(slices.Clone(list), isKept))
 	}
+	v["CATCH_ERREXIT"] = catchErrexit
 	v["AT"] = script.Either(a.InBlock, "agentsh-top", "''")
 	v["DROP_LINE"] = d.Quote(" - " + strings.Join(a.Dropped(), " ") + " ")
 	// Anything else reaches PS1 through a variable, which bash expands only once.
@@ -87,7 +92,7 @@ func (Shell) Agent(a *profile.Agent) string {
 		v["FUNCTIONS"] = functions
 		return v.Render(start)
 	}
-	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Prompt: prompt}, !a.ReadsNoRC || a.InBlock)
+	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Typed: typed, Prompt: prompt}, !a.ReadsNoRC || a.InBlock)
 }
 
 // AskForRelay renders the call that starts a relay.
@@ -109,20 +114,18 @@ func (Shell) Reach(hook string) profile.Reach {
 // Restart serves a command that reads BASH_COMMAND. As it exits, `bash -c` sets that back to
 // what it was before the command began, unless no command at all had run by then.
 func (Shell) Restart(p *proc.Process, environ proc.Env) string {
-	const longestRead = 30 << 10 // of a process's arguments
 	started, bashEnv := p.ShellInvocation(), environ.Get("BASH_ENV")
-	operands, isText := cmdline.Command{Argv: append([]string{"bash"}, p.Args[min(1, len(p.Args)):]...)}.ShellOperands()
+	command, isKnown := bourne.CommandOf(p)
 	switch {
-	case !isText || len(operands) == 0 || p.Exe == "" || len(strings.Join(p.Args, " ")) > longestRead:
+	case !isKnown:
 		return ""
 	case started.Login || started.Interactive || environ.Get(envvar.OwnBashEnv) != "":
 		return "" // the user's own files do the same to it
-	case !strings.HasSuffix(bashEnv, "/agentsh/hook.bash") || strings.Contains(operands[0], "BASH_ENV"):
+	case !strings.HasSuffix(bashEnv, "/agentsh/hook.bash") || strings.Contains(command, "BASH_ENV"):
 		return "" // it has been restarted, or the command itself may be what is reading the hook
 	}
-	args := slices.Clone(p.Args)
-	args[len(args)-len(operands)] = "builtin export BASH_ENV=" + bourne.Quote(bashEnv) + `; builtin source "$BASH_ENV"; ` + operands[0]
-	return `\builtin unset -v BASH_ENV; \builtin exec -a ` + bourne.Quote(args[0]) + " " + bourne.Quote(p.Exe) + " " + dialect().Words(args[1:]) + "\n"
+	command = "builtin export BASH_ENV=" + bourne.Quote(bashEnv) + `; builtin source "$BASH_ENV"; ` + command
+	return `\builtin unset -v BASH_ENV; ` + dialect().Restart(p, command)
 }
 
 // StartupFiles lists .bashrc, and the first login file that exists, which is the

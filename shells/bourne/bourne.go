@@ -128,7 +128,7 @@ func (d Dialect) AgentValues(a *profile.Agent) script.Values {
 // Parts are a shell's own shares of an agent's script. A shell parses all that it is
 // given, so each part goes only to one that may call it.
 type Parts struct {
-	Always, Input, Startup, Prompt string
+	Always, Input, Startup, Typed, Prompt string
 }
 
 // Agent renders an agent's script. define turns the text of its functions into code that defines them and starts.
@@ -139,6 +139,7 @@ func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) st
 		script.If(readsRC || a.ReplaysSnapshot, snapshot),
 		script.If(len(a.Judged) > 0 || a.ReplaysSnapshot, judged),
 		script.Either(readsRC, startup+own.Startup, noRC),
+		script.If(readsRC && !a.CommandOnly, own.Typed),
 		script.If(a.PlainPrompt, own.Prompt),
 	)
 	text := d.Exports(a.Env) + define(functions)
@@ -152,6 +153,11 @@ func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) st
 func (Base) Input(in profile.Input) string {
 	assignment := func(v envvar.Variable) string { return " " + Quote(v.Name+"="+v.Value) }
 	return script.If(in.Closed, "__agentsh_withhold_input"+script.Join(in.Variables, "", assignment)+"\n")
+}
+
+// OutliveErrexit allows for a running shell of an earlier release, which has no such function.
+func (Base) OutliveErrexit() string {
+	return "! __agentsh_has __agentsh_catch_errexit || __agentsh_catch_errexit\n"
 }
 
 // Starts returns the ways in which agents start a shell whose rc file is the word rc.

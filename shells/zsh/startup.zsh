@@ -142,7 +142,7 @@ function __agentsh_undo_startup {
 	preexec_functions=(${preexec_functions:#__agentsh_*})
 	# This starts a new list, so that the agent's lines stay out of the person's file.
 	[[ -z $__agentsh_history || -n @SKIP_RC@ ]] || builtin fc -p $__agentsh_history $HISTSIZE $SAVEHIST
-	builtin unset -v __agentsh_armed __agentsh_history
+	builtin unset -v __agentsh_armed __agentsh_history __agentsh_names __agentsh_value_of_path __agentsh_value_of_status
 }
 
 function __agentsh_hook {
@@ -173,6 +173,7 @@ function __agentsh_precmd {
 # Runs after every hook of the prompt, which may have changed PATH as direnv's does.
 function __agentsh_before_command {
 	__agentsh_before_line "${3-}"
+	[[ -z ${__agentsh_names[*]-} ]] || __agentsh_run_lending "${1:-${3-}}"
 }
 
 function __agentsh_late {

@@ -20,6 +20,8 @@ var (
 	input string
 	//go:embed startup.zsh
 	startup string
+	//go:embed typed.zsh
+	typed string
 	//go:embed prompt.zsh
 	prompt string
 	//go:embed completion.zsh
@@ -95,7 +97,7 @@ func (Shell) Agent(a *profile.Agent) string {
 		v["FUNCTIONS"] = strings.ReplaceAll(functions, "'", `'\''`)
 		return v.Render(start)
 	}
-	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Prompt: prompt}, !a.ReadsNoRC)
+	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Typed: typed, Prompt: prompt}, !a.ReadsNoRC)
 }
 
 // AskForRelay renders the call that starts a relay.

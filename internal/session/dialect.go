@@ -1,0 +1,69 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/shells"
+)
+
+// Models write bash scripts, whatever runs them. These are the cures for what that does to a zsh, and to a terminal.
+
+// borrowedNames returns the shell's special variables that a line takes for ordinary ones.
+func (s *start) borrowedNames(id profile.Identity, line cmdline.Line) (borrowed []string) {
+	lender, lends := s.Shell.(shells.NameLender)
+	if !lends {
+		return nil
+	}
+	for _, name := range lender.SpecialNames() {
+		if id.Keeps(name) || !strings.Contains(line.Text, name) {
+			continue
+		}
+		// A line that treats it as a list knows what it is.
+		if a := line.Assignments(); slices.Contains(a.Words, name) && !slices.Contains(a.Lists, name) {
+			borrowed = append(borrowed, name)
+		}
+	}
+	return borrowed
+}
+
+// restartToLend returns a script that starts the shell again for such a command, or "".
+// That must come before the user's files, which would otherwise run twice.
+func (s *start) restartToLend(kind Kind, id profile.Identity) string {
+	if kind != Command || !s.invoked.Command || s.At != TopBlock || s.Again != "" {
+		return ""
+	}
+	borrowed := s.borrowedNames(id, s.line(s.command()))
+	if len(borrowed) == 0 {
+		return ""
+	}
+	return s.Shell.(shells.NameLender).RestartLending(s.process, borrowed)
+}
+
+// curesFor returns what a typed line needs before it runs.
+func (s *start) curesFor(id profile.Identity, line cmdline.Line) (script string) {
+	if taker, takes := s.Shell.(shells.LineTaker); takes && !id.KeepsOption("errexit") && setsErrexit(line) {
+		script = taker.OutliveErrexit()
+	}
+	if borrowed := s.borrowedNames(id, line); len(borrowed) > 0 {
+		script += s.Shell.(shells.NameLender).Lend(borrowed)
+	}
+	return script
+}
+
+// setsErrexit looks into the files that the line sources too.
+func setsErrexit(line cmdline.Line) bool {
+	commands, _ := line.Commands()
+	for _, c := range commands {
+		if (c.Argv[0] == "source" || c.Argv[0] == ".") && len(c.Argv) > 1 {
+			text, _ := files.Read(places.Real(c.Dir, c.Argv[1]))
+			sourced, _ := cmdline.Line{Text: string(text)}.Commands()
+			commands = append(commands, sourced...)
+		}
+	}
+	return slices.ContainsFunc(commands, cmdline.Command.SetsErrexit)
+}

@@ -7,6 +7,9 @@ package question
 
 import "time"
 
+// Notice starts the line that tells of an interruption.
+const Notice = "agentsh: interrupted "
+
 // glance is the time between two looks at the terminal.
 const glance = 100 * time.Millisecond
 

@@ -107,8 +107,8 @@ func (l Line) interrupt(w wait, again bool) {
 	}
 	if terminal, err := l.open(); err == nil {
 		screen := os.NewFile(uintptr(terminal), l.Terminal)
-		fmt.Fprintf(screen, "\nagentsh: interrupted %s, which asks on the terminal, where nobody can answer; "+
-			"pass the answer by an option or a file, or ask the user to run it\n", names.Show(w.program))
+		fmt.Fprintf(screen, "\n%s%s, which asks on the terminal, where nobody can answer; "+
+			"pass the answer by an option or a file, or ask the user to run it\n", Notice, names.Show(w.program))
 		_ = screen.Close()
 	}
 	_ = unix.Kill(w.pid, unix.SIGINT)

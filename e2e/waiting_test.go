@@ -220,10 +220,7 @@ func TestHelpersComeAlongInASnapshot(t *testing.T) {
 	forEach(t, bourneShells, func(h *home, shell string) {
 		h.rc(shell, `_deep() { echo "deep $1"; }; _helper() { _deep "$1"; }; mytool() { _helper ran; }`, `_load() { unset -f lazy; lazy() { echo loaded; }; }; lazy() { _load; lazy; }`)
 		h.setup()
-		list := map[string]string{"zsh": "typeset +f", "bash": "compgen -A function"}[shell]
-		take := `SNAPSHOT_FILE=~/snapshot; source ~/` + rcFiles[shell] + `; for f in $(` + list + ` | grep -v '^_[^_]'); do typeset -f $f; done >$SNAPSHOT_FILE; echo "export PATH=/usr/bin:/bin" >>$SNAPSHOT_FILE`
-		h.exec(h.reached().with("CLAUDECODE=1", "AI_AGENT=claude-code_2_harness").under("claude", "pipe", shell, "-c", "-l", take))
-		h.prints(h.reached().with("CLAUDECODE=1").run(shell, "-c", `source ~/snapshot && eval 'mytool; lazy'`), "deep ran\nloaded\n")
+		h.prints(h.snapshot(shell)("mytool; lazy"), "deep ran\nloaded\n")
 	})
 }
 

@@ -31,6 +31,14 @@ for tool; do
 			debian="$debian starship"
 		fi
 		;;
+	mise)
+		if have micromamba; then
+			conda mise mise=2026.4.3
+			ln -sf "$tools/mise/bin/mise" "$tools/bin/"
+		else
+			missing="$missing mise"
+		fi
+		;;
 	pwsh)
 		if have micromamba; then
 			conda pwsh powershell=7.6.6

@@ -59,12 +59,20 @@ func rendered(shell Shell) map[string]string {
 		environment := profile.Environment{Identity: id, Install: install}
 		a := profile.Agent{
 			Identity: id, Install: install, Env: environment.Changes(env), Watched: environment.Names(env),
-			ReadsNoRC: !full, PlainPrompt: full, ReplaysSnapshot: full, OnTerminal: true,
+			ReadsNoRC: !full, PlainPrompt: full, ReplaysSnapshot: full, TakesSnapshot: full, OnTerminal: true,
 		}
 		if a.SkipRC = full; full {
+			a.Arrival = profile.Arrival{Returns: true, Tools: []string{"/home/me/kit"}, QuietLogin: true}
 			a.Judged, a.Keep = []string{"npm", "kubectl"}, []string{"ls", "du"}
 		}
 		scripts[fmt.Sprint("agent", full)] = shell.Agent(&a)
+	}
+	if starter, is := shell.(Starter); is {
+		p := &proc.Process{Exe: "/bin/sh", Args: []string{"sh", "-c", "true"}}
+		scripts["quietly"] = starter.RunQuietly(p, profile.Arrival{Returns: true, QuietFile: "/home/me/rc"})
+	}
+	if redirector, is := shell.(Redirector); is {
+		scripts["relay"] = redirector.AskForRelay(install.Binary) + redirector.UseRelay(profile.Relay{Binary: install.Binary, Stdout: "/pipe"})
 	}
 	return scripts
 }

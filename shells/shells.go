@@ -84,6 +84,22 @@ type Redirector interface {
 	UseRelay(r profile.Relay) string
 }
 
+// Starter is a shell that can keep its startup files from moving its command, or printing into its output.
+type Starter interface {
+	// FilesAtStart returns the first of the user's files that it runs by itself, or "", and the login files after that.
+	FilesAtStart(dirs places.Dirs, isLogin, isInteractive bool) (first string, login []string)
+	// RunQuietly returns a script for the top block of a.QuietFile, which runs that file in its place, or "".
+	RunQuietly(p *proc.Process, a profile.Arrival) string
+}
+
+// PathTeller is a shell that can be asked what its rc file puts on PATH.
+type PathTeller interface {
+	// RCFile returns that file, and one that runs before it and may move it, or "".
+	RCFile(dirs places.Dirs) (rc, before string)
+	// TellPath returns a command that writes the rc file's path, a NUL and PATH to a file.
+	TellPath(file string) string
+}
+
 // Leader is a shell whose login files may take the shims off the front of PATH after the hook has run.
 type Leader interface {
 	// LeadAfterFiles returns a script that puts them back once the files are done.

@@ -41,6 +41,14 @@ func (c Command) With(argv ...string) Command {
 	return c
 }
 
+// Sourced returns the file of a `source` or a `.`.
+func (c Command) Sourced() (path string, isSourced bool) {
+	if len(c.Argv) < 2 || !slices.Contains([]string{"source", ".", `\.`}, c.Argv[0]) {
+		return "", false
+	}
+	return c.Argv[1], true
+}
+
 var (
 	shells      = []string{"sh", "bash", "dash", "zsh", "ksh", "mksh", "ash"}
 	shellSyntax = Syntax{Valued: "oO", Long: "rcfile= init-file= emulate=", InOrder: true}

@@ -100,3 +100,5 @@ func detached() *syscall.SysProcAttr {
 
 // LetGo has nothing to do here: a child gets only the handles that it is given.
 func LetGo() {}
+
+func withholdDescriptors() {}

@@ -47,11 +47,7 @@ func (a *Identity) direnvCache(env proc.Env, dir string) direnvCache {
 
 func (c direnvCache) stamp(cached cachedExport) uint64 {
 	sum := fnv.New64a()
-	for _, path := range cached.Watched {
-		if info, err := os.Stat(path); err == nil {
-			fmt.Fprintln(sum, path, info.Size(), info.ModTime().UnixNano())
-		}
-	}
+	fmt.Fprintln(sum, files.Stamp(cached.Watched))
 	for _, name := range slices.Sorted(maps.Keys(cached.Changes)) {
 		fmt.Fprintf(sum, "%s=%q\n", name, c.env.Get(name))
 	}

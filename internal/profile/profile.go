@@ -81,10 +81,27 @@ type Agent struct {
 	// Input is what its one command gets, for a shell that cannot ask about that itself.
 	Input Input
 
+	// Arrival is what a new shell does about its startup files.
+	Arrival Arrival
+
 	// TakesSnapshot marks the shell that a harness records, and ReplaysSnapshot one that is
 	// about to load the record. That resets PATH, which then needs the shims and Lead before it.
 	TakesSnapshot, ReplaysSnapshot bool
 	Lead                           []string
+}
+
+// Arrival says how a shell gets from its startup files to the agent's first command.
+type Arrival struct {
+	// Returns: once they are done, it goes back to the folder that it started in.
+	Returns bool
+	// Tools are the folders that it then adds to the end of PATH.
+	Tools []string
+	// QuietFile is the file that has just begun, if its stdout is to go elsewhere. QuietLogin
+	// says the same of the login files that follow.
+	QuietFile  string
+	QuietLogin bool
+	// DropsOutput: elsewhere is nowhere, since stdout and stderr are one. Else it is stderr.
+	DropsOutput bool
 }
 
 // Input is what a line gets for its stdin.

@@ -27,10 +27,12 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 	if problems = errors.Join(s.Config.RulesInDoubt, problems); problems != nil && s.Again == "" {
 		warning = shell.Warning(exit.Message(problems)+". Until the user mends this, only the guard's rules that could be read hold.", true)
 	}
-	var direnv profile.Changes
+	arrival := s.arrival(kind, id, in)
+	arrival.Tools = s.missingTools(kind, id, line)
+	var folder profile.Changes
 	if kind == Command && s.invoked.Command && s.Again == "" {
 		var err error
-		if direnv, err = id.Direnv(s.World.Env, line.Dir); err != nil {
+		if folder, err = id.FolderEnv(profile.Folder{Dir: line.Dir, Env: s.World.Env, Tools: arrival.Tools}); err != nil {
 			warning += shell.Warning(exit.Message(err), true)
 		}
 	}
@@ -44,7 +46,7 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 	script := shell.Agent(&profile.Agent{
 		Identity:  id,
 		Install:   environment.Install,
-		Env:       direnv.Then(s.variables(environment, direnv.Over(s.World.Env))),
+		Env:       folder.Then(s.variables(environment, folder.Over(s.World.Env))),
 		Watched:   append(environment.Names(s.World.Env), "PATH", "BASH_ENV"),
 		FirstPath: s.firstPath(id),
 		Judged:    guarding.judged,
@@ -56,14 +58,18 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 		PlainPrompt: id.WantsPlainPrompt() && s.mayShowPrompt(),
 		OnTerminal:  s.mayBeOnTerminal(),
 		Input:       s.inputAtStart(kind, id, line),
+		Arrival:     arrival,
 
 		TakesSnapshot:   kind == Snapshot,
 		ReplaysSnapshot: kind == Command && s.isCaught() && guarding.shims != "" && id.Module.Snapshot != "",
-		Lead:            direnv.AddedToPath(s.World.Env),
+		Lead:            folder.AddedToPath(s.World.Env),
 	})
 	if s.beginsCommand(kind) {
 		s.watchTerminal(id, line, oneCommand)
 		script += s.relayScript(id, line)
+	}
+	if arrival.QuietFile != "" {
+		script += shell.(shells.Starter).RunQuietly(s.process, arrival)
 	}
 	return warning + script
 }

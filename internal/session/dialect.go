@@ -59,8 +59,8 @@ func (s *start) curesFor(id profile.Identity, line cmdline.Line) (script string)
 func setsErrexit(line cmdline.Line) bool {
 	commands, _ := line.Commands()
 	for _, c := range commands {
-		if (c.Argv[0] == "source" || c.Argv[0] == ".") && len(c.Argv) > 1 {
-			text, _ := files.Read(places.Real(c.Dir, c.Argv[1]))
+		if path, isSourced := c.Sourced(); isSourced {
+			text, _ := files.Read(places.Real(c.Dir, path))
 			sourced, _ := cmdline.Line{Text: string(text)}.Commands()
 			commands = append(commands, sourced...)
 		}

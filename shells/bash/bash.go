@@ -29,6 +29,8 @@ var (
 	startup string
 	//go:embed typed.bash
 	typed string
+	//go:embed record.bash
+	record string
 	//go:embed prompt.bash
 	prompt string
 	//go:embed completion.bash
@@ -84,6 +86,8 @@ func (Shell) Agent(a *profile.Agent) string {
 		v[name] = d.Words(slices.DeleteFunc(slices.Clone(list), isKept))
 	}
 	v["CATCH_ERREXIT"] = catchErrexit
+	readsRC := !a.ReadsNoRC || a.InBlock
+	v["ARRIVES_AT_ONCE"] = script.Flag(!readsRC && bourne.HasArrival(a.Arrival))
 	v["AT"] = script.Either(a.InBlock, "agentsh-top", "''")
 	v["DROP_LINE"] = d.Quote(" - " + strings.Join(a.Dropped(), " ") + " ")
 	// Anything else reaches PS1 through a variable, which bash expands only once.
@@ -92,7 +96,7 @@ func (Shell) Agent(a *profile.Agent) string {
 		v["FUNCTIONS"] = functions
 		return v.Render(start)
 	}
-	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Typed: typed, Prompt: prompt}, !a.ReadsNoRC || a.InBlock)
+	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Typed: typed, Record: record, Prompt: prompt}, readsRC)
 }
 
 // AskForRelay renders the call that starts a relay.
@@ -151,6 +155,36 @@ func (s Shell) Reads(dirs places.Dirs) (folder string, paths []string) {
 	}
 	return dirs.Home, paths
 }
+
+// FilesAtStart leaves out the .bashrc of a shell that has neither flag: its command may be what reads that.
+func (s Shell) FilesAtStart(dirs places.Dirs, isLogin, isInteractive bool) (first string, login []string) {
+	switch {
+	case isLogin:
+		_, paths := s.Reads(dirs)
+		return paths[len(paths)-1], nil
+	case isInteractive:
+		first, _ = s.RCFile(dirs)
+	}
+	return first, nil
+}
+
+// leaveFile arrives by itself, since no trap fires before a command that starts with a subshell.
+// The RETURN trap fires as the hook ends.
+const leaveFile = `! __agentsh_has __agentsh_arrive || __agentsh_arrive
+\builtin trap 'if [[ ${#BASH_SOURCE[@]} == 1 ]]; then \builtin trap - RETURN; \builtin return 0; fi' RETURN`
+
+// RunQuietly checks that bash itself is reading the file.
+func (Shell) RunQuietly(p *proc.Process, a profile.Arrival) string {
+	return dialect().RunQuietly(p, a, `[[ ${#BASH_SOURCE[@]} == 2 && ${BASH_SOURCE[1]} -ef `+bourne.Quote(a.QuietFile)+` ]]`, leaveFile)
+}
+
+// RCFile returns .bashrc.
+func (Shell) RCFile(dirs places.Dirs) (rc, before string) {
+	return filepath.Join(dirs.Home, ".bashrc"), ""
+}
+
+// TellPath renders that command.
+func (Shell) TellPath(file string) string { return bourne.TellPath(`"$HOME/.bashrc"`, file) }
 
 // Trace sets PS4 by a command, since root's bash takes none from the environment.
 func (Shell) Trace() []string {

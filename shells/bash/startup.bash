@@ -14,6 +14,7 @@ function __agentsh_start {
 	local outermost=$((${#FUNCNAME[@]} - 1))
 	if [[ ${FUNCNAME[outermost]} != source || ${BASH_SOURCE[outermost]} == */agentsh/hook.bash ]]; then
 		# No startup file is running.
+		! __agentsh_has __agentsh_arrive || __agentsh_arrive
 		! __agentsh_promptless || { __agentsh_settle; __agentsh_no_input; }
 		return 0
 	fi
@@ -23,12 +24,12 @@ function __agentsh_start {
 	local traps
 	traps=$(builtin trap -p RETURN DEBUG)
 	[[ $traps != *RETURN* || $traps == *__agentsh_* ]] || return 0
-	builtin trap '__agentsh_watch "${BASH_SOURCE[0]-}" "$_" || builtin trap - RETURN' RETURN
+	builtin trap '[[ -n ${__agentsh_state-} ]] && __agentsh_watch "${BASH_SOURCE[0]-}" "$_" || builtin trap - RETURN' RETURN
 	# From agentsh's line, in the middle of a file, a DEBUG trap of the user's may be hidden.
 	[[ $1 == agentsh-top && ( $traps != *DEBUG* || $traps == *'trap - DEBUG'* ) ]] || return 0
 	__agentsh_shield
 	if [[ -z ${__agentsh_prompted-}${VSCODE_SHELL_INTEGRATION-} ]] || ((@RC_EXECS@)); then
-		builtin trap '__agentsh_watch "${BASH_SOURCE[0]-}" "$_" || builtin trap - DEBUG' DEBUG
+		builtin trap '[[ -n ${__agentsh_state-} ]] && __agentsh_watch "${BASH_SOURCE[0]-}" "$_" || builtin trap - DEBUG' DEBUG
 	fi
 	# This lets the trap see into functions and other files.
 	if ((@RC_EXECS@)) && [[ $- != *T* ]]; then builtin set -T && __agentsh_traced=yes; fi
@@ -65,7 +66,8 @@ function __agentsh_finish {
 	__agentsh_unshield
 	__agentsh_close
 	__agentsh_settle
-	((!@TAKES_SNAPSHOT@)) || __agentsh_bundle_helpers
+	! __agentsh_has __agentsh_arrive || __agentsh_arrive
+	((!@TAKES_SNAPSHOT@)) || __agentsh_ready_for_snapshot
 }
 
 # VS Code holds a command for five seconds if that is sent after the first mark of
@@ -84,24 +86,6 @@ function __agentsh_as_read {
 	else
 		builtin read "$@" || __agentsh_unanswered
 	fi
-}
-
-# Claude Code's snapshot leaves out functions whose names start with one _. So those
-# that the others call, directly or not, go inside a function that it keeps.
-function __agentsh_bundle_helpers {
-	local name text bundle before='' IFS=$'\n' names=(__agentsh_has)
-	bundle=$(__agentsh_recall_options)
-	for name in $(builtin compgen -A function -X '_[!_]*'); do
-		[[ $name == __agentsh_* ]] || names+=("$name")
-	done
-	text=$(builtin typeset -f -- "${names[@]}")
-	while [[ $bundle != "$before" ]]; do
-		before=$bundle
-		for name in $(builtin compgen -A function -X '!_[!_]*'); do
-			[[ $text$bundle != *"$name"* || $bundle == *$'\n'"$name ()"* ]] || bundle+=$'\n'$(builtin typeset -f -- "$name")
-		done
-	done
-	builtin eval "function __agentsh_helpers { $bundle"$'\n}' 2>/dev/null
 }
 
 # What an agent types goes to a file of its own.

@@ -22,12 +22,22 @@ var (
 	judged string
 	//go:embed snapshot.sh
 	snapshot string
+	//go:embed record.sh
+	record string
 	//go:embed input.sh
 	input string
 	//go:embed startup.sh
 	startup string
 	//go:embed norc.sh
 	noRC string
+)
+
+// These regular expressions match the names of the variables that stay out of a snapshot: those
+// that may hold a secret, and those that mean something to the shell itself.
+const (
+	secretNames = `TOKEN|[Tt]oken|SECRET|[Ss]ecret|PASS|[Pp]ass|CREDENTIAL|[Cc]redential|(KEY|[Kk]ey|AUTH|[Aa]uth)(_|$)`
+	shellsNames = `^(BASH.*|COMP.*|HIST.*|PS[0-9]|PROMPT.*|OPT.*|REPLY|reply|FUNCNAME|PIPESTATUS|IFS|CDPATH|GLOBIGNORE|TMOUT|POSIXLY_CORRECT|` +
+		`LINES|COLUMNS|LINENO|S?RANDOM|SECONDS|EPOCH.*|E?UID|PPID|GROUPS|SHELLOPTS|DIRSTACK|_|(pre|chpwd|periodic|zsh).*_functions)$`
 )
 
 // Quote returns printable ASCII that no locale, option or alias can misread.
@@ -121,6 +131,9 @@ func (d Dialect) pluginValues(v script.Values, inHook bool) script.Values {
 func (d Dialect) AgentValues(a *profile.Agent) script.Values {
 	v := d.Language.AgentValues(a)
 	v["DECLARE"], v["DECLARE_PLAIN"] = d.Declare, strings.TrimPrefix(d.Declare, `\`)
+	v["TOOLS"] = d.Words(a.Arrival.Tools)
+	v["RECORDS_VARIABLES"] = script.Flag(!a.Keeps("snapshot_variables"))
+	v["SECRET_NAMES"], v["SHELLS_NAMES"] = Quote(secretNames), Quote(shellsNames)
 	v["WATCHED"] = `"${` + strings.Join(a.Watched, "-} ${") + `-}"`
 	return v
 }
@@ -128,7 +141,7 @@ func (d Dialect) AgentValues(a *profile.Agent) script.Values {
 // Parts are a shell's own shares of an agent's script. A shell parses all that it is
 // given, so each part goes only to one that may call it.
 type Parts struct {
-	Always, Input, Startup, Typed, Prompt string
+	Always, Input, Startup, Typed, Record, Prompt string
 }
 
 // Agent renders an agent's script. define turns the text of its functions into code that defines them and starts.
@@ -137,12 +150,14 @@ func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) st
 		agent+own.Always,
 		script.If(readsRC || a.OnTerminal, input+own.Input),
 		script.If(readsRC || a.ReplaysSnapshot, snapshot),
+		script.If(HasArrival(a.Arrival), arrival),
 		script.If(len(a.Judged) > 0 || a.ReplaysSnapshot, judged),
 		script.Either(readsRC, startup+own.Startup, noRC),
 		script.If(readsRC && !a.CommandOnly, own.Typed),
+		script.If(readsRC && a.TakesSnapshot, record+own.Record),
 		script.If(a.PlainPrompt, own.Prompt),
 	)
-	text := d.Exports(a.Env) + define(functions)
+	text := d.Exports(a.Env) + script.If(a.Arrival.Returns, d.Declare+`__agentsh_folder="$PWD"`+"\n") + define(functions)
 	if a.ReadsNoRC {
 		return text
 	}

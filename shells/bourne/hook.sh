@@ -7,7 +7,10 @@
 # A later block in a shell that is already an agent's.
 if { [[ ${__agentsh_state-} == "agent $$" ]]; } 2>/dev/null; then
 	\builtin unset -v __agentsh_kind __agentsh_next __agentsh_name __agentsh_word
-	if [[ ${1-} == agentsh-end ]]; then __agentsh_close; else __agentsh_start "${1-}"; fi
+	if [[ -n ${__agentsh_rereading-} ]]; then
+		# The same block, of a file that its script runs with another stdout.
+		\builtin unset -v __agentsh_rereading
+	elif [[ ${1-} == agentsh-end ]]; then __agentsh_close; else __agentsh_start "${1-}"; fi
 	\builtin return 0
 fi
 

@@ -15,6 +15,7 @@ function __agentsh_has_replayed {
 
 function __agentsh_after_snapshot {
 	[[ ${PATH-} == "$__agentsh_lead":* ]] || PATH=$__agentsh_lead:$PATH
+	! __agentsh_has __agentsh_add_tools || __agentsh_add_tools
 	! __agentsh_has __agentsh_helpers || __agentsh_helpers
 	__agentsh_lend_options "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}"
 	__agentsh_judge_find

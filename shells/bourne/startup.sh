@@ -92,11 +92,6 @@ function __agentsh_after_line {
 	builtin unset -v __agentsh_lent
 }
 
-# Prints the commands that give a shell which replays a snapshot what __agentsh_lend_options needs.
-function __agentsh_recall_options {
-	builtin printf '@DECLARE_PLAIN@__agentsh_settled=%q __agentsh_functions=%q\n' "${__agentsh_settled-}" "${__agentsh_functions-}"
-}
-
 # Whether the arguments of read show a question that takes a no.
 function __agentsh_offers_no {
 	[[ $* == *[Yy]/[Nn]* || $* == *[Yy]es/[Nn]o* ]]

@@ -11,6 +11,8 @@ import (
 
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bourne"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
@@ -35,6 +37,38 @@ func (Shell) Reads(dirs places.Dirs) (folder string, paths []string) {
 	}
 	return folder, paths
 }
+
+// FilesAtStart returns .zshenv, and the two login files.
+func (s Shell) FilesAtStart(dirs places.Dirs, isLogin, _ bool) (first string, login []string) {
+	folder, _ := s.Reads(dirs)
+	if isLogin {
+		login = []string{filepath.Join(folder, ".zprofile"), filepath.Join(folder, ".zlogin")}
+	}
+	return filepath.Join(folder, ".zshenv"), login
+}
+
+// leaveFile acts at the file's next command. In this trap, err_exit skips that one.
+const leaveFile = `\builtin trap 'if [[ ${ZSH_EVAL_CONTEXT//filecode/file} == file:trap ]]; then
+\builtin trap - DEBUG; __agentsh_await_command; \builtin setopt err_exit; \builtin return 0
+fi' DEBUG`
+
+// RunQuietly checks that zsh itself is reading the file, and that no file of the system's has moved ZDOTDIR.
+func (Shell) RunQuietly(p *proc.Process, a profile.Arrival) string {
+	isInIt := `[[ ${ZSH_EVAL_CONTEXT//filecode/file} == file:file:eval && ${ZDOTDIR:-$HOME}/.zshenv -ef ` + bourne.Quote(a.QuietFile) + ` ]]`
+	return dialect().RunQuietly(p, a, isInIt, leaveFile)
+}
+
+// RCFile returns .zshrc and .zshenv.
+func (s Shell) RCFile(dirs places.Dirs) (rc, before string) {
+	folder, _ := s.Reads(dirs)
+	return filepath.Join(folder, ".zshrc"), filepath.Join(folder, ".zshenv")
+}
+
+// TellPath renders that command.
+func (Shell) TellPath(file string) string { return bourne.TellPath(rcFile, file) }
+
+// rcFile is a word for .zshrc.
+const rcFile = `"${ZDOTDIR:-$HOME}/.zshrc"`
 
 // Trace leaves out the system's files.
 func (Shell) Trace() []string {

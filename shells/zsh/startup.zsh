@@ -30,10 +30,21 @@ function __agentsh_start {
 	fi
 	__agentsh_shield
 	((!@RC_UPDATES@)) || __agentsh_stand_in zstyle
-	# A login file has no blocks, and an rc file may return before its closing one. In
-	# a shell without a prompt, only a trap can act between those files and the command.
+	__agentsh_await_command
+}
+
+# A login file has no blocks, and an rc file may return before its closing one. In
+# a shell without a prompt, only a trap can act between those files and the command.
+function __agentsh_await_command {
 	if ((@RC_EXECS@ && @SHIELDS@)); then
 		builtin trap 'if [[ $ZSH_EVAL_CONTEXT == *file* ]]; then __agentsh_watch_exec "$ZSH_DEBUG_CMD"; else builtin trap - DEBUG; __agentsh_after_files; fi' DEBUG
+	elif ((@QUIET_LOGIN@)); then
+		# At the first command of a login file, this runs that file with another stdout, and returns from it.
+		builtin trap 'if [[ $ZSH_EVAL_CONTEXT != *file* ]]; then
+			builtin trap - DEBUG; __agentsh_after_files
+		elif [[ ${ZSH_EVAL_CONTEXT//filecode/file} == file:trap && ( ${(%):-%x} == */.zprofile || ${(%):-%x} == */.zlogin ) ]]; then
+			builtin source "${(%):-%x}" @ELSEWHERE@; builtin setopt err_exit; builtin return 0
+		fi' DEBUG
 	elif __agentsh_promptless; then
 		builtin trap '[[ $ZSH_EVAL_CONTEXT == *file* ]] || { builtin trap - DEBUG; __agentsh_after_files; }' DEBUG
 	fi
@@ -50,7 +61,7 @@ function __agentsh_close {
 function __agentsh_after_files {
 	__agentsh_promptless || return 0
 	__agentsh_finish
-	__agentsh_await_snapshot
+	if ((@TAKES_SNAPSHOT@)); then __agentsh_ready_for_snapshot; else __agentsh_await_snapshot; fi
 }
 
 # Runs when the startup files are done.
@@ -59,7 +70,7 @@ function __agentsh_finish {
 	__agentsh_close
 	__agentsh_settle
 	__agentsh_hush_cd
-	((!@TAKES_SNAPSHOT@)) || __agentsh_bundle_helpers
+	! __agentsh_has __agentsh_arrive || __agentsh_arrive
 }
 
 # With -k or -q, read goes to the terminal whatever stdin is. It gets a no, since
@@ -103,27 +114,6 @@ function __agentsh_hush {
 
 function __agentsh_unhush {
 	__agentsh_remove read
-}
-
-# Claude Code's snapshot leaves out functions whose names start with one _. So those
-# that the others call, directly or not, go inside a function that it keeps.
-function __agentsh_bundle_helpers {
-	builtin emulate -L zsh +o aliases
-	local name text bundle="$(__agentsh_recall_options)"
-	local -a left=(${(k)functions[(I)_[^_]*]}) found=(${${(k)functions}:#(_[^_]*|__agentsh_*)})
-	while (($#found)); do
-		text=
-		for name in $found; do text+=$functions[$name]; done
-		found=()
-		for name in $left; do
-			# Completions are loaded on demand, and would be gone after the snapshot.
-			[[ $text == *$name* && $functions[$name] != *'builtin autoload -X'* ]] || continue
-			found+=($name)
-			bundle+=$'\n'"function ${(qq)name} {"$'\n'$functions[$name]$'\n}'
-		done
-		left=(${left:|found})
-	done
-	functions[__agentsh_helpers]=$bundle
 }
 
 # What an agent types goes to a file of its own.

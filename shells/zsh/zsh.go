@@ -20,8 +20,12 @@ var (
 	input string
 	//go:embed startup.zsh
 	startup string
+	//go:embed zshenv.zsh
+	zshenv string
 	//go:embed typed.zsh
 	typed string
+	//go:embed record.zsh
+	record string
 	//go:embed prompt.zsh
 	prompt string
 	//go:embed completion.zsh
@@ -90,14 +94,17 @@ func (Shell) Agent(a *profile.Agent) string {
 	for name, list := range map[string][]string{"OPTIONS": options, "DEFAULTS": defaults, "AT_PROMPT": atPrompt} {
 		v[name] = strings.Join(slices.DeleteFunc(slices.Clone(list), a.KeepsOption), " ")
 	}
+	v["QUIET_LOGIN"], v["ELSEWHERE"] = script.Flag(a.Arrival.QuietLogin), bourne.Elsewhere(a.Arrival)
 	v["NO_BANG"] = script.Flag(!a.KeepsOption("bang_hist"))
 	v["DROP_LINE"] = d.Quote(" " + strings.Join(a.Dropped(), " ") + " ")
 	v["PROMPT"] = d.Quote(strings.ReplaceAll(a.Prompt, "%", "%%"))
+	arrivesAfterZshenv := a.ReadsNoRC && (bourne.HasArrival(a.Arrival) || a.Arrival.QuietFile != "")
 	define := func(functions string) string {
 		v["FUNCTIONS"] = strings.ReplaceAll(functions, "'", `'\''`)
-		return v.Render(start)
+		return v.Render(start) + script.If(arrivesAfterZshenv, "__agentsh_await_command\n")
 	}
-	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Typed: typed, Prompt: prompt}, !a.ReadsNoRC)
+	always := agent + script.If(arrivesAfterZshenv, zshenv)
+	return d.Agent(a, v, define, bourne.Parts{Always: always, Input: input, Startup: startup, Typed: typed, Record: record, Prompt: prompt}, !a.ReadsNoRC)
 }
 
 // AskForRelay renders the call that starts a relay.
@@ -117,7 +124,7 @@ func (Shell) LeadAfterFiles() string {
 
 // Starts returns the ways in which agents start zsh.
 func (Shell) Starts(binary string) []script.Start {
-	return bourne.Starts(binary, `"${ZDOTDIR:-$HOME}/.zshrc"`)
+	return bourne.Starts(binary, rcFile)
 }
 
 // Completion renders the completions.

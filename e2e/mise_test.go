@@ -1,0 +1,35 @@
+//go:build unix && conda
+
+package e2e
+
+import "testing"
+
+func TestMisesEnvironmentAppliesOnceTrusted(t *testing.T) {
+	forEach(t, allShells, func(h *home, shell string) {
+		h.write("work/mise.toml", "[env]\nSTAGE = 'blue'\nRAN = \"{{exec(command='touch ~/ran')}}\"\n_.path = ['bin']\n")
+		h.tool("work/bin/deploy")
+		h.tool("venv/deploy")
+		h.setup()
+		agent := h.reached().with(asAgent)
+		const line = "printenv STAGE; deploy"
+		// mise itself would trust every file in CI, and answer its own question under MISE_YES.
+		h.equal("before", agent.with("CI=true", "MISE_YES=1").run(shell, "-c", line).stdout+h.read("ran"), absent)
+		h.succeed("mise", "trust")
+		h.prints(agent.run(shell, "-c", line), "blue\nwork/bin/deploy\n")
+		h.prints(agent.first(h.path("venv")+":"+h.path("work/bin")).run(shell, "-c", line), "blue\nvenv/deploy\n")
+		h.equal("a person's", h.reached().run(shell, "-c", line).stdout, "")
+		h.configure(`keep = ["mise"]`)
+		h.equal("when kept", agent.run(shell, "-c", line).stdout, "")
+	})
+}
+
+func TestMiseWorksAfterASnapshot(t *testing.T) {
+	forEach(t, bourneShells, func(h *home, shell string) {
+		h.write("work/mise.toml", "[env]\nSTAGE = 'blue'\n")
+		h.succeed("mise", "trust")
+		h.rc(shell, `eval "$(mise activate `+shell+`)"`)
+		h.setup()
+		r := h.with("MISE_OFFLINE=1").snapshot(shell)("echo $STAGE; cd /; no-such-program; echo $?")
+		h.equal("the output", r.stdout, "blue\n127\n")
+	})
+}

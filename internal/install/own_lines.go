@@ -1,0 +1,87 @@
+package install
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/proc"
+)
+
+// OwnLines is what a startup file holds besides agentsh's blocks, comments and empty lines.
+type OwnLines struct {
+	Text string
+	// FollowTopBlock: the file has a top block, and nothing runs before that.
+	FollowTopBlock bool
+}
+
+// ReadOwnLines finds none in a file that cannot be read.
+func ReadOwnLines(path string) (own OwnLines) {
+	text, _ := files.Read(path)
+	var kept strings.Builder
+	inBlock := false
+	for line := range strings.Lines(string(text)) {
+		position, _, opens := marker(line, opener)
+		_, _, closes := marker(line, closer)
+		switch trimmed := strings.TrimSpace(line); {
+		case opens:
+			inBlock = true
+			own.FollowTopBlock = own.FollowTopBlock || position == top && kept.Len() == 0
+		case closes:
+			inBlock = false
+		case !inBlock && trimmed != "" && trimmed[0] != '#':
+			kept.WriteString(line)
+		}
+	}
+	own.Text = kept.String()
+	return own
+}
+
+// OnlySet reports whether the lines, and the files that they source, surely do no more than set up the shell.
+// Such a file neither prints nor leaves the folder.
+func (own OwnLines) OnlySet(home string) bool {
+	const deepest = 3
+	return own.Text == "" || onlySets(own.Text, home, deepest)
+}
+
+func onlySets(text, home string, depth int) bool {
+	commands, whole := cmdline.Line{Text: text, Env: proc.EnvOf("HOME=" + home)}.Commands()
+	return whole && depth > 0 && !slices.ContainsFunc(commands, func(c cmdline.Command) bool {
+		if path, isSourced := c.Sourced(); isSourced {
+			return !filepath.IsAbs(path) || !cmdline.IsKnown(path) || !onlySets(ReadOwnLines(path).Text, home, depth-1)
+		}
+		return !slices.Contains(strings.Fields(": [ alias for return set setopt shopt test true ulimit umask unset unsetopt"), c.Argv[0])
+	})
+}
+
+// NeedsOwnStdout reports whether a startup file must not be run with another. It may redirect that with
+// exec, keep a copy in a background job, or set a trap that this would replace. It goes by words, as Hazards does.
+func NeedsOwnStdout(path, home string) bool {
+	for line := range Lines(path, home) {
+		for _, word := range strings.FieldsFunc(line.Text, func(r rune) bool { return strings.ContainsRune(" \t;()", r) }) {
+			endsJob := strings.HasSuffix(strings.TrimRight(word, "!|"), "&") && !strings.HasSuffix(word, "&&")
+			redirects := word == "exec" && strings.Contains(line.Text, ">")
+			if endsJob || redirects || slices.Contains([]string{"coproc", "DEBUG", "TRAPDEBUG", "RETURN"}, word) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Sources returns a startup file and those that it sources, whether they exist or not. For
+// a glob it adds the folder, which changes with each new file.
+func Sources(path, home string) []string {
+	paths := []string{path}
+	for line := range Lines(path, home) {
+		for _, file := range sourced(line.Text, home) {
+			if paths = append(paths, file); strings.Contains(line.Text, "*") && filepath.Dir(file) != home {
+				paths = append(paths, filepath.Dir(file))
+			}
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}

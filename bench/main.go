@@ -40,6 +40,7 @@ var groups = []group{
 	{"bash", 1000, shellTrials("bash", 0.4, 3.0), false},
 	{"zsh", 1000, shellTrials("zsh", 0, 3.0), false},
 	{"pwsh", 30, pwshTrials, false},
+	{"direnv", 200, direnvTrials, false},
 	{"hook-script", 1500, scriptTrials, false},
 	{"plugin", 1000, pluginTrials, false},
 	{"shim", 100, shimTrials, false},

@@ -75,6 +75,27 @@ func shellTrials(shell string, personsLimit, agentsLimit float64) func(*workshop
 	}
 }
 
+// A command in a folder with an unchanged .envrc is to add less than running that file would.
+func direnvTrials(w *workshop) []trial {
+	if !installed("direnv") {
+		return nil
+	}
+	_, with := w.hooked()
+	agent := append(with, "GEMINI_CLI=1")
+	w.write("with-envrc/.envrc", "export STAGE=blue\nPATH_add bin\n")
+	w.write("without-envrc/README", "")
+	check(w.command(with, "direnv", "allow", w.path("with-envrc")).Run())
+	in := func(folder, command string) func() time.Duration {
+		return w.process(agent, "sh", "-c", "cd "+folder+" && exec "+command)
+	}
+	const plain = "an agent's bash -c :"
+	return []trial{
+		{name: "direnv export json", run: in("with-envrc", "env -u BASH_ENV direnv export json 2>/dev/null")},
+		{name: plain, run: in("without-envrc", "bash -c :")},
+		{name: "the same with an unchanged .envrc", run: in("with-envrc", "bash -c :"), added: plain, limit: 1},
+	}
+}
+
 // The unit has a profile of one statement: PowerShell pays much for running any.
 func pwshTrials(w *workshop) []trial {
 	if !installed("pwsh") {

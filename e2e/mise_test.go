@@ -33,3 +33,16 @@ func TestMiseWorksAfterASnapshot(t *testing.T) {
 		h.equal("the output", r.stdout, "blue\n127\n")
 	})
 }
+
+func TestMiseLeavesWhatThePersonChoseForAnAgent(t *testing.T) {
+	forEach(t, bourneShells, func(h *home, shell string) {
+		for _, project := range []string{"work", "other"} {
+			h.write(project+"/mise.toml", "[env]\nSTAGE = '"+project+"'\n")
+			h.succeed("mise", "trust", h.path(project))
+		}
+		h.setup()
+		const person = `eval "$(mise hook-env -s bash)"; STAGE=chosen `
+		agent := asAgent + ` sh -c '"$0" -c "echo \$STAGE"; cd ~/other; "$0" -c "echo \$STAGE"; true' ` + shell
+		h.prints(h.reached().run("bash", "-c", person+agent), "chosen\nother\n")
+	})
+}

@@ -20,6 +20,8 @@ type Folder struct {
 	Env proc.Env
 	// Tools are more folders to look for direnv and mise in.
 	Tools []string
+	// AgentsDir returns the folder in which the agent itself was started, or "".
+	AgentsDir func() string
 }
 
 // FolderEnv returns what the hooks of direnv and of mise would change at a prompt there.

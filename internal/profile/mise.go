@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,7 +23,7 @@ func (a *Identity) mise(f Folder, earlier Changes) (c Changes, err error) {
 		return c, nil
 	}
 	mise := f.program("mise")
-	if mise == "" || !a.hasMiseFile(f.Dir) || !isTrustedByMise(mise) {
+	if mise == "" || a.miseProject(f.Dir) == "" || !isTrustedByMise(mise) {
 		return c, nil
 	}
 	out, failed := outputOf(append(earlier.Apply(os.Environ()), "MISE_OFFLINE=1", "MISE_YES=0"), mise, "env", "--json")
@@ -32,6 +33,10 @@ func (a *Identity) mise(f Folder, earlier Changes) (c Changes, err error) {
 	var answer export
 	_ = json.Unmarshal(out, &answer)
 	env := earlier.Over(f.Env)
+	if a.wasMiseApplied(f) {
+		// What differs now is the person's later choice, as in `STAGE=test claude`.
+		maps.DeleteFunc(answer, func(name string, _ *string) bool { return name != "PATH" && env.Get(name) != "" })
+	}
 	// A folder that is there already keeps its place, say behind a virtual environment's.
 	if path := answer["PATH"]; path != nil {
 		now := filepath.SplitList(env.Get("PATH"))
@@ -40,12 +45,23 @@ func (a *Identity) mise(f Folder, earlier Changes) (c Changes, err error) {
 	return answer.changes(env), nil
 }
 
-// hasMiseFile leaves out the person's general ones, in HOME.
-func (a *Identity) hasMiseFile(dir string) bool {
-	return slices.ContainsFunc(miseFiles, func(name string) bool {
-		folder := files.Nearest(dir, filepath.FromSlash(name))
-		return folder != "" && !files.Same(folder, a.Dirs.Home)
-	})
+// miseProject returns the nearest folder with a file of mise's, or "". Those in HOME are the person's general ones.
+func (a *Identity) miseProject(dir string) (nearest string) {
+	for _, name := range miseFiles {
+		if folder := files.Nearest(dir, filepath.FromSlash(name)); len(folder) > len(nearest) && !files.Same(folder, a.Dirs.Home) {
+			nearest = folder
+		}
+	}
+	return nearest
+}
+
+// wasMiseApplied reports whether the agent has inherited this project's environment from the hook of mise itself.
+func (a *Identity) wasMiseApplied(f Folder) bool {
+	if f.Env.Get("__MISE_DIFF") == "" {
+		return false
+	}
+	start := f.AgentsDir()
+	return start == "" || files.Same(a.miseProject(start), a.miseProject(f.Dir))
 }
 
 // isTrustedByMise asks with few variables: mise trusts every file where it sees one of a CI system.

@@ -32,7 +32,8 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 	var folder profile.Changes
 	if kind == Command && s.invoked.Command && s.Again == "" {
 		var err error
-		if folder, err = id.FolderEnv(profile.Folder{Dir: line.Dir, Env: s.World.Env, Tools: arrival.Tools}); err != nil {
+		here := profile.Folder{Dir: line.Dir, Env: s.World.Env, Tools: arrival.Tools, AgentsDir: s.parentsFolder}
+		if folder, err = id.FolderEnv(here); err != nil {
 			warning += shell.Warning(exit.Message(err), true)
 		}
 	}

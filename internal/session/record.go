@@ -111,10 +111,15 @@ func (s *start) recordStart(kind Kind, id profile.Identity) {
 
 // harnessFolder returns the project's folder in which the harness that has started this shell was started itself, or "".
 func (s *start) harnessFolder() string {
-	environ, _ := s.World.Processes.Environ(s.process.Parent)
-	dir := places.Real("", proc.EnvOf(environ...).Get("PWD"))
+	dir := s.parentsFolder()
 	if project, _ := s.Dirs.RecordedProject(dir); project == "" || !s.StartedByHarness(s.PID) {
 		return ""
 	}
 	return dir
+}
+
+// parentsFolder returns the one in which the shell's parent was started, or "".
+func (s *start) parentsFolder() string {
+	environ, _ := s.World.Processes.Environ(s.process.Parent)
+	return places.Real("", proc.EnvOf(environ...).Get("PWD"))
 }

@@ -56,9 +56,22 @@ func onlySets(text, home string, depth int) bool {
 	})
 }
 
-// NeedsOwnStdout reports whether a startup file must not be run with another. It may redirect that with
-// exec, keep a copy in a background job, or set a trap that this would replace. It goes by words, as Hazards does.
-func NeedsOwnStdout(path, home string) bool {
+// MustRunAsItIs reports whether a startup file would do something else if it were sourced with another stdout.
+func MustRunAsItIs(path, home string) bool {
+	own := ReadOwnLines(path).Text
+	commands, _ := cmdline.Line{Text: own}.Commands()
+	switch {
+	case strings.Contains(own, "$0"), strings.Contains(own, "${0"):
+		return true // in zsh, that would be the file's name
+	case slices.ContainsFunc(commands, cmdline.Command.SetsErrexit):
+		return true // zsh unsets that option as it leaves the file
+	}
+	return holdsStdoutOrTraps(path, home)
+}
+
+// holdsStdoutOrTraps reports whether a file may redirect stdout with exec, keep a copy of it in a background
+// job, or set a trap that agentsh's would replace. It goes by words, as Hazards does.
+func holdsStdoutOrTraps(path, home string) bool {
 	for line := range Lines(path, home) {
 		for _, word := range strings.FieldsFunc(line.Text, func(r rune) bool { return strings.ContainsRune(" \t;()", r) }) {
 			endsJob := strings.HasSuffix(strings.TrimRight(word, "!|"), "&") && !strings.HasSuffix(word, "&&")

@@ -17,7 +17,7 @@ func TestWhatAStartupFileMayDo(t *testing.T) {
 	write("env", `case ":$PATH:" in *:/a:*) ;; *) export PATH=/a:$PATH ;; esac`)
 	write("hello", "echo hello; (sleep 9 >/dev/null &)")
 	block := opener(top) + "\nsource hook\n" + closer(top) + "\n"
-	for text, want := range map[string]struct{ onlySets, needsStdout bool }{
+	for text, want := range map[string]struct{ onlySets, runsAsItIs bool }{
 		"":                                   {true, false},
 		"export A=1; [ -n $B ] && alias c=d": {true, false},
 		`. "$HOME/env"`:                      {true, false},
@@ -25,13 +25,15 @@ func TestWhatAStartupFileMayDo(t *testing.T) {
 		"unknown-program 2>&1 && true":       {false, false},
 		"source $PLUGINS/all":                {false, false},
 		"if true; then":                      {false, false},
+		"set -e; date":                       {false, true},
+		"echo $0":                            {false, true},
 		"source ~/hello":                     {false, true},
 		"exec > >(tee log)":                  {false, true},
 		"{ zcompile ~/.zcompdump } >/dev/null &!": {false, true},
 	} {
 		path := write("rc", "# mine\n"+block+text)
 		own := ReadOwnLines(path)
-		if !own.FollowTopBlock || own.OnlySet(home) != want.onlySets || NeedsOwnStdout(path, home) != want.needsStdout {
+		if !own.FollowTopBlock || own.OnlySet(home) != want.onlySets || MustRunAsItIs(path, home) != want.runsAsItIs {
 			t.Errorf("%q: want %+v", text, want)
 		}
 	}

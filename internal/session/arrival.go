@@ -34,11 +34,11 @@ func (s *start) arrival(kind Kind, id profile.Identity, in installed) (a profile
 	if !s.beginsCommand(kind) || id.Keeps("rc_output") || !in.hasHooks {
 		return a
 	}
-	if firstActs && own.FollowTopBlock && !install.NeedsOwnStdout(first, home) {
+	if firstActs && own.FollowTopBlock && !install.MustRunAsItIs(first, home) {
 		a.QuietFile = first
 	}
 	a.QuietLogin = slices.ContainsFunc(login, func(path string) bool { return !install.ReadOwnLines(path).OnlySet(home) }) &&
-		!slices.ContainsFunc(login, func(path string) bool { return install.NeedsOwnStdout(path, home) })
+		!slices.ContainsFunc(login, func(path string) bool { return install.MustRunAsItIs(path, home) })
 	a.DropsOutput = s.hasOneOutput()
 	return a
 }

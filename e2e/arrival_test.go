@@ -161,11 +161,14 @@ func TestFunctionsOfASnapshotKeepTheirVariables(t *testing.T) {
 		h.setup()
 		replay := h.with("given=inherited").snapshot(shell)
 		h.prints(replay("show; kitctl; printenv name || true"), "two words; $(touch ran)\n<a><b c>deep\ninherited\nkit/kitctl\n")
+		h.prints(replay("for limit in none; do echo $limit; done"), "none\n")
 		h.lacks(h.read("snapshot"), "hidden")
 		if shell == "zsh" || !h.bashIsOld() {
 			h.rc(shell, `typeset -A ports; ports[web]=80; port() { echo ${ports[$1]}; }`)
 			h.setup()
-			h.prints(h.snapshot(shell)("port web"), "80\n")
+			replay = h.snapshot(shell)
+			h.prints(replay("port web"), "80\n")
+			h.prints(replay(`ports=(1 2); echo "${ports[@]}"`), "1 2\n")
 		}
 		h.configure(`keep = ["snapshot_variables"]`)
 		h.rc(shell, `word=set; say() { echo "<$word>"; }`)

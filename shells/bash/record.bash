@@ -32,7 +32,7 @@ function __agentsh_recall_variables {
 		__agentsh_line=$(builtin declare -p "$__agentsh_name")
 		__agentsh_line=${__agentsh_line#declare }
 		[[ ${__agentsh_line%% *} != *[xn]* ]] || continue
-		builtin printf 'builtin declare -p %s >/dev/null 2>&1 || ' "$__agentsh_name"
+		builtin printf 'builtin declare -p %s >/dev/null 2>&1 || __agentsh_line_assigns %s || ' "$__agentsh_name" "$__agentsh_name"
 		case ${__agentsh_line%% *} in
 		# A table needs its declaration, with a g to make it global. After `builtin`, its list would not parse.
 		*A*) builtin printf 'declare %s' "${__agentsh_line/ /g }" ;;

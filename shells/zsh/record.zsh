@@ -32,6 +32,6 @@ function __agentsh_recall_variables {
 	local -a __agentsh_words=(${=1})
 	for __agentsh_name in ${${${(k)parameters}:#*agentsh*}:*__agentsh_words}; do
 		[[ $parameters[$__agentsh_name] != *(export|special|tied|local|hide|undefined)* ]] && __agentsh_may_record $__agentsh_name || continue
-		builtin print -r -- "((\${+$__agentsh_name})) || { $(builtin typeset -p $__agentsh_name) }"
+		builtin print -r -- "((\${+$__agentsh_name})) || __agentsh_line_assigns $__agentsh_name || { $(builtin typeset -p $__agentsh_name) }"
 	done
 }

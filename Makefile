@@ -52,7 +52,7 @@ test-windows:
 
 # Real agent CLIs against a scripted model. Needs Linux, root and micromamba.
 test-agents:
-	scripts/tools.sh git zsh fish ip unshare bwrap socat zoxide direnv
+	scripts/tools.sh git zsh fish ip unshare bwrap socat zoxide direnv mise
 	go test -count 1 -timeout 60m -parallel 2 -tags agents ./e2e/agents
 
 # Real VS Code. Needs Linux, root, micromamba, and a clone of powerlevel10k in AGENTSH_TEST_P10K.

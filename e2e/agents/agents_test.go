@@ -164,6 +164,34 @@ func TestTheProjectsEnvironmentArrives(t *testing.T) {
 	}
 }
 
+func TestAnAgentFromTheDesktopHasThePersonsTools(t *testing.T) {
+	for _, folder := range []string{"claude", "codex", "opencode"} {
+		parallel(t, folder, func(h home) {
+			h.write(".zshrc", "[[ -o interactive ]] || return\nPATH=~/kit:$PATH\neval \"$(mise activate zsh)\"\n")
+			h.write("work/mise.toml", "[env]\nSTAGE = 'blue'\n")
+			h.sh("mkdir kit; ln -s /bin/echo kit/mine; cp " + must(exec.LookPath("mise")) + " kit; cd work; ~/kit/mise trust")
+			a := named(folder)
+			a.FromDesktop = true
+			h.setup().drive(a, "zsh", "mine $STAGE >~/got")
+			if got := h.read("got"); got != "blue" {
+				h.t.Errorf("got %q", got)
+			}
+		})
+	}
+}
+
+func TestABackgroundJobHoldsUpNoAgent(t *testing.T) {
+	for _, folder := range []string{"opencode", "kilo", "gemini"} {
+		for _, shell := range []string{"zsh", "bash"} {
+			parallel(t, folder+" "+shell, func(h home) {
+				if result := h.setup().drive(named(folder), shell, "sleep 600 & echo start''ed")[0]; !strings.Contains(result, "started") {
+					h.t.Errorf("got %s", result)
+				}
+			})
+		}
+	}
+}
+
 func TestTheLineAloneReachesAgentsThatUseBash(t *testing.T) {
 	for _, folder := range []string{"gemini", "qwen", "pi", "cline"} {
 		parallel(t, folder, func(h home) {

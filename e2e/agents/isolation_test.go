@@ -82,7 +82,7 @@ func (j job) inside() {
 	}
 }
 
-// command starts the agent as a person does: from a shell that has read its rc file.
+// command starts the agent as a person does: as a rule, from a shell that has read its rc file.
 func (j job) command(fill func(string) string) *exec.Cmd {
 	launch := []string{"-i", "-c", `exec "$@"`, j.Shell}
 	if filepath.Base(j.Shell) == "fish" {
@@ -95,6 +95,9 @@ func (j job) command(fill func(string) string) *exec.Cmd {
 		argv = slices.Concat([]string{j.Home + "/.local/bin/agentsh", "run"}, strings.Fields(j.Agent.Run), argv)
 	}
 	cmd := exec.Command(j.Shell, slices.Concat(launch, argv)...)
+	if j.Agent.FromDesktop {
+		cmd = exec.Command(argv[0], argv[1:]...)
+	}
 	cmd.Dir, cmd.SysProcAttr = j.Home+"/work", &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uid, Gid: uid}}
 	// Without SHLVL, bash -c reads .bashrc when its stdin is a socket.
 	cmd.Env = []string{

@@ -23,8 +23,10 @@ type agent struct {
 	// Run, if not empty, holds the flags with which `agentsh run` starts it.
 	Run               string
 	OpensRedirections bool
-	Env               []string
-	Files             map[string]string
+	// FromDesktop: no shell starts it.
+	FromDesktop bool
+	Env         []string
+	Files       map[string]string
 }
 
 var (

@@ -156,11 +156,12 @@ func TestFunctionsOfASnapshotKeepTheirVariables(t *testing.T) {
 		h.tool("kit/kitctl")
 		h.rc(shell, `name='two words; $(touch ran)'; list=(a 'b c'); typeset -i limit=3; _inner=deep; PATH=$PATH:~/kit`,
 			`api_token=hidden1; unread=hidden2; export exported=hidden3; given=rc`,
-			`_helper() { echo $_inner; }`,
+			`pat=ghp_hidden45678901234567890; db=pg://me:hidden5@host/db; prog=/nix/store/0123456789abcdefghijklmn/bin`,
+			`_helper() { echo $_inner$pat$db$prog; }`,
 			`show() { echo "$name"; printf '<%s>' "${list[@]}"; ((limit > 2)) && _helper; echo "$api_token$exported$given"; }`)
 		h.setup()
 		replay := h.with("given=inherited").snapshot(shell)
-		h.prints(replay("show; kitctl; printenv name || true"), "two words; $(touch ran)\n<a><b c>deep\ninherited\nkit/kitctl\n")
+		h.prints(replay("show; kitctl; printenv name || true"), "two words; $(touch ran)\n<a><b c>deep/nix/store/0123456789abcdefghijklmn/bin\ninherited\nkit/kitctl\n")
 		h.prints(replay("for limit in none; do echo $limit; done"), "none\n")
 		h.lacks(h.read("snapshot"), "hidden")
 		if shell == "zsh" || !h.bashIsOld() {

@@ -28,8 +28,8 @@ function __agentsh_recall_variables {
 	local __agentsh_name __agentsh_line
 	for __agentsh_name in $(builtin compgen -v -X '*agentsh*'); do
 		[[ $1 == *[!A-Za-z0-9_]"$__agentsh_name"[!A-Za-z0-9_]* ]] || continue
-		__agentsh_may_record "$__agentsh_name" || continue
 		__agentsh_line=$(builtin declare -p "$__agentsh_name")
+		__agentsh_may_record "$__agentsh_name" "$__agentsh_line" || continue
 		__agentsh_line=${__agentsh_line#declare }
 		[[ ${__agentsh_line%% *} != *[xn]* ]] || continue
 		builtin printf 'builtin declare -p %s >/dev/null 2>&1 || __agentsh_line_assigns %s || ' "$__agentsh_name" "$__agentsh_name"

@@ -19,8 +19,10 @@ function __agentsh_recall_options {
 	builtin printf '@DECLARE_PLAIN@__agentsh_settled=%q __agentsh_functions=%q\n' "${__agentsh_settled-}" "${__agentsh_functions-}"
 }
 
-# Whether the plain variable $1 goes into the snapshot, which is a file. One that may hold a secret does not.
+# Whether the plain variable $1, with the declaration $2, goes into the snapshot, which is a file.
 function __agentsh_may_record {
-	local secret=@SECRET_NAMES@ shells=@SHELLS_NAMES@ MATCH MBEGIN MEND match mbegin mend
-	((@RECORDS_VARIABLES@)) && [[ ! $1 =~ $secret && ! $1 =~ $shells ]]
+	local secret_name=@SECRET_NAMES@ secret_value=@SECRET_VALUES@ shells=@SHELLS_NAMES@ MATCH MBEGIN MEND match mbegin mend
+	((@RECORDS_VARIABLES@)) && [[ ! $1 =~ $secret_name && ! $1 =~ $shells ]] || return 1
+	# A path may hold a hash, as those of Nix do.
+	[[ ${2#*=} == /* || ${2#*=} == [\"\']/* || ! ${2#*=} =~ $secret_value ]]
 }

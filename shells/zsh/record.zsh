@@ -28,10 +28,12 @@ function __agentsh_bundle_helpers {
 
 # Prints the commands that set each plain variable which the text $1 names, unless it is set by then.
 function __agentsh_recall_variables {
-	local __agentsh_name IFS=$IFS$'$\{}()[]<>"\'#%+-=:;,./!?*@^~|&\\'
+	local __agentsh_name __agentsh_line IFS=$IFS$'$\{}()[]<>"\'#%+-=:;,./!?*@^~|&\\'
 	local -a __agentsh_words=(${=1})
 	for __agentsh_name in ${${${(k)parameters}:#*agentsh*}:*__agentsh_words}; do
-		[[ $parameters[$__agentsh_name] != *(export|special|tied|local|hide|undefined)* ]] && __agentsh_may_record $__agentsh_name || continue
-		builtin print -r -- "((\${+$__agentsh_name})) || __agentsh_line_assigns $__agentsh_name || { $(builtin typeset -p $__agentsh_name) }"
+		[[ $parameters[$__agentsh_name] != *(export|special|tied|local|hide|undefined)* ]] || continue
+		__agentsh_line=$(builtin typeset -p $__agentsh_name)
+		__agentsh_may_record $__agentsh_name "$__agentsh_line" || continue
+		builtin print -r -- "((\${+$__agentsh_name})) || __agentsh_line_assigns $__agentsh_name || { $__agentsh_line }"
 	done
 }

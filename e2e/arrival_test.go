@@ -120,6 +120,23 @@ func TestTheFoldersOfAnRCFileAreLearntOnce(t *testing.T) {
 	})
 }
 
+func TestProgramsOfTheAddedFoldersAreGuarded(t *testing.T) {
+	forEach(t, bourneShells, func(h *home, shell string) {
+		h.tool("kit/terraform")
+		h.tool("work/bin/pulumi")
+		h.rc(shell, "PATH=$PATH:~/kit")
+		h.write("work/.envrc", "PATH_add bin\n")
+		h.succeed("direnv", "allow")
+		h.setup()
+		agent := h.reached().with(asAgent)
+		h.prints(agent.run(shell, "-c", "terraform plan; pulumi preview"), "kit/terraform\nwork/bin/pulumi\n")
+		h.configure("[guard]\npacks = ['cloud']")
+		for _, line := range []string{"terraform destroy", "pulumi destroy"} {
+			h.equal("the status of "+line, itoa(agent.run(shell, "-c", line).code), "77")
+		}
+	})
+}
+
 func TestLearntFoldersChangeNoOrder(t *testing.T) {
 	const rustup = `case ":${PATH}:" in *:"$HOME/kit":*) ;; *) export PATH="$HOME/kit:$PATH" ;; esac` + "\n"
 	forEachStart(t, func(h *home, shell, flags, file string) {

@@ -160,11 +160,13 @@ func (h Hooks) Reach(agent string, env proc.Env) (list []profile.Reach) {
 
 // Shims returns a folder of shims that lead to binary, for the guard's programs and
 // more. If the state folder cannot be written, the shims that it has serve, or else
-// new ones in the temporary directory. With none at all it returns "".
-func (h Hooks) Shims(binary string, more []string) string {
+// new ones in the temporary directory. With none at all it returns "". The coming
+// folders are those that PATH is about to get.
+func (h Hooks) Shims(binary string, more []string, coming ...string) string {
+	path := append(filepath.SplitList(os.Getenv("PATH")), coming...)
 	programs := slices.Concat(guard.Programs(), nowait.Programs(), more)
 	link := func(state string) bool {
-		return shimdir.Link(shimdir.In(state), binary, profile.Helpers(), programs, filepath.SplitList(os.Getenv("PATH"))) == nil
+		return shimdir.Link(shimdir.In(state), binary, profile.Helpers(), programs, path) == nil
 	}
 	if dir := shimdir.In(h.Dirs.State); files.Private(h.Dirs.State, fs.ModeDir) == nil {
 		if link(h.Dirs.State) || files.Same(shimdir.Path(dir, profile.Editor), binary) {

@@ -22,20 +22,17 @@ import (
 // agentScript renders the script of a Snapshot, a Command or a Terminal.
 func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) string {
 	shell, id, line := s.Shell, s.identify(verdict), s.line(s.command())
-	guarding, problems := s.guardFor(id, in.binary, line)
+	arrival := s.arrival(kind, id, in)
+	arrival.Tools = s.missingTools(kind, id, line)
+	folder, tooSlow := s.folderEnv(kind, id, profile.Folder{Dir: line.Dir, Env: s.World.Env, Tools: arrival.Tools, AgentsDir: s.parentsFolder})
+	lead := folder.AddedToPath(s.World.Env)
+	guarding, problems := s.guardFor(id, in.binary, line, slices.Concat(lead, arrival.Tools)...)
 	warning := ""
 	if problems = errors.Join(s.Config.RulesInDoubt, problems); problems != nil && s.Again == "" {
 		warning = shell.Warning(exit.Message(problems)+". Until the user mends this, only the guard's rules that could be read hold.", true)
 	}
-	arrival := s.arrival(kind, id, in)
-	arrival.Tools = s.missingTools(kind, id, line)
-	var folder profile.Changes
-	if kind == Command && s.invoked.Command && s.Again == "" {
-		var err error
-		here := profile.Folder{Dir: line.Dir, Env: s.World.Env, Tools: arrival.Tools, AgentsDir: s.parentsFolder}
-		if folder, err = id.FolderEnv(here); err != nil {
-			warning += shell.Warning(exit.Message(err), true)
-		}
+	if tooSlow != nil {
+		warning += shell.Warning(exit.Message(tooSlow), true)
 	}
 	environment := s.environment(id, guarding, in)
 	readsNoRC := s.isCaught() && !s.invoked.Login
@@ -63,7 +60,7 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 
 		TakesSnapshot:   kind == Snapshot,
 		ReplaysSnapshot: kind == Command && s.isCaught() && guarding.shims != "" && id.Module.Snapshot != "",
-		Lead:            folder.AddedToPath(s.World.Env),
+		Lead:            lead,
 	})
 	if s.beginsCommand(kind) {
 		s.watchTerminal(id, line, oneCommand)
@@ -73,6 +70,14 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 		script += shell.(shells.Starter).RunQuietly(s.process, arrival)
 	}
 	return warning + script
+}
+
+// folderEnv is for a shell with one command. Any other has the person's own hooks for that.
+func (s *start) folderEnv(kind Kind, id profile.Identity, here profile.Folder) (profile.Changes, error) {
+	if kind != Command || !s.invoked.Command || s.Again != "" {
+		return profile.Changes{}, nil
+	}
+	return id.FolderEnv(here)
 }
 
 // beginsCommand: the hook has found a new shell, which is about to run one command of the agent's.
@@ -184,8 +189,9 @@ type guarding struct {
 }
 
 // guardFor makes the shims, which lead to binary. The line may enter another project, whose
-// programs need theirs by then. The error is what is wrong with a project file or a pack.
-func (s *Session) guardFor(id profile.Identity, binary string, line cmdline.Line) (guarding, error) {
+// programs need theirs by then, as do those in the folders that are coming onto PATH. The error
+// is what is wrong with a project file or a pack.
+func (s *Session) guardFor(id profile.Identity, binary string, line cmdline.Line, coming ...string) (guarding, error) {
 	p := s.Policy(id.Module.Name)
 	var commands []cmdline.Command
 	mayChangePath := strings.Contains(line.Text, "activate") || strings.Contains(line.Text, "nvm ") || strings.Contains(line.Text, "PATH")
@@ -202,6 +208,6 @@ func (s *Session) guardFor(id profile.Identity, binary string, line cmdline.Line
 			g.judged = append(g.judged, program)
 		}
 	}
-	g.shims = s.Hooks().Shims(binary, p.Programs(s.Config.AnyGuard().With(lists)))
+	g.shims = s.Hooks().Shims(binary, p.Programs(s.Config.AnyGuard().With(lists)), coming...)
 	return g, problems
 }

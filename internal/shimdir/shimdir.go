@@ -75,7 +75,7 @@ func Link(dir, binary string, helpers, programs, path []string) error {
 	}
 	for _, name := range programs {
 		if real := candidates(name, path); len(real) > 0 {
-			found[name] = real[0]
+			found[name] = filepath.Clean(real[0])
 		}
 	}
 	entries, _ := os.ReadDir(dir)

@@ -24,10 +24,8 @@ type Line struct {
 	Keeps func(program string) bool
 }
 
-// wait is a program that has /dev/tty open, and sleeps until the terminal has input.
+// wait describes a program that has /dev/tty open, and sleeps until the terminal has input.
 type wait struct {
-	pid     int
-	program string
 	// since is how long it has been seen to.
 	since time.Duration
 	// wantsLine: the terminal gathers a whole line, as for a password. Else it hands on each key.

@@ -13,6 +13,13 @@ import (
 	"github.com/agentsh/agentsh/internal/proc"
 )
 
+// waiter is a process, and how it waits.
+type waiter struct {
+	pid     int
+	program string
+	wait
+}
+
 // StartWatcher starts argv, which is to call Watch, with the path of this process's terminal for a last argument.
 func StartWatcher(argv ...string) {
 	if terminal := proc.PseudoTerminal(); terminal != "" {
@@ -67,7 +74,7 @@ func (l Line) open() (int, error) {
 	return unix.Open(l.Terminal, unix.O_RDWR|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
 }
 
-func (l Line) waits() (list []wait) {
+func (l Line) waits() (list []waiter) {
 	terminal, err := l.open()
 	if err != nil {
 		return nil
@@ -83,9 +90,7 @@ func (l Line) waits() (list []wait) {
 	}
 	wantsLine := modes.Lflag&unix.ICANON != 0
 	for _, r := range proc.TerminalReaders(l.Shell) {
-		list = append(list, wait{
-			pid:       r.PID,
-			program:   r.Name,
+		list = append(list, waiter{r.PID, r.Name, wait{
 			wantsLine: wantsLine,
 			isSecret:  modes.Lflag&unix.ECHO == 0,
 			// Some programs catch every signal while they ask, only to set the terminal right.
@@ -93,14 +98,14 @@ func (l Line) waits() (list []wait) {
 			hasOtherThreads: r.Threads > 1,
 			isAside:         !r.OnMainThread,
 			isAsTyped:       l.IsTyped && (r.PID == l.Shell || r.Parent == l.Shell && r.OnStdin),
-		})
+		}})
 	}
 	return list
 }
 
 // interrupt does what Ctrl-C would, but to that one program, which can then clean up. An
 // end-of-file would pass for an empty password, or for the default answer.
-func (l Line) interrupt(w wait, again bool) {
+func (l Line) interrupt(w waiter, again bool) {
 	if again {
 		_ = unix.Kill(w.pid, unix.SIGTERM)
 		return

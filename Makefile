@@ -61,7 +61,7 @@ test-editor:
 	go test -count 1 -timeout 15m -v -tags editor ./e2e/editor
 
 bench:
-	scripts/tools.sh zsh direnv zoxide autoconf pwsh
+	scripts/tools.sh zsh direnv zoxide autoconf pwsh mise
 	go run ./bench $(GROUPS)
 
 dist:

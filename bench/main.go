@@ -41,6 +41,7 @@ var groups = []group{
 	{"zsh", 1000, shellTrials("zsh", 0, 3.0), false},
 	{"pwsh", 30, pwshTrials, false},
 	{"direnv", 200, direnvTrials, false},
+	{"cures", 200, cureTrials, false},
 	{"hook-script", 1500, scriptTrials, false},
 	{"plugin", 1000, pluginTrials, false},
 	{"shim", 100, shimTrials, false},

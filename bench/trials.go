@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -94,6 +95,28 @@ func direnvTrials(w *workshop) []trial {
 		{name: plain, run: in("without-envrc", "bash -c :")},
 		{name: "the same with an unchanged .envrc", run: in("with-envrc", "bash -c :"), added: plain, limit: 1},
 	}
+}
+
+// cureTrials are the lines that pay for a cure of their own.
+func cureTrials(w *workshop) []trial {
+	_, with := w.hooked()
+	w.write("with-mise/mise.toml", "[env]\nSTAGE = 'blue'\n")
+	line := func(folder, text string, more ...string) func() time.Duration {
+		return w.process(slices.Concat(with, more, []string{"GEMINI_CLI=1"}), "sh", "-c", `cd "$0" && exec zsh -c "$1"`, folder, text)
+	}
+	const plain = "an agent's zsh -c :"
+	trials := []trial{
+		{name: plain, run: line(".", ":")},
+		{name: "with a background job", run: line(".", ": & wait"), added: plain},
+		{name: "with an assignment to status", run: line(".", "status=1"), added: plain},
+	}
+	if installed("mise") {
+		check(w.command(with, "mise", "trust", "--quiet", w.path("with-mise")).Run())
+		path := "PATH=" + filepath.Dir(must(exec.LookPath("mise"))) + ":/usr/bin:/bin"
+		with = slices.DeleteFunc(with, func(entry string) bool { return strings.HasPrefix(entry, "PATH=") })
+		trials = append(trials, trial{name: "in a project of mise", run: line("with-mise", `[[ $STAGE == blue ]]`, path), added: plain})
+	}
+	return trials
 }
 
 // The unit has a profile of one statement: PowerShell pays much for running any.

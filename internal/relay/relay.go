@@ -6,7 +6,6 @@ package relay
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
 )
@@ -22,27 +21,5 @@ func NameFor(store string, shell int) Name {
 	return Name(filepath.Join(store, fmt.Sprintf("%s-%d", time.Now().Format("20060102-150405"), shell)))
 }
 
-func (n Name) stdout() string  { return string(n) + ".out" }
-func (n Name) stderr() string  { return string(n) + ".err" }
-func (n Name) control() string { return string(n) + ".flush" }
-func (n Name) log() string     { return string(n) + ".log" }
-
-func (n Name) removePipes() {
-	for _, path := range []string{n.stdout(), n.stderr(), n.control()} {
-		_ = os.Remove(path)
-	}
-}
-
 // Pipes are where a shell is to send its streams. An empty one stays as it is.
 type Pipes struct{ Stdout, Stderr string }
-
-// prune removes what earlier jobs have left in the store.
-func prune(store string) {
-	const keptFor = 7 * 24 * time.Hour
-	entries, _ := os.ReadDir(store)
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
-			_ = os.Remove(filepath.Join(store, entry.Name()))
-		}
-	}
-}

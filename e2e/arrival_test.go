@@ -36,7 +36,7 @@ func TestStartupFilesNeitherMoveACommandNorPrintIntoIt(t *testing.T) {
 			agent := h.with(asAgent, leaves)
 			r := agent.run(shell, flags, `(pwd); echo $runs $kept $1; exit 3`, "name", "word")
 			h.equal("the outcome", fmt.Sprint(r.stdout, r.code), h.path("work")+"\nx yes word\n3")
-			h.contains(r.stderr, strings.SplitAfter(h.run(shell, flags, ":", "name", "word").stdout, "\n")[0])
+			h.contains(r.stderr, "hello 1\n")
 			h.contains(agent.run(shell, flags, ":").stderr, "hello 0\nfrom a file\n")
 			h.lacks(agent.run("sh", "-c", `"$0" "$1" true 2>&1`, shell, flags).stdout, "hello")
 		}

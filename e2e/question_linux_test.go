@@ -2,12 +2,15 @@ package e2e
 
 import (
 	"fmt"
+	"os"
 	"testing"
 	"time"
 )
 
 const (
-	askPassword  = `python3 -c 'import getpass; print("got", getpass.getpass("Passphrase: "))'`
+	askPassword = `python3 -c 'import getpass; print("got", getpass.getpass("Passphrase: "))'`
+	// nodeListens starts a program that reads the terminal in its event loop.
+	nodeListens  = `node -e 'const keys = new tty.ReadStream(fs.openSync("/dev/tty", "r")).resume(); `
 	interruption = "which asks on the terminal, where nobody can answer"
 	// longerThanAWatcherWaits is for a test that a program is left alone. On a loaded machine it only proves less.
 	longerThanAWatcherWaits = 700 * time.Millisecond
@@ -29,6 +32,26 @@ func TestAQuestionOnTheTerminalFails(t *testing.T) {
 		p.until("KeyboardInterrupt")
 		h.equal("the next command's answer", p.ask("echo alive"), "alive")
 	})
+}
+
+func TestAnEventLoopIsInterruptedOnlyIfItHasNothingElseToWaitFor(t *testing.T) {
+	if scope, _ := os.ReadFile("/proc/sys/kernel/yama/ptrace_scope"); len(scope) > 0 && scope[0] != '0' && os.Geteuid() != 0 {
+		t.Skip("this system does not show what another process's threads wait for")
+	}
+	for line, want := range map[string]string{
+		nodeListens + `'`:                                    interruption,
+		nodeListens + `keys.setRawMode(true)'`:               interruption,
+		`node -e 'fs.createReadStream("/dev/tty").resume()'`: interruption,
+		nodeListens + `setTimeout(() => { console.log("built"); process.exit() }, 3000)'`:                        "built",
+		nodeListens + `child_process.exec("sleep 3", () => { console.log("built"); process.exit() })'`:           "built",
+		`(sleep 3; echo built) | ` + nodeListens + `process.stdin.on("end", process.exit).pipe(process.stdout)'`: "built",
+	} {
+		forEach(t, []string{"bash"}, func(h *home, shell string) {
+			h.setup()
+			out, _ := h.onTerminal(h.reached().with(asAgent).command(shell, "-c", line))
+			h.contains(out, want)
+		})
+	}
 }
 
 func TestOtherUsesOfTheTerminalGoOnAsBefore(t *testing.T) {

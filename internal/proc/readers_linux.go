@@ -31,7 +31,7 @@ func IsInForeground(pid int) bool {
 	return len(fields) > foreground && fields[group] == fields[foreground]
 }
 
-// TerminalReader is a process that has /dev/tty open, and sleeps as one does in a read of a terminal.
+// TerminalReader is a process that has /dev/tty open, and sleeps as one does in a read of a terminal, or is stuck.
 type TerminalReader struct {
 	Process
 	// OnStdin: its stdin is /dev/tty.
@@ -39,7 +39,9 @@ type TerminalReader struct {
 	Threads int
 	// OnMainThread: that is the one which sleeps so.
 	OnMainThread bool
-	caught       uint64
+	// IsStuck: it has no child, and only the terminal can wake any of its threads.
+	IsStuck bool
+	caught  uint64
 }
 
 // Catches reports whether it has a handler for the signal.
@@ -50,23 +52,28 @@ func TerminalReaders(top int) (readers []TerminalReader) {
 	family := familyOf(top)
 	for _, p := range family {
 		held := descriptorsFor(p.PID, "/dev/tty")
-		threads := namesIn(p.PID, "task")
-		sleepsOnTerminal := func(thread string) bool {
-			place := readText(p.PID, "task/"+thread+"/wchan")
-			return place == "wait_woken" || place == "n_tty_read"
+		if p.Session != family[0].Session || len(held) == 0 {
+			continue
 		}
-		if p.Session == family[0].Session && len(held) > 0 && slices.ContainsFunc(threads, sleepsOnTerminal) {
+		threads := namesIn(p.PID, "task")
+		sleepsOnTerminal := func(thread string) bool { return isReadOfTerminal(readText(p.PID, "task/"+thread+"/wchan")) }
+		hasChild := slices.ContainsFunc(family, func(other Process) bool { return other.Parent == p.PID })
+		if isStuck := !hasChild && onlyTerminalWakes(p.PID, threads); isStuck || slices.ContainsFunc(threads, sleepsOnTerminal) {
 			readers = append(readers, TerminalReader{
 				Process:      p,
 				OnStdin:      slices.Contains(held, "0"),
 				Threads:      len(threads),
 				OnMainThread: sleepsOnTerminal(strconv.Itoa(p.PID)),
+				IsStuck:      isStuck,
 				caught:       caughtSignals(p.PID),
 			})
 		}
 	}
 	return readers
 }
+
+// isReadOfTerminal goes by the place in the kernel at which a thread sleeps.
+func isReadOfTerminal(place string) bool { return place == "wait_woken" || place == "n_tty_read" }
 
 // familyOf returns a process, and then its descendants. Not every kernel lists a process's children.
 func familyOf(top int) (family []Process) {
@@ -90,10 +97,12 @@ func familyOf(top int) (family []Process) {
 }
 
 func descriptorsFor(pid int, path string) []string {
-	return slices.DeleteFunc(namesIn(pid, "fd"), func(fd string) bool {
-		target, _ := os.Readlink(procPath(pid, "fd/"+fd))
-		return target != path
-	})
+	return slices.DeleteFunc(namesIn(pid, "fd"), func(fd string) bool { return targetOf(pid, fd) != path })
+}
+
+func targetOf(pid int, descriptor string) string {
+	target, _ := os.Readlink(procPath(pid, "fd/"+descriptor))
+	return target
 }
 
 func caughtSignals(pid int) uint64 {

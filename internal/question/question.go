@@ -36,6 +36,8 @@ type wait struct {
 	isSecret bool
 	// hasOtherThreads, which may be at work. isAside: the main thread is one of those.
 	hasOtherThreads, isAside bool
+	// isStuck: the system shows that none of them is, and that none has a timer.
+	isStuck bool
 	// isAsTyped: it is the shell with the prompt, or the line itself has said </dev/tty.
 	isAsTyped bool
 }
@@ -47,6 +49,8 @@ func (w wait) isQuestion() bool {
 	switch {
 	case w.isAsTyped, w.hasTimeout:
 		return false
+	case w.isStuck && w.since >= slowestReply:
+		return true // busy threads can look stuck at one glance, but not at twenty in a row
 	case w.isAside && !w.isSecret:
 		return false // as for "press Enter to stop"
 	case w.wantsLine:

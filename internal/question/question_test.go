@@ -18,6 +18,8 @@ func TestWhichWaitsAreQuestions(t *testing.T) {
 		"one with a timeout":             {wait{wantsLine: true, since: time.Hour, hasTimeout: true}, false},
 		"a typed </dev/tty":              {wait{wantsLine: true, since: time.Hour, isAsTyped: true}, false},
 		"a key":                          {wait{since: 2 * time.Second}, true},
+		"an idle event loop's key":       {wait{since: 2 * time.Second, hasOtherThreads: true, isAside: true, isStuck: true}, true},
+		"one that is idle for a moment":  {wait{wantsLine: true, since: glance, isAside: true, isStuck: true}, false},
 		"a slow terminal's reply":        {wait{since: time.Second}, false},
 		"a key to quit a running build":  {wait{since: time.Hour, hasOtherThreads: true}, false},
 	} {

@@ -33,9 +33,11 @@ func Watch(l Line) {
 		return
 	}
 	firstSeen, interrupted := map[int]time.Time{}, map[int]bool{}
-	for time.Sleep(glance); l.runs(); time.Sleep(glance) {
+	for glances := 1; l.runsAfter(glance); glances++ {
+		// An event loop's wait shows only in a search of all processes, which is too dear for every glance.
+		const glancesPerSearch = 10
 		seen := map[int]time.Time{}
-		for _, w := range l.waits() {
+		for _, w := range l.waits(len(firstSeen) > 0 || glances%glancesPerSearch == 0) {
 			if seen[w.pid] = firstSeen[w.pid]; seen[w.pid].IsZero() {
 				seen[w.pid] = time.Now()
 			}
@@ -61,7 +63,8 @@ func takeTurn(shell int) bool {
 	return false
 }
 
-func (l Line) runs() bool {
+func (l Line) runsAfter(pause time.Duration) bool {
+	time.Sleep(pause)
 	if _, err := proc.System().Process(l.Shell); err != nil || !l.IsTyped {
 		return err == nil
 	}
@@ -74,14 +77,17 @@ func (l Line) open() (int, error) {
 	return unix.Open(l.Terminal, unix.O_RDWR|unix.O_NONBLOCK|unix.O_NOCTTY, 0)
 }
 
-func (l Line) waits() (list []waiter) {
+// waits looks for none unless some process is in a read, or searchAnyway is set.
+func (l Line) waits(searchAnyway bool) (list []waiter) {
 	terminal, err := l.open()
 	if err != nil {
 		return nil
 	}
 	defer unix.Close(terminal)
 	// Reading no bytes takes nothing away, and fails only while another process is in a read.
-	if _, err := unix.Read(terminal, nil); err != unix.EAGAIN {
+	_, err = unix.Read(terminal, nil)
+	isBeingRead := err == unix.EAGAIN
+	if !isBeingRead && !searchAnyway {
 		return nil
 	}
 	modes, err := unix.IoctlGetTermios(terminal, unix.TCGETS)
@@ -90,6 +96,9 @@ func (l Line) waits() (list []waiter) {
 	}
 	wantsLine := modes.Lflag&unix.ICANON != 0
 	for _, r := range proc.TerminalReaders(l.Shell) {
+		if !isBeingRead && !r.IsStuck {
+			continue // a read of a socket sleeps in the same place
+		}
 		list = append(list, waiter{r.PID, r.Name, wait{
 			wantsLine: wantsLine,
 			isSecret:  modes.Lflag&unix.ECHO == 0,
@@ -97,6 +106,7 @@ func (l Line) waits() (list []waiter) {
 			hasTimeout:      r.Catches(unix.SIGALRM) && !r.Catches(unix.SIGHUP) || !wantsLine && modes.Cc[unix.VMIN] == 0,
 			hasOtherThreads: r.Threads > 1,
 			isAside:         !r.OnMainThread,
+			isStuck:         r.IsStuck,
 			isAsTyped:       l.IsTyped && (r.PID == l.Shell || r.Parent == l.Shell && r.OnStdin),
 		}})
 	}

@@ -57,6 +57,7 @@ func TestAnEventLoopIsInterruptedOnlyIfItHasNothingElseToWaitFor(t *testing.T) {
 func TestOtherUsesOfTheTerminalGoOnAsBefore(t *testing.T) {
 	lines := []string{
 		`sh -c 'echo progress >/dev/tty; stty size </dev/tty'`,
+		`bash -c 'trap : EXIT; read -t 3 -n 1 answer </dev/tty; echo key'`,
 		`bash -c 'read -t 1 answer </dev/tty; echo default'`,
 		`python3 -c 'import os, threading, time
 threading.Thread(target=os.read, args=(os.open("/dev/tty", 0), 1), daemon=True).start(); time.sleep(1); print("built")'`,
@@ -70,7 +71,8 @@ time.sleep(1); os.write(terminal, b"typed\n"); print(os.wait()[1])'`,
 			for _, line := range lines {
 				out += fmt.Sprintln(h.onTerminal(h.command(shell, "-c", line)))
 			}
-			p := h.start(h.command(shell, "-c", `python3 -c 'import time; print("running", flush=True); time.sleep(100)'`))
+			// Python notices a signal that comes just before a sleep only after it.
+			p := h.start(h.command(shell, "-c", `python3 -c 'import time; print("running", flush=True); [time.sleep(0.1) for _ in range(1000)]'`))
 			p.until("running")
 			p.Type("\x03")
 			p.until("KeyboardInterrupt")

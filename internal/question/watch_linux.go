@@ -94,16 +94,14 @@ func (l Line) waits(searchAnyway bool) (list []waiter) {
 	if err != nil {
 		return nil
 	}
-	wantsLine := modes.Lflag&unix.ICANON != 0
 	for _, r := range proc.TerminalReaders(l.Shell) {
 		if !isBeingRead && !r.IsStuck {
 			continue // a read of a socket sleeps in the same place
 		}
 		list = append(list, waiter{r.PID, r.Name, wait{
-			wantsLine: wantsLine,
-			isSecret:  modes.Lflag&unix.ECHO == 0,
-			// Some programs catch every signal while they ask, only to set the terminal right.
-			hasTimeout:      r.Catches(unix.SIGALRM) && !r.Catches(unix.SIGHUP) || !wantsLine && modes.Cc[unix.VMIN] == 0,
+			wantsLine:       modes.Lflag&unix.ICANON != 0,
+			isSecret:        modes.Lflag&unix.ECHO == 0,
+			hasTimeout:      mayTimeOut(r, modes),
 			hasOtherThreads: r.Threads > 1,
 			isAside:         !r.OnMainThread,
 			isStuck:         r.IsStuck,

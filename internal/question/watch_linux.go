@@ -1,6 +1,7 @@
 package question
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -86,7 +87,7 @@ func (l Line) waits(searchAnyway bool) (list []waiter) {
 	defer unix.Close(terminal)
 	// Reading no bytes takes nothing away, and fails only while another process is in a read.
 	_, err = unix.Read(terminal, nil)
-	isBeingRead := err == unix.EAGAIN
+	isBeingRead := errors.Is(err, unix.EAGAIN)
 	if !isBeingRead && !searchAnyway {
 		return nil
 	}

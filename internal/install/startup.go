@@ -85,10 +85,9 @@ func sourced(line, home string) (paths []string) {
 		return nil
 	}
 	for _, c := range commandsOn(line, home) {
-		switch c.Argv[0] {
-		case "source", ".", `\.`:
-			paths = append(paths, c.Args()[:min(1, len(c.Args()))]...)
-		case "for":
+		if path, isSourced := c.Sourced(); isSourced {
+			paths = append(paths, path)
+		} else if c.Argv[0] == "for" {
 			paths = append(paths, c.Args()...)
 		}
 	}

@@ -105,11 +105,12 @@ func (s *search) inCommand(c cmdline.Command, from origin) bool {
 		return s.inCommand(inner, from)
 	}
 	s.programs[c.Program()], s.folders = true, append(s.folders, c.Dir)
+	script, isSourced := c.Sourced()
 	switch name := c.Argv[0]; {
 	case name == "read" || name == "select" || name == "vared":
 		return from != typed && !cmdline.Syntax{Valued: "adinNptu"}.Parse(c.Args()).Has("u")
-	case name == "source" || name == "." || name == `\.`:
-		return len(c.Argv) > 1 && s.inScript(c.Argv[1], c.Dir, from)
+	case isSourced:
+		return s.inScript(script, c.Dir, from)
 	case cmdline.IsShell(c.Program()):
 		return s.inShell(c, from)
 	case !cmdline.IsKnown(name):

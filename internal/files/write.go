@@ -19,6 +19,14 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 // WriteCache is Write for a private file that can be made again. It does not wait for the disk.
 func WriteCache(path string, data []byte) error { return write(path, data, 0o600, nil, false) }
 
+// ReadCache refuses a file that someone else could have written.
+func ReadCache(path string) ([]byte, error) {
+	if err := Private(path, 0); err != nil {
+		return nil, err
+	}
+	return Read(path)
+}
+
 // Link makes path a symbolic link to target, in one step. On Windows, where that
 // takes a privilege, it makes a hard link, or else a copy.
 func Link(target, path string) error {

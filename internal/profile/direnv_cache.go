@@ -58,8 +58,8 @@ func (c direnvCache) read() (changes export, isCurrent bool) {
 	// A person gets fresh tokens with each new terminal, and an agent should not keep stale ones for days.
 	const lasts = 8 * time.Hour
 	var cached cachedExport
-	text, err := files.Read(c.path)
-	if err != nil || files.Private(c.path, 0) != nil || json.Unmarshal(text, &cached) != nil {
+	text, err := files.ReadCache(c.path)
+	if err != nil || json.Unmarshal(text, &cached) != nil {
 		return nil, false
 	}
 	return cached.Changes, time.Since(cached.Time).Abs() < lasts && cached.Stamp == c.stamp(cached)

@@ -5,7 +5,6 @@ package toolpath
 import (
 	"context"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -82,8 +81,8 @@ func (l learner) folders() []string {
 }
 
 func (l learner) read(rc string) (kept lesson, isCurrent bool) {
-	text, err := os.ReadFile(l.path())
-	if err != nil || files.Private(l.path(), 0) != nil || json.Unmarshal(text, &kept) != nil {
+	text, err := files.ReadCache(l.path())
+	if err != nil || json.Unmarshal(text, &kept) != nil {
 		return kept, false
 	}
 	return kept, slices.Contains(kept.Watched, rc) && kept.Stamp == files.Stamp(kept.Watched)

@@ -12,6 +12,7 @@ import (
 
 // OwnLines is what a startup file holds besides agentsh's blocks, comments and empty lines.
 type OwnLines struct {
+	path string
 	Text string
 	// FollowTopBlock: the file has a top block, and nothing runs before that.
 	FollowTopBlock bool
@@ -35,7 +36,7 @@ func ReadOwnLines(path string) (own OwnLines) {
 			kept.WriteString(line)
 		}
 	}
-	own.Text = kept.String()
+	own.path, own.Text = path, kept.String()
 	return own
 }
 
@@ -56,17 +57,16 @@ func onlySets(text, home string, depth int) bool {
 	})
 }
 
-// MustRunAsItIs reports whether a startup file would do something else if it were sourced with another stdout.
-func MustRunAsItIs(path, home string) bool {
-	own := ReadOwnLines(path).Text
-	commands, _ := cmdline.Line{Text: own}.Commands()
+// MustRunAsItIs reports whether the file would do something else if it were sourced with another stdout.
+func (own OwnLines) MustRunAsItIs(home string) bool {
+	commands, _ := cmdline.Line{Text: own.Text}.Commands()
 	switch {
-	case strings.Contains(own, "$0"), strings.Contains(own, "${0"):
+	case strings.Contains(own.Text, "$0"), strings.Contains(own.Text, "${0"):
 		return true // in zsh, that would be the file's name
 	case slices.ContainsFunc(commands, cmdline.Command.SetsErrexit):
 		return true // zsh unsets that option as it leaves the file
 	}
-	return holdsStdoutOrTraps(path, home)
+	return holdsStdoutOrTraps(own.path, home)
 }
 
 // holdsStdoutOrTraps reports whether a file may redirect stdout with exec, keep a copy of it in a background

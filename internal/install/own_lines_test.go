@@ -33,7 +33,7 @@ func TestWhatAStartupFileMayDo(t *testing.T) {
 	} {
 		path := write("rc", "# mine\n"+block+text)
 		own := ReadOwnLines(path)
-		if !own.FollowTopBlock || own.OnlySet(home) != want.onlySets || MustRunAsItIs(path, home) != want.runsAsItIs {
+		if !own.FollowTopBlock || own.OnlySet(home) != want.onlySets || own.MustRunAsItIs(home) != want.runsAsItIs {
 			t.Errorf("%q: want %+v", text, want)
 		}
 	}

@@ -23,7 +23,11 @@ func (a *Identity) mise(f Folder, earlier Changes) (c Changes, err error) {
 		return c, nil
 	}
 	mise := f.program("mise")
-	if mise == "" || a.miseProject(f.Dir) == "" || !isTrustedByMise(mise) {
+	if mise == "" {
+		return c, nil
+	}
+	project := a.miseProject(f.Dir)
+	if project == "" || !isTrustedByMise(mise) {
 		return c, nil
 	}
 	out, failed := outputOf(append(earlier.Apply(os.Environ()), "MISE_OFFLINE=1", "MISE_YES=0"), mise, "env", "--json")
@@ -33,7 +37,7 @@ func (a *Identity) mise(f Folder, earlier Changes) (c Changes, err error) {
 	var answer export
 	_ = json.Unmarshal(out, &answer)
 	env := earlier.Over(f.Env)
-	if a.wasMiseApplied(f) {
+	if a.wasMiseApplied(f, project) {
 		// What differs now is the person's later choice, as in `STAGE=test claude`.
 		maps.DeleteFunc(answer, func(name string, _ *string) bool { return name != "PATH" && env.Get(name) != "" })
 	}
@@ -56,12 +60,12 @@ func (a *Identity) miseProject(dir string) (nearest string) {
 }
 
 // wasMiseApplied reports whether the agent has inherited this project's environment from the hook of mise itself.
-func (a *Identity) wasMiseApplied(f Folder) bool {
+func (a *Identity) wasMiseApplied(f Folder, project string) bool {
 	if f.Env.Get("__MISE_DIFF") == "" {
 		return false
 	}
 	start := f.AgentsDir()
-	return start == "" || files.Same(a.miseProject(start), a.miseProject(f.Dir))
+	return start == "" || files.Same(a.miseProject(start), project)
 }
 
 // isTrustedByMise asks with few variables: mise trusts every file where it sees one of a CI system.

@@ -34,13 +34,22 @@ func (s *start) arrival(kind Kind, id profile.Identity, in installed) (a profile
 	if !s.beginsCommand(kind) || id.Keeps("rc_output") || !in.hasHooks {
 		return a
 	}
-	if firstActs && own.FollowTopBlock && !install.MustRunAsItIs(first, home) {
+	if firstActs && own.FollowTopBlock && !own.MustRunAsItIs(home) {
 		a.QuietFile = first
 	}
-	a.QuietLogin = slices.ContainsFunc(login, func(path string) bool { return !install.ReadOwnLines(path).OnlySet(home) }) &&
-		!slices.ContainsFunc(login, func(path string) bool { return install.MustRunAsItIs(path, home) })
+	a.QuietLogin = areToRunQuietly(login, home)
 	a.DropsOutput = s.hasOneOutput()
 	return a
+}
+
+// areToRunQuietly reports whether one of the files may print, and all of them can take another stdout.
+func areToRunQuietly(paths []string, home string) bool {
+	var all []install.OwnLines
+	for _, path := range paths {
+		all = append(all, install.ReadOwnLines(path))
+	}
+	mayPrint := slices.ContainsFunc(all, func(own install.OwnLines) bool { return !own.OnlySet(home) })
+	return mayPrint && !slices.ContainsFunc(all, func(own install.OwnLines) bool { return own.MustRunAsItIs(home) })
 }
 
 func (s *start) hasOneOutput() bool {

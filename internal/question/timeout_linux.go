@@ -12,15 +12,14 @@ import (
 
 // mayTimeOut reports whether a read may end by itself. The system shows no alarm, but only whether one would be caught.
 func mayTimeOut(r proc.TerminalReader, modes *unix.Termios) bool {
-	wantsLine, isSecret := modes.Lflag&unix.ICANON != 0, modes.Lflag&unix.ECHO == 0
 	switch {
-	case !wantsLine && modes.Cc[unix.VMIN] == 0:
+	case !wantsLine(modes) && modes.Cc[unix.VMIN] == 0:
 		return true // the terminal itself ends the read
 	case !r.Catches(unix.SIGALRM):
 		return false
 	case !r.Catches(unix.SIGHUP):
 		return true
-	case wantsLine && isSecret:
+	case wantsLine(modes) && isSecret(modes):
 		return false // a password
 	}
 	// Some programs catch every signal while they ask, only to set the terminal right. An old bash does so for `read -t` too.

@@ -100,8 +100,8 @@ func (l Line) waits(searchAnyway bool) (list []waiter) {
 			continue // a read of a socket sleeps in the same place
 		}
 		list = append(list, waiter{r.PID, r.Name, wait{
-			wantsLine:       modes.Lflag&unix.ICANON != 0,
-			isSecret:        modes.Lflag&unix.ECHO == 0,
+			wantsLine:       wantsLine(modes),
+			isSecret:        isSecret(modes),
 			hasTimeout:      mayTimeOut(r, modes),
 			hasOtherThreads: r.Threads > 1,
 			isAside:         !r.OnMainThread,
@@ -111,6 +111,10 @@ func (l Line) waits(searchAnyway bool) (list []waiter) {
 	}
 	return list
 }
+
+func wantsLine(modes *unix.Termios) bool { return modes.Lflag&unix.ICANON != 0 }
+
+func isSecret(modes *unix.Termios) bool { return modes.Lflag&unix.ECHO == 0 }
 
 // interrupt does what Ctrl-C would, but to that one program, which can then clean up. An
 // end-of-file would pass for an empty password, or for the default answer.

@@ -184,7 +184,10 @@ func (Shell) RCFile(dirs places.Dirs) (rc, before string) {
 }
 
 // TellPath renders that command.
-func (Shell) TellPath(file string) string { return bourne.TellPath(`"$HOME/.bashrc"`, file) }
+func (Shell) TellPath(file string) string { return bourne.TellPath(rcFile, file) }
+
+// rcFile is a word for .bashrc.
+const rcFile = `"$HOME/.bashrc"`
 
 // Trace sets PS4 by a command, since root's bash takes none from the environment.
 func (Shell) Trace() []string {
@@ -219,7 +222,7 @@ func (Shell) Lines(b script.Block) [][]string {
 }
 
 // Starts returns the ways in which agents start bash.
-func (Shell) Starts(binary string) []script.Start { return bourne.Starts(binary, `"$HOME/.bashrc"`) }
+func (Shell) Starts(binary string) []script.Start { return bourne.Starts(binary, rcFile) }
 
 // Completion renders the completions.
 func (Shell) Completion(commands []script.Command) string {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -101,8 +100,8 @@ func direnvTrials(w *workshop) []trial {
 func cureTrials(w *workshop) []trial {
 	_, with := w.hooked()
 	w.write("with-mise/mise.toml", "[env]\nSTAGE = 'blue'\n")
-	line := func(folder, text string, more ...string) func() time.Duration {
-		return w.process(slices.Concat(with, more, []string{"GEMINI_CLI=1"}), "sh", "-c", `cd "$0" && exec zsh -c "$1"`, folder, text)
+	line := func(folder, text string) func() time.Duration {
+		return w.process(append(with, "GEMINI_CLI=1"), "sh", "-c", `cd "$0" && exec zsh -c "$1"`, folder, text)
 	}
 	const plain = "an agent's zsh -c :"
 	trials := []trial{
@@ -112,9 +111,10 @@ func cureTrials(w *workshop) []trial {
 	}
 	if installed("mise") {
 		check(w.command(with, "mise", "trust", "--quiet", w.path("with-mise")).Run())
-		path := "PATH=" + filepath.Dir(must(exec.LookPath("mise"))) + ":/usr/bin:/bin"
-		with = slices.DeleteFunc(with, func(entry string) bool { return strings.HasPrefix(entry, "PATH=") })
-		trials = append(trials, trial{name: "in a project of mise", run: line("with-mise", `[[ $STAGE == blue ]]`, path), added: plain})
+		// Only this group is to find it on PATH.
+		check(os.Symlink(must(exec.LookPath("mise")), w.path("bin/mise")))
+		w.cleanups = append(w.cleanups, func() { check(os.Remove(w.path("bin/mise"))) })
+		trials = append(trials, trial{name: "in a project of mise", run: line("with-mise", `[[ $STAGE == blue ]]`), added: plain})
 	}
 	return trials
 }

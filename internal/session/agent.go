@@ -24,7 +24,7 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 	shell, id, line := s.Shell, s.identify(verdict), s.line(s.command())
 	arrival := s.arrival(kind, id, in)
 	arrival.Tools = s.missingTools(kind, id, line)
-	folder, tooSlow := s.folderEnv(kind, id, profile.Folder{Dir: line.Dir, Env: s.World.Env, Tools: arrival.Tools, AgentsDir: s.parentsFolder})
+	folder, tooSlow := s.folderEnv(kind, id, line.Dir, s.World.Env, arrival.Tools)
 	lead := folder.AddedToPath(s.World.Env)
 	guarding, problems := s.guardFor(id, in.binary, line, slices.Concat(lead, arrival.Tools)...)
 	warning := ""
@@ -70,14 +70,6 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 		script += shell.(shells.Starter).RunQuietly(s.process, arrival)
 	}
 	return warning + script
-}
-
-// folderEnv is for a shell with one command. Any other has the person's own hooks for that.
-func (s *start) folderEnv(kind Kind, id profile.Identity, here profile.Folder) (profile.Changes, error) {
-	if kind != Command || !s.invoked.Command || s.Again != "" {
-		return profile.Changes{}, nil
-	}
-	return id.FolderEnv(here)
 }
 
 // beginsCommand: the hook has found a new shell, which is about to run one command of the agent's.

@@ -51,8 +51,6 @@ import (
 //	relay start SHELL PID    starts a relay for that shell, whose stdout and stderr it has; prints a script to descriptor 4
 //	relay serve NAME PID     is that relay
 //	relay flush NAME         waits until it has passed on all that the shell has written
-//	watch typed|command AGENT PID TERMINAL
-//	                         interrupts a program that asks on that shell's terminal, while a line runs
 //	upkeep JOB...            does work that no command should wait for
 //	sudo [ARG...]            becomes a sudo that never asks; for shells of release 0d45bb9
 //
@@ -95,9 +93,6 @@ func byWire(args []string) func() error {
 		return func() error { return shim.RunSudo(rest) }
 	case args[0] == "relay":
 		return wiredRelay(rest)
-	case args[0] == "watch" && len(rest) == 4:
-		pid, _ := strconv.Atoi(rest[2])
-		return func() error { session.WatchTerminal(rest[0], rest[1], pid, rest[3]); return nil }
 	case args[0] == "upkeep" && len(rest) > 0:
 		return func() error { return session.Upkeep(rest) }
 	case args[0] == "output" && (len(rest) == 0 || len(rest) == 1 && rest[0] == "--json"):

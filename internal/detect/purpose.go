@@ -43,16 +43,6 @@ func (d *Detector) sharesTerminal(belowShell bool) bool {
 	return false
 }
 
-// HasHarnessTerminal reports whether a shell's controlling terminal is that of its harness, at which a person sits.
-func (d *Detector) HasHarnessTerminal(shell *proc.Process) bool {
-	for link := range d.Chain.All {
-		if d.launched(link) || link.Harness != nil && !link.Harness.Sandbox {
-			return link.Session == shell.Session
-		}
-	}
-	return false
-}
-
 // StartedByHarness reports whether the ancestor with this pid is the child of a harness.
 func (d *Detector) StartedByHarness(pid int) bool {
 	parent := d.Shell(pid).Parent

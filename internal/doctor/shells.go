@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/profile"
-	"github.com/agentsh/agentsh/internal/question"
 	"github.com/agentsh/agentsh/shells"
 )
 
@@ -90,9 +89,6 @@ func (d *Doctor) checkAgent(check string, env []string, argv []string) (o outcom
 		return o, false
 	case o.hung:
 		fault(fmt.Sprintf("a startup file asks a question or hangs: nothing ran within %v%s", d.Limit, d.slowLine(env, argv[0])), onlyForPeople)
-		return o, false
-	case strings.Contains(o.noise, question.Notice):
-		fault("a startup file asks a question on the terminal, and is interrupted"+d.slowLine(env, argv[0]), onlyForPeople)
 		return o, false
 	case o.Detected != "true":
 		fault("AGENT_DETECTED does not arrive: agentsh's line is missing, or stands below an early return", "run `agentsh setup`")

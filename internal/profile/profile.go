@@ -166,12 +166,6 @@ func (a *Identity) ClosesStdin() bool {
 	return !a.Module.TypesInput && !a.Keeps("stdin")
 }
 
-// EndsQuestions is false wherever the agent, or a person beside it, is known to answer on the terminal.
-func (a *Identity) EndsQuestions() bool {
-	answered := []string{"tty", "sudo", "SSH_ASKPASS", "SSH_ASKPASS_REQUIRE", "GIT_TERMINAL_PROMPT", "GPG_TTY"}
-	return a.ClosesStdin() && !slices.ContainsFunc(answered, a.Keeps)
-}
-
 // History returns the folder for the agent's own history files, or "" to keep the person's.
 func (a *Identity) History() string {
 	// Without its rc file, a shell would cut the person's history to its default size.

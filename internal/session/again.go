@@ -44,7 +44,6 @@ func (s *start) again() string {
 		line := s.askedLine()
 		if strings.TrimSpace(line.Text) != "" {
 			s.record(id, line.Text, "")
-			s.watchTerminal(id, line.Line, typedLine)
 		}
 		return s.leadFor(id, line.Text) + s.inputFor(id, line) + s.curesFor(id, line.Line)
 	case InputWanted:

@@ -63,7 +63,6 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 		Lead:            lead,
 	})
 	if s.beginsCommand(kind) {
-		s.watchTerminal(id, line, oneCommand)
 		script += s.relayScript(id, line)
 	}
 	if arrival.QuietFile != "" {

@@ -59,61 +59,30 @@ func TestZshsOwnUsesOfStatusAndPathStay(t *testing.T) {
 	})
 }
 
-func TestZshLendsStatusAndPathToTypedLines(t *testing.T) {
+func TestZshLendsNothingAtAPrompt(t *testing.T) {
 	forEach(t, []string{"zsh"}, func(h *home, shell string) {
-		h.write("work/a.txt", "text\n")
-		h.setup()
-		p := h.with(asAgent).open(shell)
-		for _, line := range linesWithBashNames {
-			h.equal(line, p.ask("{ "+line+"; }")+"\n", h.succeed("bash", "-c", line))
-		}
-		// A hook that comes after agentsh's must not make the line run twice.
-		p.enter("late() { :; }; preexec_functions+=(late)")
-		p.enter("tell() { echo $path; }")
-		p.enter("path=a.txt; echo ran >>~/runs; (exit 3)\necho $? >~/code")
-		h.equal("the runs and the status", h.read("runs")+h.read("code"), "ran\n3\n")
-		h.equal("the value on a later line", p.ask("cat $path"), "text")
-		h.equal("the value in the agent's function", p.ask("tell"), "a.txt")
-		h.equal("zsh's own", p.ask("{ path=(/first $path); echo ${PATH%%:*}; }"), "/first")
-		p.enter("status=1; agentsh off")
-		h.equal("a person's", p.ask("echo $path[1]"), "/first")
+		bothWays(h, func(h *home) { h.rc(shell, "") }, func(h *home) string {
+			p := h.open(shell)
+			p.enter("for status in ok; do :; done")
+			return p.ask("{ sleep 100 & for i in 1; do git status 2>/dev/null; done; kill %1; echo killed $?; }")
+		}, "killed 0")
 	})
 }
 
-func TestATypedSetEStopsItsLineAndNotTheShell(t *testing.T) {
+func TestATypedSetEOrSetUMeansWhatItSays(t *testing.T) {
 	forEach(t, bourneShells, func(h *home, shell string) {
-		h.write("work/strict.sh", "set -e\nsh -c 'exit 4'\necho went on >>~/said\n")
+		h.write("work/src/app.txt", "precious")
 		h.setup()
 		p := h.with(asAgent).open(shell)
-		p.enter("kept=yes; fails() { sh -c 'exit 4'; echo went on >>~/said; }")
-		for _, line := range []string{
-			"set -e; sh -c 'exit 4'",
-			"set -euo pipefail; sh -c 'exit 4' | cat",
-			"set -o errexit; for i in 1 2; do fails; done",
-			"set -e; eval fails",
-			"source ./strict.sh",
-			"set -e; false || true; if false; then :; fi; ! true; sh -c 'exit 4'",
-		} {
-			h.write("said", "")
-			p.enter(line + "; echo went on >>~/said\necho $? $kept >>~/said")
-			if said := h.read("said"); said != "4 yes\n" && said != "1 yes\n" {
-				h.t.Errorf("after %q: %q", line, said)
-			}
+		p.enter("set -u")
+		p.enter("rm -rf ./$OUT/src")
+		p.enter("set -eo pipefail")
+		// None of these ends a bare shell, and neither may what agentsh runs around them.
+		for _, line := range []string{"! true", "false && true", "cd src", "cd ..", "PATH=/nowhere:$PATH", "cat", "git --version"} {
+			p.enter(line)
 		}
-		h.equal("a line without it", p.ask("false; echo on"), "on")
-		h.equal("a line that does not fail", p.ask(`set -e; echo a >/dev/null; echo "$_"`), "a")
-		p.enter("trap 'echo own >~/said' " + map[string]string{"bash": "ERR", "zsh": "USR1"}[shell])
-		p.enter("set -e; true")
-		h.contains(p.ask("trap"), "echo own")
-	})
-}
-
-func TestAKeptSetEEndsTheShell(t *testing.T) {
-	forEach(t, bourneShells, func(h *home, shell string) {
-		h.configure(`keep = ["errexit"]`)
-		h.setup()
-		p := h.with(asAgent).open(shell)
-		p.Type("set -e; sh -c 'exit 4'\n")
-		h.equal("the status", itoa(must(p.Wait(patience))), "4")
+		p.Type("cd biuld\nrm -rf src\n")
+		h.equal("the status", itoa(must(p.Wait(patience))), "1")
+		h.equal("the file", h.read("work/src/app.txt"), "precious")
 	})
 }

@@ -57,8 +57,7 @@ func TestEverydayLinesDoWhatTheyDoWithoutAgentsh(t *testing.T) {
 		"pty": func(h *home, shell, line string) string {
 			status := pick(shell, "$?", "$status")
 			p := h.start(h.command(shell))
-			// The second exit is for an agent's terminal, which outlives a line that `set -e` has stopped.
-			go p.Type(pick(shell, "{ ", "begin; ") + line + pick(shell, "\n}", "\nend") + " >~/out 2>~/err; echo " + status + " >>~/out; exit 0\nexit\n")
+			go p.Type(pick(shell, "{ ", "begin; ") + line + pick(shell, "\n}", "\nend") + " >~/out 2>~/err; echo " + status + " >>~/out; exit 0\n")
 			code, err := p.Wait(patience)
 			p.Close()
 			return fmt.Sprint(code, err, h.read("out"), jobNotices.ReplaceAllString(h.read("err"), ""))

@@ -61,15 +61,11 @@ type Reacher interface {
 // LineTaker is a shell that asks about each line before it runs, and can close its stdin.
 type LineTaker interface {
 	Input(in profile.Input) string
-	// OutliveErrexit returns a script after which `set -e` ends the line, and not the shell.
-	OutliveErrexit() string
 }
 
-// NameLender is a shell with special variables whose names are ordinary in bash. It can lend them to a line.
+// NameLender is a shell with special variables whose names are ordinary in bash. It can lend them to its one command.
 type NameLender interface {
 	SpecialNames() []string
-	// Lend returns a script that lends them to the line that has been typed, and to those after it.
-	Lend(names []string) string
 	// RestartLending returns a script that replaces the process with one that lends them to
 	// its command, or "" if it is such a one, or that cannot be done safely.
 	RestartLending(p *proc.Process, names []string) string

@@ -45,7 +45,7 @@ func (s *start) again() string {
 		if strings.TrimSpace(line.Text) != "" {
 			s.record(id, line.Text, "")
 		}
-		return s.leadFor(id, line.Text) + s.inputFor(id, line) + s.curesFor(id, line.Line)
+		return s.leadFor(id, line.Text) + s.inputFor(id, line)
 	case InputWanted:
 		return s.inputFor(id, s.askedLine())
 	}

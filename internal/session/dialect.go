@@ -5,13 +5,11 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells"
 )
 
-// Models write bash scripts, whatever runs them. These are the cures for what that does to a zsh, and to a terminal.
+// Models write bash scripts, whatever runs them. This is the cure for what that does to a zsh.
 
 // borrowedNames returns the shell's special variables that a line takes for ordinary ones.
 func (s *start) borrowedNames(id profile.Identity, line cmdline.Line) (borrowed []string) {
@@ -42,28 +40,4 @@ func (s *start) restartToLend(kind Kind, id profile.Identity) string {
 		return ""
 	}
 	return s.Shell.(shells.NameLender).RestartLending(s.process, borrowed)
-}
-
-// curesFor returns what a typed line needs before it runs.
-func (s *start) curesFor(id profile.Identity, line cmdline.Line) (script string) {
-	if taker, takes := s.Shell.(shells.LineTaker); takes && !id.KeepsOption("errexit") && setsErrexit(line) {
-		script = taker.OutliveErrexit()
-	}
-	if borrowed := s.borrowedNames(id, line); len(borrowed) > 0 {
-		script += s.Shell.(shells.NameLender).Lend(borrowed)
-	}
-	return script
-}
-
-// setsErrexit looks into the files that the line sources too.
-func setsErrexit(line cmdline.Line) bool {
-	commands, _ := line.Commands()
-	for _, c := range commands {
-		if path, isSourced := c.Sourced(); isSourced {
-			text, _ := files.Read(places.Real(c.Dir, path))
-			sourced, _ := cmdline.Line{Text: string(text)}.Commands()
-			commands = append(commands, sourced...)
-		}
-	}
-	return slices.ContainsFunc(commands, cmdline.Command.SetsErrexit)
 }

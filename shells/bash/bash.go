@@ -27,8 +27,6 @@ var (
 	input string
 	//go:embed startup.bash
 	startup string
-	//go:embed typed.bash
-	typed string
 	//go:embed record.bash
 	record string
 	//go:embed prompt.bash
@@ -49,12 +47,6 @@ var defaults = []string{
 	"-u autocd", "-u dotglob", "-u nullglob", "-u globstar", "-u lastpipe", "-u nocaseglob", "-u nocasematch", "-u xpg_echo", "-u shift_verbose",
 	"-s sourcepath", "-uo noglob", "-uo keyword", "-uo physical", "-so braceexpand",
 }
-
-// atPrompt go at every prompt, and only there: a harness may pass them with -c.
-var atPrompt = []string{"-uo errexit", "-uo nounset"}
-
-// catchErrexit ends both traps that take a typed line. It must run outside any function; see typed.bash.
-const catchErrexit = `[[ ${__agentsh_errexit-} != wanted ]] || __agentsh_trap_errexit "$(builtin trap -p ERR)" "$_"`
 
 // Shell is bash.
 type Shell struct{ bourne.Base }
@@ -82,10 +74,9 @@ func (Shell) Agent(a *profile.Agent) string {
 	d := dialect()
 	v := d.AgentValues(a)
 	isKept := func(option string) bool { return a.KeepsOption(option[strings.IndexByte(option, ' ')+1:]) }
-	for name, list := range map[string][]string{"OPTIONS": options, "DEFAULTS": defaults, "AT_PROMPT": atPrompt} {
+	for name, list := range map[string][]string{"OPTIONS": options, "DEFAULTS": defaults} {
 		v[name] = d.Words(slices.DeleteFunc(slices.Clone(list), isKept))
 	}
-	v["CATCH_ERREXIT"] = catchErrexit
 	readsRC := !a.ReadsNoRC || a.InBlock
 	v["ARRIVES_AT_ONCE"] = script.Flag(!readsRC && bourne.HasArrival(a.Arrival))
 	v["AT"] = script.Either(a.InBlock, "agentsh-top", "''")
@@ -96,7 +87,7 @@ func (Shell) Agent(a *profile.Agent) string {
 		v["FUNCTIONS"] = functions
 		return v.Render(start)
 	}
-	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Typed: typed, Record: record, Prompt: prompt}, readsRC)
+	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Record: record, Prompt: prompt}, readsRC)
 }
 
 // AskForRelay renders the call that starts a relay.

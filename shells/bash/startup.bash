@@ -142,9 +142,6 @@ function __agentsh_precmd {
 	local code=$?
 	if [[ ${__agentsh_state-} == "agent $$" ]]; then
 		__agentsh_after_line
-		[[ -z ${__agentsh_errexit-} ]] || __agentsh_free_errexit
-		# Left on, these would end the shell at the next failing command.
-		__agentsh_setopt @AT_PROMPT@
 		if [[ -n ${__agentsh_armed-} ]]; then
 			__agentsh_armed='' __agentsh_prompted=yes __agentsh_dir=$PWD
 			__agentsh_finish
@@ -177,7 +174,7 @@ function __agentsh_arm_signal {
 		[[ -z ${HISTCONTROL-} ]] || return 0
 		__agentsh_reset __vsc_history_verify 1
 	fi
-	builtin trap '{ __agentsh_on_signal "$_"; @CATCH_ERREXIT@; } 2>/dev/null' URG
+	builtin trap '{ __agentsh_on_signal "$_"; } 2>/dev/null' URG
 	[[ ${PS0-} == *__agentsh_signal* ]] || PS0+='$(__agentsh_signal)'
 }
 
@@ -212,7 +209,7 @@ function __agentsh_watch_sources {
 # Before bash 4.4 there is no PS0, so a DEBUG trap has to do. It follows one that is set already.
 # Alone, it ends itself, since every trap costs bash 3 its PIPESTATUS.
 function __agentsh_arm_trap {
-	local traps words catch='@CATCH_ERREXIT@' ours='[[ -n ${__agentsh_due-} ]] && __agentsh_take_line "$_"'
+	local traps words ours='[[ -n ${__agentsh_due-} ]] && __agentsh_take_line "$_"'
 	[[ -o history ]] || return 0
 	traps=$(builtin trap -p RETURN)
 	[[ -n $traps && $traps != *__agentsh_watch* ]] || builtin trap '{ __agentsh_hook "$_"; } 2>/dev/null' RETURN
@@ -220,10 +217,10 @@ function __agentsh_arm_trap {
 	traps=$(builtin trap -p DEBUG)
 	[[ $traps != *__agentsh_due* ]] || return 0
 	if [[ -z $traps || $traps == *__agentsh_watch* ]]; then
-		ours="if $ours; then $catch; builtin trap - DEBUG; builtin : \"\$__agentsh_last\"; fi 2>/dev/null"
+		ours="if $ours; then builtin trap - DEBUG; builtin : \"\$__agentsh_last\"; fi 2>/dev/null"
 	else
 		builtin eval "words=($traps)"
-		ours=${words[2]-}$'\n'"if $ours; then $catch; fi 2>/dev/null"
+		ours=${words[2]-}$'\n'"{ $ours || builtin true; } 2>/dev/null"
 	fi
 	builtin eval 'builtin trap "$ours" DEBUG'
 }

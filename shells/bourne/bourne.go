@@ -144,7 +144,7 @@ func (d Dialect) AgentValues(a *profile.Agent) script.Values {
 // Parts are a shell's own shares of an agent's script. A shell parses all that it is
 // given, so each part goes only to one that may call it.
 type Parts struct {
-	Always, Input, Startup, Typed, Record, Prompt string
+	Always, Input, Startup, Record, Prompt string
 }
 
 // Agent renders an agent's script. define turns the text of its functions into code that defines them and starts.
@@ -156,7 +156,6 @@ func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) st
 		script.If(HasArrival(a.Arrival), arrival),
 		script.If(len(a.Judged) > 0 || a.ReplaysSnapshot, judged),
 		script.Either(readsRC, startup+own.Startup, noRC),
-		script.If(readsRC && !a.CommandOnly, own.Typed),
 		script.If(readsRC && a.TakesSnapshot, record+own.Record),
 		script.If(a.PlainPrompt, own.Prompt),
 	)
@@ -171,11 +170,6 @@ func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) st
 func (Base) Input(in profile.Input) string {
 	assignment := func(v envvar.Variable) string { return " " + Quote(v.Name+"="+v.Value) }
 	return script.If(in.Closed, "__agentsh_withhold_input"+script.Join(in.Variables, "", assignment)+"\n")
-}
-
-// OutliveErrexit allows for a running shell of an earlier release, which has no such function.
-func (Base) OutliveErrexit() string {
-	return "! __agentsh_has __agentsh_catch_errexit || __agentsh_catch_errexit\n"
 }
 
 // Starts returns the ways in which agents start a shell whose rc file is the word rc.

@@ -11,11 +11,6 @@ import (
 // SpecialNames returns the read-only twin of $?, and the array that is tied to PATH.
 func (Shell) SpecialNames() []string { return []string{"status", "path"} }
 
-// Lend allows for a running shell of an earlier release, which has no such function.
-func (Shell) Lend(names []string) string {
-	return "! __agentsh_has __agentsh_lend_names || __agentsh_lend_names " + strings.Join(names, " ") + "\n"
-}
-
 // Only a function's local can hide a special variable. The command runs in a second function, since
 // its EXIT trap runs as that returns, and must not find the real $path, which it may be about to delete.
 const (

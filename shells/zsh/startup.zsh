@@ -132,7 +132,7 @@ function __agentsh_undo_startup {
 	preexec_functions=(${preexec_functions:#__agentsh_*})
 	# This starts a new list, so that the agent's lines stay out of the person's file.
 	[[ -z $__agentsh_history || -n @SKIP_RC@ ]] || builtin fc -p $__agentsh_history $HISTSIZE $SAVEHIST
-	builtin unset -v __agentsh_armed __agentsh_history __agentsh_names __agentsh_value_of_path __agentsh_value_of_status
+	builtin unset -v __agentsh_armed __agentsh_history
 }
 
 function __agentsh_hook {
@@ -155,15 +155,12 @@ function __agentsh_precmd {
 	fi
 	__agentsh_remove read
 	__agentsh_after_line
-	# Left on, these would end the shell at the next failing command.
-	__agentsh_setopt @AT_PROMPT@
 	__agentsh_prompt first
 }
 
 # Runs after every hook of the prompt, which may have changed PATH as direnv's does.
 function __agentsh_before_command {
 	__agentsh_before_line "${3-}"
-	[[ -z ${__agentsh_names[*]-} ]] || __agentsh_run_lending "${1:-${3-}}"
 }
 
 function __agentsh_late {

@@ -22,8 +22,6 @@ var (
 	startup string
 	//go:embed zshenv.zsh
 	zshenv string
-	//go:embed typed.zsh
-	typed string
 	//go:embed record.zsh
 	record string
 	//go:embed prompt.zsh
@@ -61,9 +59,6 @@ var defaults = strings.Fields(`
 	no_bash_rematch no_rematch_pcre no_bsd_echo no_csh_junkie_loops no_csh_junkie_quotes no_csh_nullcmd no_ksh_arrays no_ksh_zero_subscript
 	no_posix_builtins no_posix_identifiers no_posix_strings no_sh_file_expansion no_sh_nullcmd no_sh_word_split no_warn_create_global`)
 
-// atPrompt go at every prompt, and only there: a harness may pass them with -c.
-var atPrompt = []string{"no_err_exit", "no_err_return", "unset"}
-
 // Shell is zsh.
 type Shell struct{ bourne.Base }
 
@@ -91,7 +86,7 @@ func (Shell) Hook(h *profile.Hook) string { return dialect().Hook(h, hook, "[[ -
 func (Shell) Agent(a *profile.Agent) string {
 	d := dialect()
 	v := d.AgentValues(a)
-	for name, list := range map[string][]string{"OPTIONS": options, "DEFAULTS": defaults, "AT_PROMPT": atPrompt} {
+	for name, list := range map[string][]string{"OPTIONS": options, "DEFAULTS": defaults} {
 		v[name] = strings.Join(slices.DeleteFunc(slices.Clone(list), a.KeepsOption), " ")
 	}
 	v["QUIET_LOGIN"], v["ELSEWHERE"] = script.Flag(a.Arrival.QuietLogin), bourne.Elsewhere(a.Arrival)
@@ -104,7 +99,7 @@ func (Shell) Agent(a *profile.Agent) string {
 		return v.Render(start) + script.If(arrivesAfterZshenv, "__agentsh_await_command\n")
 	}
 	always := agent + script.If(arrivesAfterZshenv, zshenv)
-	return d.Agent(a, v, define, bourne.Parts{Always: always, Input: input, Startup: startup, Typed: typed, Record: record, Prompt: prompt}, !a.ReadsNoRC)
+	return d.Agent(a, v, define, bourne.Parts{Always: always, Input: input, Startup: startup, Record: record, Prompt: prompt}, !a.ReadsNoRC)
 }
 
 // AskForRelay renders the call that starts a relay.

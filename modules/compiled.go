@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/rules"
 
-const compiledChecksum = 0xd3a6484f93ce8ce6
+const compiledChecksum = 0x3f17ad7fa24f188b
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -176,7 +176,7 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "COPILOT_GITHUB_TOKEN"},
 	}}, Harnesses: []rules.Pattern{
 		{Label: "GitHub Copilot CLI", Names: []string{"copilot"}, NotCommands: []string{"svc", "app", "env", "deploy", "job", "task", "pipeline", "storage", "secret"}},
-	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, Reach: "hook", Reason: "It passes on the exports of a login shell.", Ran: "1.0.102", TypesInput: true, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}, ExportsOnly: true},
+	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, Reach: "hook", Reason: "It passes on the exports of a login shell.", Ran: "1.0.102", TypesInput: true, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}},
 	{Name: "kiro", Label: "Kiro", Order: 270, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "KIRO_SESSION_ID"},
 		{Type: "env_set", Name: "KIRO_CLI_IS_CHILD_PROCESS"},

@@ -21,8 +21,8 @@ import (
 	"github.com/agentsh/agentsh/shells"
 )
 
-// This file is the protocol between the scripts and the binary. Hooks and running
-// shells outlive an update, so every later binary must take all of it.
+// This file is the protocol between the scripts and the binary. It is private: a terminal
+// from before an update must still run commands, and need do no more.
 //
 //	init SHELL [FLAG...]     prints a script for the shell to evaluate
 //	  --hook=FILE            the hook is asking; only strong markers count
@@ -33,8 +33,7 @@ import (
 //	  --again=REASON         the shell is an agent's already, and
 //	                           rc     an rc file begins, which needs all of the script
 //	                           files  a startup file has changed the environment
-//	                           path   a command has changed PATH, or entered a project;
-//	                                  AGENTSH_LINE may hold a line that is about to
+//	                           path   a command has changed PATH, or entered a project
 //	                           line   a typed line is about to run. stdin holds it, a NUL,
 //	                                  and the aliases and functions that it may call
 //	                           input  the same for the one command of a shell on a terminal
@@ -42,17 +41,15 @@ import (
 //	                           restart  its command reads BASH_COMMAND
 //	shim PROGRAM [ARG...]    does what the shim of that name does
 //	guard --agent=ID --config-dir=DIR -- COMMAND...
-//	guard --agent=ID --config-dir=DIR --stdin
-//	                         judges a command that the agent typed; on stdin, NUL ends each word
+//	                         judges a command that the agent typed
 //	guard --agent=ID --config-dir=DIR --keep COMMAND...
 //	                         as with --, and keeps what the command destroys
 //	guard --agent=ID --config-dir=DIR --admit
-//	                         as --stdin, but in base64, and keeps what the command destroys
+//	                         as --keep, with the command on stdin: in base64, and with a NUL after each word
 //	relay start SHELL PID    starts a relay for that shell, whose stdout and stderr it has; prints a script to descriptor 4
 //	relay serve NAME PID     is that relay
 //	relay flush NAME         waits until it has passed on all that the shell has written
 //	upkeep JOB...            does work that no command should wait for
-//	sudo [ARG...]            becomes a sudo that never asks; for shells of release 0d45bb9
 //
 // These lines, and the plainest ones of `guard` and `output`, do not go through
 // kong: building its model would slow every shell.
@@ -89,8 +86,6 @@ func byWire(args []string) func() error {
 		return wiredGuard(rest)
 	case args[0] == "shim" && len(rest) > 0:
 		return func() error { return shim.Run(shimdir.Call{Argv0: rest[0], ByFunction: true}, rest[1:]) }
-	case args[0] == "sudo":
-		return func() error { return shim.RunSudo(rest) }
 	case args[0] == "relay":
 		return wiredRelay(rest)
 	case args[0] == "upkeep" && len(rest) > 0:
@@ -180,12 +175,13 @@ func wiredGuard(args []string) func() error {
 
 // wordsOf returns the command of a call of guard, which may come on stdin.
 func wordsOf(way string, args []string) ([]string, error) {
-	if way != "--stdin" && way != "--admit" {
+	if way != "--admit" {
 		return args, nil
 	}
-	words, err := io.ReadAll(os.Stdin)
-	if way == "--admit" && err == nil {
-		words, err = base64.StdEncoding.DecodeString(strings.TrimPrefix(string(words), files.ByteOrderMark))
+	encoded, err := io.ReadAll(os.Stdin)
+	if err != nil {
+		return nil, err
 	}
+	words, err := base64.StdEncoding.DecodeString(strings.TrimPrefix(string(encoded), files.ByteOrderMark))
 	return strings.Split(strings.TrimSuffix(string(words), "\x00"), "\x00"), err
 }

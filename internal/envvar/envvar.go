@@ -1,5 +1,5 @@
 // Package envvar names the environment variables through which an agent's shell
-// tells its children what it is. Running shells outlive an update, so no name may change.
+// tells its children what it is.
 package envvar
 
 // Variable is a name and its value.
@@ -47,8 +47,5 @@ const (
 	Trail = "AGENTSH_SHIM_TRAIL"
 )
 
-// What a script passes to one call of `agentsh init`.
-const (
-	Line      = "AGENTSH_LINE"       // a line that is about to run, from a shell of release 278f7e8
-	FirstPath = "AGENTSH_FIRST_PATH" // a login shell's PATH before its files ran
-)
+// FirstPath is what a script passes to one call of `agentsh init`: the PATH whose folders and order are to stay.
+const FirstPath = "AGENTSH_FIRST_PATH"

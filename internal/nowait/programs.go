@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/envvar"
 	"github.com/agentsh/agentsh/internal/profile"
 )
 
@@ -25,13 +24,11 @@ type Cure struct {
 	TakesKeys bool
 	// Terminal gives it the terminal for stdin, which it does not read.
 	Terminal bool
-	// Unset is a variable of an agent's shell that must not apply to it.
-	Unset string
 }
 
 // IsZero reports whether the program runs as it was typed.
 func (c Cure) IsZero() bool {
-	return c.Before == nil && !c.Piped && c.Instead+c.Unset == "" && !c.Terminal
+	return c.Before == nil && !c.Piped && c.Instead == "" && !c.Terminal
 }
 
 // program is a row of the table. Each gets a shim if it is installed.
@@ -68,10 +65,6 @@ func Programs() (list []string) {
 // CureFor returns the Cure for a command.
 func CureFor(c cmdline.Command) Cure {
 	name := c.Program()
-	// A shell of release 278f7e8 has turned corepack's network off. Running it by name is the agent's yes.
-	if name == "corepack" && slices.Contains(strings.Fields(os.Getenv(envvar.Changed)), corepackNetwork) && os.Getenv(corepackPrompt) != "1" {
-		return Cure{Unset: corepackNetwork}
-	}
 	for _, row := range programs() {
 		if strings.Contains(row.names, name) && slices.Contains(strings.Fields(row.names), name) {
 			return row.cure(c.Args())

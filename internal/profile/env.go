@@ -203,7 +203,7 @@ func leftovers(c *config.Config, env proc.Env) (undo Changes) {
 		now := envvar.Variable{Name: name, Value: env.Get(name)}
 		differs := slices.ContainsFunc(given, func(v envvar.Variable) bool { return v.Name == name && v != now }) ||
 			name == rules.NameVariable && !detect.OwnAnnouncement(env)
-		if differs && !IsHelper(now.Value) && !slices.Contains(releasedValues, now) {
+		if differs && !IsHelper(now.Value) {
 			continue
 		}
 		if earlier, had := env(envvar.WasPrefix + name); had {

@@ -61,11 +61,6 @@ var neverWait = []struct {
 	{"SSH_ASKPASS_REQUIRE", "", "force", nil},
 }
 
-// releasedValues are what an agent's shell of release 0d45bb9 exported, where that differs.
-var releasedValues = []envvar.Variable{
-	{Name: "GIT_EDITOR", Value: "true"}, {Name: "GIT_SEQUENCE_EDITOR", Value: "true"}, {Name: "SSH_ASKPASS", Value: "false"},
-}
-
 // isFilter is true of no pager at all, and of "cat" or "head -n 9999 | cat".
 func isFilter(command string, _ proc.Env) bool {
 	last := command[strings.LastIndexByte(command, '|')+1:]

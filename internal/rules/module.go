@@ -36,8 +36,6 @@ type Module struct {
 	TypesInput bool
 	// Exports are the NAME or NAME=VALUE of the variables that come with its markers.
 	Exports []string
-	// ExportsOnly: nothing but exported variables reaches its commands.
-	ExportsOnly bool
 	// DrivesTmux: its markers in a tmux server are not stale.
 	DrivesTmux bool
 	// Snapshot is text in the command of the shell whose functions, aliases

@@ -39,7 +39,7 @@ func (s *start) again() string {
 		guarding, _ := s.guardFor(id, in.binary, s.line(s.command()))
 		return shell.Exports(s.variables(s.environment(id, guarding, in), s.World.Env))
 	case PathChanged:
-		return s.leadFor(id, s.World.Env.Get(envvar.Line))
+		return s.leadFor(id, "")
 	case LineTyped:
 		line := s.askedLine()
 		if strings.TrimSpace(line.Text) != "" {

@@ -65,8 +65,7 @@ func Run(call shimdir.Call, args []string) error {
 
 // mayHaveRule tells, without reading the settings, whether a list may name a command's program.
 func mayHaveRule(c cmdline.Command) bool {
-	programs, said := os.LookupEnv(envvar.Rules) // shells of release 0d45bb9 do not say
-	if !said || slices.Contains(strings.Fields(programs), c.Program()) {
+	if slices.Contains(strings.Fields(os.Getenv(envvar.Rules)), c.Program()) {
 		return true
 	}
 	return (&policy.Policy{Dirs: places.LocateAtStart(os.LookupEnv)}).MayHaveProject(c)
@@ -101,12 +100,6 @@ func cureFor(s *session.Session, agent string, c cmdline.Command) nowait.Cure {
 	return cure
 }
 
-// RunSudo serves shells of release 0d45bb9, which have judged the command already.
-func RunSudo(args []string) error {
-	cure := nowait.CureFor(cmdline.Command{Argv: append([]string{"sudo"}, args...)})
-	return realProgram{call: shimdir.Call{Argv0: "sudo", ByFunction: true}, args: args, cure: cure}.start()
-}
-
 // realProgram is the program that a shim stands for, and how it is to be run.
 type realProgram struct {
 	call shimdir.Call
@@ -123,9 +116,6 @@ func (r realProgram) start() error {
 	}
 	if r.cure.Instead != "" {
 		return fmt.Errorf("%s needs a person at the keyboard, so it was not started; %s", name, r.cure.Instead)
-	}
-	if r.cure.Unset != "" {
-		env = slices.DeleteFunc(env, func(entry string) bool { return strings.HasPrefix(entry, r.cure.Unset+"=") })
 	}
 	// Programs such as Python look for their own files by this word, and would find the
 	// shim. The system's own put it in their messages, where it should be as typed.

@@ -168,30 +168,18 @@ echo "export PATH=/usr/bin:/bin" >>$SNAPSHOT_FILE`
 	}
 }
 
-func TestFunctionsOfASnapshotKeepTheirVariables(t *testing.T) {
+func TestASnapshotGetsOnlyTheVariablesThatNameAProgram(t *testing.T) {
 	forEach(t, bourneShells, func(h *home, shell string) {
-		h.tool("kit/kitctl")
-		h.rc(shell, `name='two words; $(touch ran)'; list=(a 'b c'); typeset -i limit=3; _inner=deep; PATH=$PATH:~/kit`,
-			`api_token=hidden1; unread=hidden2; export exported=hidden3; given=rc`,
-			`pat=ghp_hidden45678901234567890; db=pg://me:hidden5@host/db; prog=/nix/store/0123456789abcdefghijklmn/bin`,
-			`_helper() { echo $_inner$pat$db$prog; }`,
-			`show() { echo "$name"; printf '<%s>' "${list[@]}"; ((limit > 2)) && _helper; echo "$api_token$exported$given"; }`)
+		h.tool("work/run")
+		h.rc(shell, `picker=uname; _inner=/bin/sh; given=cat; dir=test; here=./run; list=(cat hidden1)`,
+			`word=hidden2; export exported=hidden3; db_pw=sleep; line='cat hidden4'`,
+			`_helper() { echo $_inner; }`,
+			`show() { _helper; echo "$picker $given $dir" "<$here${list[*]}$word$exported$db_pw$line>"; }`)
 		h.setup()
 		replay := h.with("given=inherited").snapshot(shell)
-		h.prints(replay("show; kitctl; printenv name || true"), "two words; $(touch ran)\n<a><b c>deep/nix/store/0123456789abcdefghijklmn/bin\ninherited\nkit/kitctl\n")
-		h.prints(replay("for limit in none; do echo $limit; done"), "none\n")
-		h.lacks(h.read("snapshot"), "hidden")
-		if shell == "zsh" || !h.bashIsOld() {
-			h.rc(shell, `typeset -A ports; ports[web]=80; port() { echo ${ports[$1]}; }`)
-			h.setup()
-			replay = h.snapshot(shell)
-			h.prints(replay("port web"), "80\n")
-			h.prints(replay(`ports=(1 2); echo "${ports[@]}"`), "1 2\n")
-		}
-		h.configure(`keep = ["snapshot_variables"]`)
-		h.rc(shell, `word=set; say() { echo "<$word>"; }`)
-		h.setup()
-		h.prints(h.snapshot(shell)("say"), "<>\n")
+		h.prints(replay("show; env | grep ^pick || true"), "/bin/sh\nuname inherited test <>\n")
+		h.prints(replay(`picker+=x; echo "$picker ./$dir"`), "x ./\n")
+		h.lacks(h.read("snapshot"), "hidden", "sleep")
 	})
 }
 

@@ -64,7 +64,8 @@ func TestZshLendsNothingAtAPrompt(t *testing.T) {
 		bothWays(h, func(h *home) { h.rc(shell, "") }, func(h *home) string {
 			p := h.open(shell)
 			p.enter("for status in ok; do :; done")
-			return p.ask("{ sleep 100 & for i in 1; do git status 2>/dev/null; done; kill %1; echo killed $?; }")
+			p.enter("sleep 100 & for i in 1; do git status 2>/dev/null; done; kill %1; echo killed $? >~/said")
+			return h.read("said")
 		}, "killed 0")
 	})
 }

@@ -23,28 +23,13 @@ function __agentsh_bundle_helpers {
 	builtin eval "function __agentsh_helpers { $__agentsh_bundle"$'\n}' 2>/dev/null
 }
 
-# Prints the commands that set each plain variable which the text $1 names, unless it is set by then.
+# Goes through the plain variables that the text $1 names.
 function __agentsh_recall_variables {
-	local __agentsh_name __agentsh_line
+	local __agentsh_name
 	for __agentsh_name in $(builtin compgen -v -X '*agentsh*'); do
 		[[ $1 == *[!A-Za-z0-9_]"$__agentsh_name"[!A-Za-z0-9_]* ]] || continue
-		__agentsh_line=$(builtin declare -p "$__agentsh_name")
-		__agentsh_may_record "$__agentsh_name" "$__agentsh_line" || continue
-		__agentsh_line=${__agentsh_line#declare }
-		[[ ${__agentsh_line%% *} != *[xn]* ]] || continue
-		builtin printf 'builtin declare -p %s >/dev/null 2>&1 || __agentsh_line_assigns %s || ' "$__agentsh_name" "$__agentsh_name"
-		case ${__agentsh_line%% *} in
-		# A table needs its declaration, with a g to make it global. After `builtin`, its list would not parse.
-		*A*) builtin printf 'declare %s' "${__agentsh_line/ /g }" ;;
-		# bash 3 has no `declare -g`, but an assignment is global.
-		*a*)
-			builtin eval "__agentsh_list=(\${${__agentsh_name}[@]+\"\${${__agentsh_name}[@]}\"})"
-			builtin printf '%s=(' "$__agentsh_name"
-			((${#__agentsh_list[@]} == 0)) || builtin printf ' %q' "${__agentsh_list[@]}"
-			builtin printf ')'
-			;;
-		*) builtin printf '%s=%q' "$__agentsh_name" "${!__agentsh_name-}" ;;
+		case $(builtin declare -p "$__agentsh_name") in
+		'declare -- '* | 'declare -r '*) __agentsh_recall_variable "$__agentsh_name" "${!__agentsh_name-}" ;;
 		esac
-		builtin printf '\n'
 	done
 }

@@ -35,10 +35,8 @@ var (
 // These regular expressions match the variables that stay out of a snapshot: those that may
 // hold a secret, and those that mean something to the shell itself.
 const (
-	// A long run of letters and digits, or a password in a URL.
-	secretValues = `[A-Za-z0-9]{20}|://[^/]*:[^/]*@`
-	secretNames  = `TOKEN|[Tt]oken|SECRET|[Ss]ecret|PASS|[Pp]ass|CREDENTIAL|[Cc]redential|(KEY|[Kk]ey|AUTH|[Aa]uth)(_|$)`
-	shellsNames  = `^(BASH.*|COMP.*|HIST.*|PS[0-9]|PROMPT.*|OPT.*|REPLY|reply|FUNCNAME|PIPESTATUS|IFS|CDPATH|GLOBIGNORE|TMOUT|POSIXLY_CORRECT|` +
+	secretNames = `TOKEN|[Tt]oken|SECRET|[Ss]ecret|PASS|[Pp]ass|PW|[Pp]w|CREDENTIAL|[Cc]redential|(KEY|[Kk]ey|AUTH|[Aa]uth)(_|$)`
+	shellsNames = `^(BASH.*|COMP.*|HIST.*|PS[0-9]|PROMPT.*|OPT.*|REPLY|reply|FUNCNAME|PIPESTATUS|IFS|CDPATH|GLOBIGNORE|TMOUT|POSIXLY_CORRECT|` +
 		`LINES|COLUMNS|LINENO|S?RANDOM|SECONDS|EPOCH.*|E?UID|PPID|GROUPS|SHELLOPTS|DIRSTACK|_|(pre|chpwd|periodic|zsh).*_functions)$`
 )
 
@@ -134,8 +132,7 @@ func (d Dialect) AgentValues(a *profile.Agent) script.Values {
 	v := d.Language.AgentValues(a)
 	v["DECLARE"], v["DECLARE_PLAIN"] = d.Declare, strings.TrimPrefix(d.Declare, `\`)
 	v["TOOLS"] = d.Words(a.Arrival.Tools)
-	v["RECORDS_VARIABLES"] = script.Flag(!a.Keeps("snapshot_variables"))
-	v["SECRET_NAMES"], v["SECRET_VALUES"] = Quote(secretNames), Quote(secretValues)
+	v["SECRET_NAMES"] = Quote(secretNames)
 	v["SHELLS_NAMES"] = Quote(shellsNames)
 	v["WATCHED"] = `"${` + strings.Join(a.Watched, "-} ${") + `-}"`
 	return v

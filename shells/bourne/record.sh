@@ -1,5 +1,5 @@
 # For the shell that Claude Code records as its snapshot. That holds functions, but for those whose
-# names start with one _, and no variables. What the functions need goes inside one of them, __agentsh_helpers.
+# names start with one _, and no variables. The helpers that the functions call go inside one more, __agentsh_helpers.
 
 # Runs when the startup files are done. A file that the harness sources next has the hook start afresh.
 function __agentsh_ready_for_snapshot {
@@ -19,10 +19,12 @@ function __agentsh_recall_options {
 	builtin printf '@DECLARE_PLAIN@__agentsh_settled=%q __agentsh_functions=%q\n' "${__agentsh_settled-}" "${__agentsh_functions-}"
 }
 
-# Whether the plain variable $1, with the declaration $2, goes into the snapshot, which is a file.
-function __agentsh_may_record {
-	local secret_name=@SECRET_NAMES@ secret_value=@SECRET_VALUES@ shells=@SHELLS_NAMES@ MATCH MBEGIN MEND match mbegin mend
-	((@RECORDS_VARIABLES@)) && [[ ! $1 =~ $secret_name && ! $1 =~ $shells ]] || return 1
-	# A path may hold a hash, as those of Nix do.
-	[[ ${2#*=} == /* || ${2#*=} == [\"\']/* || ! ${2#*=} =~ $secret_value ]]
+# Prints the command that sets the plain variable $1 to $2 again, if that names an installed program.
+# Any other value may be a secret, and the snapshot is a file. So may "postgres", under a name like db_password.
+function __agentsh_recall_variable {
+	local secret=@SECRET_NAMES@ shells=@SHELLS_NAMES@ MATCH MBEGIN MEND match mbegin mend
+	[[ ! $1 =~ $secret && ! $1 =~ $shells ]] || return 0
+	[[ $2 == /* || $2 != */* ]] || return 0
+	__agentsh_installed "$2" || return 0
+	builtin printf '[[ -n ${%s+set} ]] || __agentsh_line_names %s || @DECLARE_PLAIN@%s=%q\n' "$1" "$1" "$1" "$2"
 }

@@ -21,12 +21,9 @@ function __agentsh_after_snapshot {
 	__agentsh_judge_find
 }
 
-# Such a variable is the line's own. Brought back as a table, a number or a constant, it would take another value.
-function __agentsh_line_assigns {
-	case " ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}" in
-	*[!A-Za-z0-9_-]"$1"=* | *"for $1 "* | *"read "*"$1"*) return 0 ;;
-	esac
-	return 1
+# A variable that the line itself names is the line's own, and starts unset as it would without agentsh.
+function __agentsh_line_names {
+	[[ " ${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-} " == *[!A-Za-z0-9_]"$1"[!A-Za-z0-9_]* ]]
 }
 
 function __agentsh_judge_find {

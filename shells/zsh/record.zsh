@@ -26,14 +26,12 @@ function __agentsh_bundle_helpers {
 	functions[__agentsh_helpers]=$__agentsh_bundle$'\n'$(__agentsh_recall_variables "$__agentsh_all")
 }
 
-# Prints the commands that set each plain variable which the text $1 names, unless it is set by then.
+# Goes through the plain variables that the text $1 names.
 function __agentsh_recall_variables {
-	local __agentsh_name __agentsh_line IFS=$IFS$'$\{}()[]<>"\'#%+-=:;,./!?*@^~|&\\'
+	local __agentsh_name IFS=$IFS$'$\{}()[]<>"\'#%+-=:;,./!?*@^~|&\\'
 	local -a __agentsh_words=(${=1})
 	for __agentsh_name in ${${${(k)parameters}:#*agentsh*}:*__agentsh_words}; do
-		[[ $parameters[$__agentsh_name] != *(export|special|tied|local|hide|undefined)* ]] || continue
-		__agentsh_line=$(builtin typeset -p $__agentsh_name)
-		__agentsh_may_record $__agentsh_name "$__agentsh_line" || continue
-		builtin print -r -- "((\${+$__agentsh_name})) || __agentsh_line_assigns $__agentsh_name || { $__agentsh_line }"
+		[[ $parameters[$__agentsh_name] == scalar(|-readonly) ]] || continue
+		__agentsh_recall_variable $__agentsh_name "${(P)__agentsh_name}"
 	done
 }

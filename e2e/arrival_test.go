@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"strings"
-	"sync"
 	"testing"
 )
 
@@ -87,72 +86,6 @@ func TestAnAgentsTerminalStaysInItsProject(t *testing.T) {
 		h.equal("the folder after sourcing the file", p.ask("pwd"), h.path("tmp"))
 		h.equal("a person's", h.open(shell).ask("pwd"), h.path("tmp"))
 		h.equal("that of one opened in HOME", h.with(asAgent).open("sh", "-c", `cd; exec "$0"`, shell).ask("pwd"), h.path("tmp"))
-	})
-}
-
-func (h *home) tool(path string) { h.write(path, "#!/bin/sh\necho "+path+"\n") }
-
-func TestTheFoldersOfAnRCFileAreLearntOnce(t *testing.T) {
-	forEach(t, bourneShells, func(h *home, shell string) {
-		h.tool("kit/kitctl")
-		h.tool("kit/uname")
-		h.tool("more/morectl")
-		h.tool("work/bin/planted")
-		h.write("rc.d/a.sh", "")
-		h.rc(shell, "case $- in *i*) ;; *) return ;; esac", "echo >>~/runs; echo hello", "read answer", "exec sh",
-			`case :$PATH: in *:$HOME/kit:*) ;; *) PATH=./bin:$HOME/kit:$PATH ;; esac`, "for f in ~/rc.d/*.sh; do . $f; done")
-		h.setup()
-		agent := h.with(asAgent, "BASH_ENV="+h.path(bashHook))
-		// The first command has the folder already, and the others start at the same time.
-		var all sync.WaitGroup
-		all.Go(func() { h.prints(agent.first(h.path("kit")).run(shell, "-c", "kitctl"), "kit/kitctl\n") })
-		for _, other := range bourneShells {
-			all.Go(func() { h.prints(agent.run(other, "-c", "kitctl"), "kit/kitctl\n") })
-		}
-		all.Wait()
-		h.prints(agent.run(shell, "-c", "uname; command -v planted || true"), h.succeed("uname"))
-		h.equal("the runs of the file", h.read("runs"), "\n")
-		h.write("rc.d/b.sh", "PATH=$PATH:~/more\n")
-		h.prints(agent.run(shell, "-c", "morectl; sh -c kitctl"), "more/morectl\nkit/kitctl\n")
-		h.equal("the runs after a change", h.read("runs"), "\n\n")
-		h.configure(`keep = ["rc_path"]`)
-		h.equal("the status when kept", itoa(agent.run(shell, "-c", "kitctl").code), "127")
-	})
-}
-
-func TestProgramsOfTheAddedFoldersAreGuarded(t *testing.T) {
-	forEach(t, bourneShells, func(h *home, shell string) {
-		h.tool("kit/terraform")
-		h.tool("work/bin/pulumi")
-		h.rc(shell, "PATH=$PATH:~/kit")
-		h.write("work/.envrc", "PATH_add bin\n")
-		h.succeed("direnv", "allow")
-		h.setup()
-		agent := h.reached().with(asAgent)
-		h.prints(agent.run(shell, "-c", "terraform plan; pulumi preview"), "kit/terraform\nwork/bin/pulumi\n")
-		h.configure("[guard]\npacks = ['cloud']")
-		for _, line := range []string{"terraform destroy", "pulumi destroy"} {
-			h.equal("the status of "+line, itoa(agent.run(shell, "-c", line).code), "77")
-		}
-	})
-}
-
-func TestLearntFoldersChangeNoOrder(t *testing.T) {
-	const rustup = `case ":${PATH}:" in *:"$HOME/kit":*) ;; *) export PATH="$HOME/kit:$PATH" ;; esac` + "\n"
-	forEachStart(t, func(h *home, shell, flags, file string) {
-		bothWays(h, func(h *home) {
-			h.tool("kit/uname")
-			h.write("env", rustup)
-			h.rc(shell, ". ~/env")
-			h.write(file, ". ~/env\n")
-		}, func(h *home) string { return h.run(shell, flags, "uname").stdout }, "kit/uname")
-	})
-	forEach(t, bourneShells, func(h *home, shell string) {
-		bothWays(h, func(h *home) {
-			h.tool("kit/uname")
-			h.write("env", rustup)
-			h.rc(shell, ". ~/env")
-		}, func(h *home) string { return h.run(shell, "-c", "source ~/env && uname").stdout }, "kit/uname")
 	})
 }
 

@@ -29,6 +29,7 @@ var linters = map[string][]string{
 		"SC2034,SC2154", // variables are shared with the blocks, the user and other tools
 		"SC2162",        // a stand-in for read hands on its arguments as they are
 		"SC2050,SC2157", // a test of a placeholder is constant once that is filled in
+		"SC2319",        // it takes the $? that a function starts with for that of the if around it
 		"SC2128,SC2178", // PROMPT_COMMAND is a string or an array
 	}, ",")},
 }
@@ -45,6 +46,7 @@ func rendered(shell Shell) map[string]string {
 	}
 	person, hook := profile.Person{Install: install, Env: profile.PersonsEnv(c, detect.Verdict{}, env, install.Reach), AskPlugins: true}, profile.ForHook(c)
 	hook.Person.Install, hook.Path, hook.Sources = install, "/home/me/agentsh/hook", []string{install.Binary}
+	hook.Note = "/home/me/agentsh/path"
 	hook.Person.Plugins = []string{"/a.sh", "/a.fish"}
 	person.Plugins = hook.Person.Plugins
 	scripts := map[string]string{
@@ -62,7 +64,7 @@ func rendered(shell Shell) map[string]string {
 			ReadsNoRC: !full, PlainPrompt: full, ReplaysSnapshot: full, TakesSnapshot: full, OnTerminal: true,
 		}
 		if a.SkipRC = full; full {
-			a.Arrival = profile.Arrival{Returns: true, Tools: []string{"/home/me/kit"}, QuietLogin: true}
+			a.Arrival = profile.Arrival{Returns: true, QuietLogin: true}
 			a.Judged, a.Keep = []string{"npm", "kubectl"}, []string{"ls", "du"}
 		}
 		scripts[fmt.Sprint("agent", full)] = shell.Agent(&a)

@@ -88,14 +88,6 @@ type Starter interface {
 	RunQuietly(p *proc.Process, a profile.Arrival) string
 }
 
-// PathTeller is a shell that can be asked what its rc file puts on PATH.
-type PathTeller interface {
-	// RCFile returns that file, and one that runs before it and may move it, or "".
-	RCFile(dirs places.Dirs) (rc, before string)
-	// TellPath returns a command that writes the rc file's path, a NUL and PATH to a file.
-	TellPath(file string) string
-}
-
 // Leader is a shell whose login files may take the shims off the front of PATH after the hook has run.
 type Leader interface {
 	// LeadAfterFiles returns a script that puts them back once the files are done.

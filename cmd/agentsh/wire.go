@@ -34,6 +34,7 @@ import (
 //	                           rc     an rc file begins, which needs all of the script
 //	                           files  a startup file has changed the environment
 //	                           path   a command has changed PATH, or entered a project
+//	                           replayed  a snapshot has reset PATH, which AGENTSH_FIRST_PATH holds as it was
 //	                           line   a typed line is about to run. stdin holds it, a NUL,
 //	                                  and the aliases and functions that it may call
 //	                           input  the same for the one command of a shell on a terminal

@@ -36,6 +36,9 @@ const (
 	OwnEnv     = "AGENTSH_ENV"
 )
 
+// RCDone is exported by a person's shell that has read its rc file. An agent below it has inherited their PATH.
+const RCDone = "AGENTSH_RC_DONE"
+
 // What the shims read.
 const (
 	Shims = "AGENTSH_SHIMS" // their folder

@@ -23,6 +23,7 @@ import (
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/internal/shimdir"
+	"github.com/agentsh/agentsh/internal/toolpath"
 	"github.com/agentsh/agentsh/shells"
 )
 
@@ -116,6 +117,7 @@ func (h Hooks) Renew() error {
 	spec.Person.Install = profile.Install{Binary: h.Binary, Reach: h.Reach("", nil)}
 	for _, shell := range shells.All() {
 		spec.Path = h.Path(shell)
+		spec.Note = toolpath.NoteOf(h.Dirs.State, shell.Name())
 		if err := h.write(shell, []byte(shell.Hook(&spec)+h.lastLine())); err != nil {
 			return err
 		}
@@ -195,13 +197,14 @@ func (h Hooks) Touch(shell shells.Shell) {
 	}
 }
 
-// Remove deletes the hooks, and turns the shims and the stand-ins into links to what they
+// Remove deletes the hooks and their notes, and turns the shims and the stand-ins into links to what they
 // stood for. Running shells may still name the hook in BASH_ENV, which bash then ignores.
 func (h Hooks) Remove() {
 	for _, shell := range shells.All() {
 		for _, path := range h.paths(shell) {
 			_ = os.Remove(path)
 		}
+		_ = os.Remove(toolpath.NoteOf(h.Dirs.State, shell.Name()))
 	}
 	shimdir.Retire(shimdir.In(h.Dirs.State))
 	h.retireStandIns()

@@ -83,18 +83,3 @@ func holdsStdoutOrTraps(path, home string) bool {
 	}
 	return false
 }
-
-// Sources returns a startup file and those that it sources, whether they exist or not. For
-// a glob it adds the folder, which changes with each new file.
-func Sources(path, home string) []string {
-	paths := []string{path}
-	for line := range Lines(path, home) {
-		for _, file := range sourced(line.Text, home) {
-			if paths = append(paths, file); strings.Contains(line.Text, "*") && filepath.Dir(file) != home {
-				paths = append(paths, filepath.Dir(file))
-			}
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}

@@ -15,6 +15,7 @@ import (
 type Hook struct {
 	Person    Person
 	Path      string // of the hook itself
+	Note      string // the file in which a person's terminal notes PATH
 	ConfigDir string
 	// Sources are the files that the hook was made from.
 	Sources []string

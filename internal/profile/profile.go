@@ -85,17 +85,16 @@ type Agent struct {
 	Arrival Arrival
 
 	// TakesSnapshot marks the shell that a harness records, and ReplaysSnapshot one that is
-	// about to load the record. That resets PATH, which then needs the shims and Lead before it.
+	// about to load the record, which resets PATH.
 	TakesSnapshot, ReplaysSnapshot bool
-	Lead                           []string
+	// GainsFolders: Env puts more than the shims on PATH.
+	GainsFolders bool
 }
 
 // Arrival says how a shell gets from its startup files to the agent's first command.
 type Arrival struct {
 	// Returns: once they are done, it goes back to the folder that it started in.
 	Returns bool
-	// Tools are the folders that it then adds to the end of PATH.
-	Tools []string
 	// QuietFile is the file that has just begun, if its stdout is to go elsewhere. QuietLogin
 	// says the same of the login files that follow.
 	QuietFile  string

@@ -19,6 +19,7 @@ const (
 	RCBegins     Reason = "rc"
 	FilesRan     Reason = "files"
 	PathChanged  Reason = "path"
+	Replayed     Reason = "replayed"
 	LineTyped    Reason = "line"
 	InputWanted  Reason = "input"
 	WantsRestart Reason = "restart"
@@ -37,9 +38,12 @@ func (s *start) again() string {
 		return s.agentScript(KindOf(facts), verdict, in)
 	case FilesRan:
 		guarding, _ := s.guardFor(id, in.binary, s.line(s.command()))
-		return shell.Exports(s.variables(s.environment(id, guarding, in), s.World.Env))
+		return shell.Exports(s.variables(s.environment(id, guarding, in), s.World.Env, s.firstPath(id)))
 	case PathChanged:
 		return s.leadFor(id, "")
+	case Replayed:
+		env := s.World.Env
+		return shell.Exports(profile.LeadWithShims(env.Get(envvar.Shims), env, env.Get(envvar.FirstPath)))
 	case LineTyped:
 		line := s.askedLine()
 		if strings.TrimSpace(line.Text) != "" {

@@ -3,7 +3,6 @@ package session
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,10 +22,11 @@ import (
 func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) string {
 	shell, id, line := s.Shell, s.identify(verdict), s.line(s.command())
 	arrival := s.arrival(kind, id, in)
-	arrival.Tools = s.missingTools(kind, id, line)
-	folder, tooSlow := s.folderEnv(kind, id, line.Dir, s.World.Env, arrival.Tools)
-	lead := folder.AddedToPath(s.World.Env)
-	guarding, problems := s.guardFor(id, in.binary, line, slices.Concat(lead, arrival.Tools)...)
+	path := s.startingPath(kind, id)
+	folder, tooSlow := s.folderEnv(kind, id, line.Dir, path.filled.Over(s.World.Env), nil)
+	filledIn := path.filled.Then(folder)
+	added := filledIn.AddedToPath(s.World.Env)
+	guarding, problems := s.guardFor(id, in.binary, line, added...)
 	warning := ""
 	if problems = errors.Join(s.Config.RulesInDoubt, problems); problems != nil && s.Again == "" {
 		warning = shell.Warning(exit.Message(problems)+". Until the user mends this, only the guard's rules that could be read hold.", true)
@@ -41,12 +41,13 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 	if !readsNoRC || inBlock || s.At == FishConfD {
 		hazards = install.Hazards(shell, s.Dirs)
 	}
+	changes := filledIn.Then(s.variables(environment, filledIn.Over(s.World.Env), path.first))
 	script := shell.Agent(&profile.Agent{
 		Identity:  id,
 		Install:   environment.Install,
-		Env:       folder.Then(s.variables(environment, folder.Over(s.World.Env))),
+		Env:       changes,
 		Watched:   append(environment.Names(s.World.Env), "PATH", "BASH_ENV"),
-		FirstPath: s.firstPath(id),
+		FirstPath: path.first,
 		Judged:    guarding.judged,
 
 		ReadsNoRC:   readsNoRC,
@@ -60,7 +61,7 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 
 		TakesSnapshot:   kind == Snapshot,
 		ReplaysSnapshot: kind == Command && s.isCaught() && guarding.shims != "" && id.Module.Snapshot != "",
-		Lead:            lead,
+		GainsFolders:    len(added) > 0,
 	})
 	if s.beginsCommand(kind) {
 		script += s.relayScript(id, line)
@@ -135,41 +136,17 @@ func (s *start) environment(id profile.Identity, g guarding, in installed) *prof
 }
 
 // variables returns all the changes that make env that of the agent's shell.
-func (s *start) variables(e *profile.Environment, env proc.Env) (c profile.Changes) {
+func (s *start) variables(e *profile.Environment, env proc.Env, firstPath string) (c profile.Changes) {
 	if s.testsBashEnv() && strings.Contains(env.Get("BASH_ENV"), "/agentsh/") {
 		c.Unset = []string{"BASH_ENV"}
 	}
-	return c.Then(e.Changes(env)).Then(profile.LeadWithShims(e.Shims, env, s.firstPath(e.Identity)))
+	return c.Then(e.Changes(env)).Then(profile.LeadWithShims(e.Shims, env, firstPath))
 }
 
 // testsBashEnv is true of Codex's snapshot. It reads .bashrc only if BASH_ENV is not set, and the hook is why it is.
 func (s *start) testsBashEnv() bool {
 	command := s.command()
 	return strings.Contains(command, "BASH_ENV") && strings.Contains(command, "$HOME/.bashrc") && s.World.Env.Get(envvar.OwnBashEnv) == ""
-}
-
-// firstPath returns the PATH that a login shell had before its files ran, or "".
-func (s *start) firstPath(id profile.Identity) string {
-	env := s.World.Env
-	switch {
-	case !s.invoked.Login || id.Keeps("PATH"):
-		return ""
-	case env.Get(envvar.FirstPath) != "":
-		return env.Get(envvar.FirstPath)
-	}
-	// The system's files run before bash reaches the hook. Linux still shows what it began with.
-	if environ, _ := s.World.Processes.Environ(s.process.PID); environ != nil {
-		return proc.EnvOf(environ...).Get("PATH")
-	}
-	// macOS hides that. Its path_helper only shuffles the folders, so the parent's order
-	// serves if they are all still here. zsh reaches the hook before any of it.
-	environ, _ := s.World.Processes.Environ(s.process.Parent)
-	parents, now := filepath.SplitList(proc.EnvOf(environ...).Get("PATH")), filepath.SplitList(env.Get("PATH"))
-	isShuffled := len(parents) > 0 && !slices.ContainsFunc(parents, func(dir string) bool { return !slices.Contains(now, dir) })
-	if _, comesFirst := s.Shell.(shells.Leader); isShuffled && !comesFirst {
-		return proc.EnvOf(environ...).Get("PATH")
-	}
-	return env.Get("PATH")
 }
 
 // guarding is what an agent's shell needs of the guard.

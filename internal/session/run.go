@@ -43,12 +43,13 @@ func (s *Session) Run(argv []string, shell string, warn func(error)) error {
 	if err == nil {
 		reach = s.Hooks().Reach(id.Module.Name, env)
 	}
-	guarding, problems := s.guardFor(id, binary, s.line(""))
+	filled := profile.Setting("PATH", s.withPersonsFolders(id, env.Get("PATH")))
+	guarding, problems := s.guardFor(id, binary, s.line(""), filled.AddedToPath(env)...)
 	if problems = errors.Join(s.Problems(), problems); problems != nil {
 		warn(problems)
 	}
 	environment := profile.Environment{Identity: id, Install: profile.Install{Shims: guarding.shims, Reach: reach}, Ruled: guarding.ruled, ForInterface: true}
-	changes = changes.Then(environment.Changes(env)).Then(profile.LeadWithShims(guarding.shims, env, ""))
+	changes = changes.Then(environment.Changes(env)).Then(filled).Then(profile.LeadWithShims(guarding.shims, filled.Over(env), ""))
 	s.record(id, "", agentStarts)
 	return launch.Become(program, argv, changes.Apply(os.Environ()))
 }

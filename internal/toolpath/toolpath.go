@@ -1,106 +1,101 @@
-// Package toolpath learns which folders a person's rc files put on PATH. An agent that was started from
-// the desktop has not inherited those, and its shells read no rc file. Only running a file tells, so the answer is kept.
+// Package toolpath gives an agent the folders that a person's startup files put on PATH. An agent that was
+// started from the desktop has not inherited those, and its shells read no rc file. Only running the files
+// tells, and nobody but the person may do that. So their own terminal leaves a note.
 package toolpath
 
 import (
-	"context"
-	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/install"
-	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/proc"
-	"github.com/agentsh/agentsh/shells"
+	"github.com/agentsh/agentsh/internal/shimdir"
 )
 
-// Folders returns those of every rc file, starting with that of the person's own shell. Agents choose a shell of their own.
-func Folders(dirs places.Dirs, env proc.Env) (folders []string) {
-	for _, shell := range shells.All() {
-		teller, tells := shell.(shells.PathTeller)
-		if !tells || dirs.State == "" {
+// NoteOf returns the file in which a terminal of that shell leaves its note. It has three fields, each
+// ended by a NUL: the terminal's folder, and PATH before and after the startup files.
+func NoteOf(state, shell string) string { return filepath.Join(state, "path."+shell) }
+
+// Note is what one terminal has seen.
+type Note struct {
+	// path is the person's whole PATH, and added are those of its folders that an agent is to get.
+	path, added []string
+}
+
+// Read returns an empty note if there is none, or if it is cut short.
+func Read(file, home string) Note {
+	text, _ := files.Read(file)
+	fields := strings.Split(string(text), "\x00")
+	if len(fields) != 4 {
+		return Note{}
+	}
+	opened, before, after := fields[0], filepath.SplitList(fields[1]), filepath.SplitList(fields[2])
+	var note Note
+	for _, folder := range after {
+		if slices.Contains(note.path, folder) {
 			continue
 		}
-		own := learner{shell.Name(), teller, dirs}.folders()
-		if proc.Base(env.Get("SHELL")) == shell.Name() {
-			folders = append(own, folders...)
-		} else {
-			folders = append(folders, own...)
+		note.path = append(note.path, folder)
+		// A file may add a folder that was there already, to put it first.
+		if count(after, folder) > count(before, folder) && isGeneral(folder, opened, home) {
+			note.added = append(note.added, folder)
 		}
 	}
-	return folders
+	return note
 }
 
-// learner knows one shell's.
-type learner struct {
-	name  string
-	shell shells.PathTeller
-	dirs  places.Dirs
-}
-
-// lesson is what is kept.
-type lesson struct {
-	Folders []string
-	// Watched are the files that it depends on, and Stamp their state then.
-	Watched []string
-	Stamp   uint64
-}
-
-func (l learner) path() string { return filepath.Join(l.dirs.State, "path", l.name) }
-
-func (l learner) folders() []string {
-	rc, before := l.shell.RCFile(l.dirs)
-	if kept, isCurrent := l.read(rc); isCurrent {
-		return kept.Folders
-	}
-	mayHaveMoved := before != "" && strings.Contains(install.ReadOwnLines(before).Text, "ZDOTDIR")
-	if install.ReadOwnLines(rc).Text == "" && !mayHaveMoved {
-		return nil
-	}
-	// Where the answer cannot be kept, as in a sandbox, every command would run the file.
-	if files.MakePrivate(filepath.Dir(l.path())) != nil || !files.MayWrite(filepath.Dir(l.path())) {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), limit)
-	defer cancel()
-	lock := flock.New(l.path() + ".lock")
-	if isMine, _ := lock.TryLockContext(ctx, 20*time.Millisecond); !isMine {
-		return nil
-	}
-	defer lock.Close()
-	// A command that started at the same time may have learnt it meanwhile.
-	if kept, isCurrent := l.read(rc); isCurrent {
-		return kept.Folders
-	}
-	return l.learn(rc, before).Folders
-}
-
-func (l learner) read(rc string) (kept lesson, isCurrent bool) {
-	text, err := files.ReadCache(l.path())
-	if err != nil || json.Unmarshal(text, &kept) != nil {
-		return kept, false
-	}
-	return kept, slices.Contains(kept.Watched, rc) && kept.Stamp == files.Stamp(kept.Watched)
-}
-
-// learn keeps a failure too, so that a file which hangs holds up one command and no more.
-func (l learner) learn(rc, before string) lesson {
-	realRC, folders := l.ask()
-	learnt := lesson{Folders: folders}
-	for _, path := range slices.Compact([]string{before, rc, realRC}) {
-		if path != "" {
-			learnt.Watched = append(learnt.Watched, install.Sources(path, l.dirs.Home)...)
+func count(path []string, folder string) (n int) {
+	for _, other := range path {
+		if other == folder {
+			n++
 		}
 	}
-	// The stamp is taken afterwards, since some files rewrite one that they source.
-	learnt.Stamp = files.Stamp(learnt.Watched)
-	if text, err := json.Marshal(learnt); err == nil {
-		_ = files.WriteCache(l.path(), text)
+	return n
+}
+
+// isGeneral is false of a folder that serves only the project in which the terminal was opened.
+func isGeneral(folder, opened, home string) bool {
+	switch {
+	case !filepath.IsAbs(folder), shimdir.Is(folder):
+		return false
+	case files.Within(home, opened):
+		return true
 	}
-	return learnt
+	return !files.Within(folder, opened)
+}
+
+// Fill returns path with the folders that it lacks. The first note that has any gives their places, and
+// those of the others come last. The folders that path has keep their order.
+func Fill(path []string, notes ...Note) []string {
+	path = slices.Clone(path)
+	isFirst := true
+	for _, note := range notes {
+		for _, folder := range note.added {
+			if slices.Contains(path, folder) || !isFolder(folder) {
+				continue
+			}
+			at := len(path)
+			if isFirst {
+				at = note.placeOf(folder, path)
+			}
+			path = slices.Insert(path, at, folder)
+		}
+		isFirst = isFirst && len(note.added) == 0
+	}
+	return path
+}
+
+// placeOf returns the place in path that lies before every folder which the person has after this one.
+func (n Note) placeOf(folder string, path []string) int {
+	followers := n.path[slices.Index(n.path, folder)+1:]
+	if at := slices.IndexFunc(path, func(other string) bool { return slices.Contains(followers, other) }); at >= 0 {
+		return at
+	}
+	return len(path)
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -19,6 +19,8 @@ import (
 var (
 	//go:embed hook.bash
 	hook string
+	//go:embed note.bash
+	note string
 	//go:embed start.bash
 	start string
 	//go:embed agent.bash
@@ -66,7 +68,7 @@ func (Shell) Person(p *profile.Person) string { return dialect().Person(p) }
 
 // Hook renders the hook.
 func (Shell) Hook(h *profile.Hook) string {
-	return dialect().Hook(h, hook, `\builtin shopt -q login_shell`)
+	return dialect().Hook(h, bourne.HookParts{Opening: hook, WhenToNote: note, IsLogin: `\builtin shopt -q login_shell`, RCFile: rcFile})
 }
 
 // Agent renders an agent's script.
@@ -78,7 +80,6 @@ func (Shell) Agent(a *profile.Agent) string {
 		v[name] = d.Words(slices.DeleteFunc(slices.Clone(list), isKept))
 	}
 	readsRC := !a.ReadsNoRC || a.InBlock
-	v["ARRIVES_AT_ONCE"] = script.Flag(!readsRC && bourne.HasArrival(a.Arrival))
 	v["AT"] = script.Either(a.InBlock, "agentsh-top", "''")
 	v["DROP_LINE"] = d.Quote(" - " + strings.Join(a.Dropped(), " ") + " ")
 	// Anything else reaches PS1 through a variable, which bash expands only once.
@@ -154,7 +155,7 @@ func (s Shell) FilesAtStart(dirs places.Dirs, isLogin, isInteractive bool) (firs
 		_, paths := s.Reads(dirs)
 		return paths[len(paths)-1], nil
 	case isInteractive:
-		first, _ = s.RCFile(dirs)
+		first = filepath.Join(dirs.Home, ".bashrc")
 	}
 	return first, nil
 }
@@ -168,14 +169,6 @@ const leaveFile = `! __agentsh_has __agentsh_arrive || __agentsh_arrive
 func (Shell) RunQuietly(p *proc.Process, a profile.Arrival) string {
 	return dialect().RunQuietly(p, a, `[[ ${#BASH_SOURCE[@]} == 2 && ${BASH_SOURCE[1]} -ef `+bourne.Quote(a.QuietFile)+` ]]`, leaveFile)
 }
-
-// RCFile returns .bashrc.
-func (Shell) RCFile(dirs places.Dirs) (rc, before string) {
-	return filepath.Join(dirs.Home, ".bashrc"), ""
-}
-
-// TellPath renders that command.
-func (Shell) TellPath(file string) string { return bourne.TellPath(rcFile, file) }
 
 // rcFile is a word for .bashrc.
 const rcFile = `"$HOME/.bashrc"`

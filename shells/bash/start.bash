@@ -9,7 +9,6 @@ __agentsh_state="agent $$" __agentsh_skip_rc=@SKIP_RC@
 builtin export AGENTSH_SHELL_PID="$$"
 __agentsh_note_environment
 __agentsh_start @AT@
-((!@ARRIVES_AT_ONCE@)) || __agentsh_arrive
 ((!@REPLAYS@)) || __agentsh_await_snapshot
 # bash hides the DEBUG trap from functions and nested files, so only the rc file's own
 # top level can tell that none is set. VS Code adds its own once the file is read.

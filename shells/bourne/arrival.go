@@ -12,9 +12,6 @@ import (
 //go:embed arrival.sh
 var arrival string
 
-// HasArrival reports whether a shell gets the functions of arrival.sh.
-func HasArrival(a profile.Arrival) bool { return a.Returns || len(a.Tools) > 0 }
-
 // Elsewhere is the redirection for a startup file's stdout.
 func Elsewhere(a profile.Arrival) string { return script.Either(a.DropsOutput, ">/dev/null", ">&2") }
 
@@ -39,9 +36,4 @@ func (d Dialect) RunQuietly(p *proc.Process, a profile.Arrival, isInIt, leave st
 		leave,
 		"fi\n",
 	}, "\n")
-}
-
-// TellPath renders that command. rc is a word for the rc file.
-func TellPath(rc, file string) string {
-	return `\builtin printf '%s\0%s' ` + rc + ` "$PATH" >|` + Quote(file)
 }

@@ -14,6 +14,8 @@ import (
 var (
 	//go:embed hook.sh
 	hook string
+	//go:embed note.sh
+	note string
 	//go:embed plugins.sh
 	plugins string
 	//go:embed agent.sh
@@ -131,7 +133,6 @@ func (d Dialect) pluginValues(v script.Values, inHook bool) script.Values {
 func (d Dialect) AgentValues(a *profile.Agent) script.Values {
 	v := d.Language.AgentValues(a)
 	v["DECLARE"], v["DECLARE_PLAIN"] = d.Declare, strings.TrimPrefix(d.Declare, `\`)
-	v["TOOLS"] = d.Words(a.Arrival.Tools)
 	v["SECRET_NAMES"] = Quote(secretNames)
 	v["SHELLS_NAMES"] = Quote(shellsNames)
 	v["WATCHED"] = `"${` + strings.Join(a.Watched, "-} ${") + `-}"`
@@ -150,7 +151,7 @@ func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) st
 		agent+own.Always,
 		script.If(readsRC || a.OnTerminal, input+own.Input),
 		script.If(readsRC || a.ReplaysSnapshot, snapshot),
-		script.If(HasArrival(a.Arrival), arrival),
+		script.If(a.Arrival.Returns, arrival),
 		script.If(len(a.Judged) > 0 || a.ReplaysSnapshot, judged),
 		script.Either(readsRC, startup+own.Startup, noRC),
 		script.If(readsRC && a.TakesSnapshot, record+own.Record),

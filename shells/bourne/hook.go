@@ -9,10 +9,20 @@ import (
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
-// Hook renders the hook, which starts with the shell's own opening. isLogin is its test for a login shell.
-func (d Dialect) Hook(h *profile.Hook, opening, isLogin string) string {
+// HookParts are a shell's own shares of the hook.
+type HookParts struct {
+	// Opening comes first, and WhenToNote ends note.sh.
+	Opening, WhenToNote string
+	// IsLogin is its test for a login shell, and RCFile a word for its rc file.
+	IsLogin, RCFile string
+}
+
+// Hook renders the hook.
+func (d Dialect) Hook(h *profile.Hook, own HookParts) string {
 	v := d.pluginValues(d.HookValues(h), true)
-	v["IS_LOGIN"] = isLogin
+	v["IS_LOGIN"] = own.IsLogin
+	v["RC_FILE"] = own.RCFile
+	v["WHEN_TO_NOTE"] = v.Render(own.WhenToNote)
 	v["MARKER_VARIABLES"] = "${" + strings.Join(h.Markers.Variables, "-}${") + "-}"
 	v["MARKERS"] = "-n " + v["MARKER_VARIABLES"]
 	for _, marker := range h.Markers.Others {
@@ -29,7 +39,8 @@ func (d Dialect) Hook(h *profile.Hook, opening, isLogin string) string {
 			v["HAS_OWN_FILE"] = "-n ${" + r.Variable + "-} && $" + r.Variable + " != *" + r.Hook
 		}
 	}
-	return v.Render(opening, hook, plugins)
+	v["NOTE_PATH"] = v.Render(note)
+	return v.Render(own.Opening, hook, plugins)
 }
 
 // reach is the code that exports a hook's variable. A stand-in stays, and only the binary can make one.

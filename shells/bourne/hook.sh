@@ -87,8 +87,11 @@ fi
 if [[ $__agentsh_next == ask || @CHANGED@ ]]; then
 	\builtin unset -v __agentsh_next
 	\builtin eval "$(@BINARY@ init @SHELL@ --hook=@HOOK@ --config-dir=@CONFIG_DIR@ --pid="$$" --flags="$-" --at="${1-}")"
-	\builtin return 0
+	[[ ${__agentsh_state-} == "person $$" && $- == *i* ]] || \builtin return 0
 fi
-\builtin unset -v __agentsh_next
 @DECLARE@__agentsh_state="person $$"
+@NOTE_PATH@
+# The binary's script has done the rest.
+[[ -n ${__agentsh_next-} ]] || \builtin return 0
+\builtin unset -v __agentsh_next
 [[ -e /proc/self ]] || \builtin export AGENTSH_PERSON_PID="$$"

@@ -3,7 +3,7 @@
 # The snapshot defines a find of its own, and ends by setting PATH. This trap acts once after it.
 function __agentsh_await_snapshot {
 	((@REPLAYS@)) || return 0
-	@DECLARE@__agentsh_lead=@LEAD@
+	@DECLARE@__agentsh_before_snapshot="${PATH-}"
 	builtin trap 'if [[ ${PATH-} != "$AGENTSH_SHIMS":* ]] || __agentsh_has_replayed; then builtin trap - DEBUG; __agentsh_after_snapshot; fi' DEBUG
 }
 
@@ -14,8 +14,10 @@ function __agentsh_has_replayed {
 }
 
 function __agentsh_after_snapshot {
-	[[ ${PATH-} == "$__agentsh_lead":* ]] || PATH=$__agentsh_lead:$PATH
-	! __agentsh_has __agentsh_add_tools || __agentsh_add_tools
+	if ((@GAINS_FOLDERS@)) && [[ -x @BINARY@ ]]; then
+		builtin eval "$(AGENTSH_FIRST_PATH=$__agentsh_before_snapshot @BINARY@ init @SHELL@ --again=replayed --pid="$$")"
+	fi
+	[[ ${PATH-} == @SHIMS@:* ]] || PATH=@SHIMS@:${PATH-}
 	! __agentsh_has __agentsh_helpers || __agentsh_helpers
 	__agentsh_lend_options "${BASH_EXECUTION_STRING-}${ZSH_EXECUTION_STRING-}"
 	__agentsh_judge_find

@@ -18,6 +18,33 @@ if test "$__agentsh_state" = agent
     return 0
 end
 
+# A person's terminal notes PATH before its first prompt. shells/bourne/note.sh says why, and when it does not.
+if test "$argv" = agentsh-top && status is-interactive && not set -q AGENTSH_RC_DONE && not functions -q __agentsh_note
+    # fish has put the folders of fish_add_path there already.
+    set -l before
+    for folder in $PATH
+        contains -- $folder $fish_user_paths || set -a before $folder
+    end
+    set before (string join : -- $before)
+    function __agentsh_note --on-event fish_prompt --inherit-variable before
+        functions -e __agentsh_note
+        test "$__agentsh_state" = person || return 0
+        set -gx AGENTSH_RC_DONE 1
+        test -t 0 -a -z "$DIRENV_DIR" -a -w (string replace -r '/[^/]*$' '' -- @NOTE@) || return 0
+        set -l was
+        if test -e @NOTE@
+            test -f @NOTE@ -a -w @NOTE@ || return 0
+            set was (string split0 <@NOTE@)
+        end
+        if test "$was[2]" = "$before" -a "$was[3]" = "$PATH"
+            test "$PWD" = "$HOME" -a "$was[1]" != "$PWD" || return 0
+        else if test "$PWD" != "$HOME" -a "$was[1]" = "$HOME"
+            return 0
+        end
+        string join0 -- "$PWD" "$before" "$PATH" >@NOTE@
+    end
+end
+
 set -l ask
 set -l flags
 status is-interactive && set flags i

@@ -58,15 +58,6 @@ func (Shell) RunQuietly(p *proc.Process, a profile.Arrival) string {
 	return dialect().RunQuietly(p, a, isInIt, leaveFile)
 }
 
-// RCFile returns .zshrc and .zshenv.
-func (s Shell) RCFile(dirs places.Dirs) (rc, before string) {
-	folder, _ := s.Reads(dirs)
-	return filepath.Join(folder, ".zshrc"), filepath.Join(folder, ".zshenv")
-}
-
-// TellPath renders that command.
-func (Shell) TellPath(file string) string { return bourne.TellPath(rcFile, file) }
-
 // rcFile is a word for .zshrc.
 const rcFile = `"${ZDOTDIR:-$HOME}/.zshrc"`
 

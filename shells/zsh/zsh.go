@@ -14,6 +14,8 @@ import (
 var (
 	//go:embed hook.zsh
 	hook string
+	//go:embed note.zsh
+	note string
 	//go:embed agent.zsh
 	agent string
 	//go:embed input.zsh
@@ -80,7 +82,9 @@ func (Shell) Exports(c profile.Changes) string { return dialect().Exports(c) }
 func (Shell) Person(p *profile.Person) string { return dialect().Person(p) }
 
 // Hook renders the hook.
-func (Shell) Hook(h *profile.Hook) string { return dialect().Hook(h, hook, "[[ -o login ]]") }
+func (Shell) Hook(h *profile.Hook) string {
+	return dialect().Hook(h, bourne.HookParts{Opening: hook, WhenToNote: note, IsLogin: "[[ -o login ]]", RCFile: rcFile})
+}
 
 // Agent renders an agent's script.
 func (Shell) Agent(a *profile.Agent) string {
@@ -93,7 +97,7 @@ func (Shell) Agent(a *profile.Agent) string {
 	v["NO_BANG"] = script.Flag(!a.KeepsOption("bang_hist"))
 	v["DROP_LINE"] = d.Quote(" " + strings.Join(a.Dropped(), " ") + " ")
 	v["PROMPT"] = d.Quote(strings.ReplaceAll(a.Prompt, "%", "%%"))
-	arrivesAfterZshenv := a.ReadsNoRC && (bourne.HasArrival(a.Arrival) || a.Arrival.QuietFile != "")
+	arrivesAfterZshenv := a.ReadsNoRC && (a.Arrival.Returns || a.Arrival.QuietFile != "")
 	define := func(functions string) string {
 		v["FUNCTIONS"] = strings.ReplaceAll(functions, "'", `'\''`)
 		return v.Render(start) + script.If(arrivesAfterZshenv, "__agentsh_await_command\n")

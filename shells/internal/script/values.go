@@ -33,6 +33,7 @@ func (l Language) PersonValues(p *profile.Person) Values {
 func (l Language) HookValues(h *profile.Hook) Values {
 	v := l.PersonValues(&h.Person)
 	v["HOOK"], v["CONFIG_DIR"], v["RENAMED_THREAD"] = l.Quote(h.Path), l.Quote(h.ConfigDir), proc.RenamedThread
+	v["NOTE"] = l.Quote(h.Note)
 	return v
 }
 
@@ -70,7 +71,7 @@ func (l Language) AgentValues(a *profile.Agent) Values {
 
 		"TAKES_SNAPSHOT": Flag(a.TakesSnapshot),
 		"REPLAYS":        Flag(a.ReplaysSnapshot),
-		"LEAD":           l.Quote(strings.Join(append([]string{a.Shims}, a.Lead...), ":")),
+		"GAINS_FOLDERS":  Flag(a.GainsFolders),
 
 		"RC_FOLDER":  l.Quote(a.RC.Folder),
 		"RC_EXECS":   Flag(a.RC.Exec),

@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/rules"
 
-const compiledChecksum = 0x3f17ad7fa24f188b
+const compiledChecksum = 0x2c20e455505d0505
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -27,7 +27,7 @@ var compiled = []rules.Module{
 				{Type: "env_set", Name: "GROK_SESSION_ID"},
 			}},
 		}},
-	}}, Repository: rules.Repository{Files: []string{".cursor/", ".cursorrules", ".cursorignore"}}, Reach: "hook", Reason: "It types into a terminal that has its marker."},
+	}}, Repository: rules.Repository{Files: []string{".cursor/", ".cursorrules", ".cursorignore"}}, Reach: "hook", Reason: "It replays the state of one `$SHELL -ilc` in a `$SHELL -c` for each command, or types into a terminal that has its marker.", WellKnown: true},
 	{Name: "cursor-cli", Label: "Cursor CLI", Aliases: []string{"cursor-agent"}, Order: 110, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "anyOf", Conditions: []rules.Condition{
 			{Type: "env_set", Name: "CURSOR_AGENT"},
@@ -43,10 +43,10 @@ var compiled = []rules.Module{
 		{Scripts: []string{"cursor-agent/versions"}},
 	}, Relays: []rules.Pattern{
 		{Names: []string{"cursorsandbox"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "hook", Reason: "It replays the state of one `$SHELL -ilc` in a `$SHELL -c` for each command.", WellKnown: true},
 	{Name: "kimi", Label: "Kimi CLI", Aliases: []string{"kimi-code"}, Order: 120, Match: rules.Condition{Type: "env_set", Name: "KIMI_PLUGIN_ROOT"}, Harnesses: []rules.Pattern{
-		{Names: []string{"kimi", "kimi code"}, Scripts: []string{"kimi_cli"}},
-	}, Repository: rules.Repository{Files: []string{".kimi-code/"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+		{Names: []string{"kimi", "kimi code", "kimi-code"}, Scripts: []string{"kimi_cli"}},
+	}, Repository: rules.Repository{Files: []string{".kimi-code/"}}, Reach: "hook", Reason: "It runs `bash -c`."},
 	{Name: "grok", Label: "Grok CLI", Aliases: []string{"grok-build"}, Order: 130, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "GROK_PLUGIN_ROOT"},
 		{Type: "env_set", Name: "GROK_PLUGIN_DATA"},
@@ -54,15 +54,15 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "GROK_SESSION_ID"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"grok"}},
-	}, Repository: rules.Repository{Files: []string{".grok/"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Repository: rules.Repository{Files: []string{".grok/"}}, Reach: "hook", Reason: "It replays a recorded state in a `$SHELL -c` for each command."},
 	{Name: "qwen-code", Label: "Qwen Code", Aliases: []string{"qwen"}, Order: 135, Match: rules.Condition{Type: "env_set", Name: "QWEN_CODE"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@qwen-code/qwen-code"}},
-	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.24.4", Exports: []string{"PAGER=cat"}},
+	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.24.4", Errand: rules.Condition{Type: "env_set", Name: "CLAUDE_PROJECT_DIR"}, Exports: []string{"PAGER=cat"}},
 	{Name: "gemini_cli", Label: "Gemini CLI", Aliases: []string{"gemini"}, Order: 140, Match: rules.Condition{Type: "env_set", Name: "GEMINI_CLI"}, Harnesses: []rules.Pattern{
 		{Names: []string{"gemini"}, Scripts: []string{"@google/gemini-cli"}},
 	}, Relays: []rules.Pattern{
 		{Names: []string{"geminisandbox"}},
-	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.72.0", Exports: []string{"GIT_PAGER=cat", "PAGER=cat"}},
+	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.72.0", WaitsForJobs: true, WellKnown: true, Errand: rules.Condition{Type: "env_set", Name: "CLAUDE_PROJECT_DIR"}, Exports: []string{"GIT_PAGER=cat", "PAGER=cat"}},
 	{Name: "cline", Label: "Cline", Order: 150, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "CLINE_ACTIVE"},
 		{Type: "env_set", Name: "CLINE_WRAPPER_PATH"},
@@ -77,18 +77,25 @@ var compiled = []rules.Module{
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"codex-linux-sandbox"}, Sandbox: true},
 		{Covers: []string{"Codex desktop app"}, Names: []string{"codex"}},
-	}, Repository: rules.Repository{ID: "codex", Order: 1, Files: []string{".codex/"}}, Reach: "hook", Reason: "It runs the login shell with `-c`, after a snapshot.", Ran: "0.177.3", TypesInput: true, Exports: []string{"CODEX_MANAGED_BY_NPM", "CODEX_SANDBOX", "GIT_PAGER=cat", "GH_PAGER=cat", "PAGER=cat"}},
-	{Name: "antigravity", Label: "Antigravity", Order: 170, Match: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_AGENT"}, Weak: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_CLI_ALIAS"}, Reach: "hook", Reason: "It types into a terminal that has its marker.", TypesInput: true},
+	}, Repository: rules.Repository{ID: "codex", Order: 1, Files: []string{".codex/"}}, Reach: "hook", Reason: "It runs the login shell with `-c`, after a snapshot.", Ran: "0.177.3", TypesInput: true, WellKnown: true, Errand: rules.Condition{Type: "not", Conditions: []rules.Condition{
+		{Type: "anyOf", Conditions: []rules.Condition{
+			{Type: "env_set", Name: "CODEX_THREAD_ID"},
+			{Type: "env_set", Name: "CODEX_CI"},
+			{Type: "env_set", Name: "CODEX_SANDBOX"},
+			{Type: "env_set", Name: "CODEX_SANDBOX_NETWORK_DISABLED"},
+		}},
+	}}, Exports: []string{"CODEX_MANAGED_BY_NPM", "CODEX_SANDBOX", "GIT_PAGER=cat", "GH_PAGER=cat", "PAGER=cat"}},
+	{Name: "antigravity", Label: "Antigravity", Order: 170, Match: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_AGENT"}, Weak: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_CLI_ALIAS"}, Reach: "hook", Reason: "It types into a terminal that has its marker.", TypesInput: true, WellKnown: true},
 	{Name: "augment-cli", Label: "Auggie", Aliases: []string{"augment"}, Order: 180, Match: rules.Condition{Type: "env_set", Name: "AUGMENT_AGENT"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"augment.mjs"}},
-	}, Repository: rules.Repository{Files: []string{".augment/", ".augment-guidelines"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Repository: rules.Repository{Files: []string{".augment/", ".augment-guidelines"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any.", WellKnown: true},
 	{Name: "kilo-code", Label: "Kilo Code", Aliases: []string{"kilo"}, Order: 185, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "KILO", Value: "1"},
 		{Type: "env_set", Name: "KILO_PID"},
 		{Type: "env_set", Name: "KILOCODE_FEATURE"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"kilo"}},
-	}, Repository: rules.Repository{Files: []string{".kilo/", ".kilocode/", "kilo.json"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "7.7.9"},
+	}, Repository: rules.Repository{Files: []string{".kilo/", ".kilocode/", "kilo.json"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "7.7.9", WaitsForJobs: true},
 	{Name: "open_code", Label: "opencode", Order: 190, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "OPENCODE"},
 		{Type: "not", Conditions: []rules.Condition{
@@ -99,7 +106,7 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "OPENCODE_CLIENT"},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"opencode desktop"}, Names: []string{"opencode", "opencode.exe"}},
-	}, Repository: rules.Repository{ID: "opencode", Files: []string{".opencode/", "opencode.json", "opencode.jsonc"}}, Reach: "hook", Reason: "It runs `$SHELL -c`.", Ran: "1.19.5", Exports: []string{"AGENT=1", "OPENCODE_PID"}},
+	}, Repository: rules.Repository{ID: "opencode", Files: []string{".opencode/", "opencode.json", "opencode.jsonc"}}, Reach: "hook", Reason: "It runs `$SHELL -c`.", Ran: "1.19.5", WaitsForJobs: true, WellKnown: true, Exports: []string{"AGENT=1", "OPENCODE_PID"}},
 	{Name: "goose", Label: "goose", Order: 200, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "GOOSE_TERMINAL"},
 		{Type: "env_value", Name: "AGENT", Value: "goose"},
@@ -110,10 +117,10 @@ var compiled = []rules.Module{
 	{Name: "junie", Label: "Junie", Order: 210, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "JUNIE_SHIM_PATH"},
 		{Type: "env_set", Name: "MATTERHORN_SESSION_ID"},
-	}}, Weak: rules.Condition{Type: "env_set", Name: "JUNIE_DATA"}, Repository: rules.Repository{Files: []string{".junie/"}}, Reach: "hook", Reason: "It sets a marker; which shell it starts was not checked."},
-	{Name: "oh-my-pi", Label: "oh-my-pi", Aliases: []string{"omp"}, Order: 215, Harnesses: []rules.Pattern{
+	}}, Weak: rules.Condition{Type: "env_set", Name: "JUNIE_DATA"}, Repository: rules.Repository{Files: []string{".junie/"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any.", WellKnown: true},
+	{Name: "oh-my-pi", Label: "oh-my-pi", Aliases: []string{"omp"}, Order: 215, Match: rules.Condition{Type: "env_set", Name: "OMPCODE"}, Harnesses: []rules.Pattern{
 		{Names: []string{"omp"}, Scripts: []string{"@oh-my-pi"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "hook", Reason: "It runs `$SHELL -l -c`, after a snapshot of the rc file."},
 	{Name: "pi", Label: "Pi", Aliases: []string{"pi-coding-agent"}, Order: 220, Match: rules.Condition{Type: "env_set", Name: "PI_CODING_AGENT"}, Weak: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_contains", Name: "PATH", Value: ".pi/agent"},
 		{Type: "env_contains", Name: "PATH", Value: ".pi\\agent"},
@@ -133,7 +140,7 @@ var compiled = []rules.Module{
 			{Type: "env_set", Name: "CLAUDE_CODE"},
 			{Type: "env_set", Name: "CLAUDE_CODE_CHILD_SESSION"},
 		}},
-	}}, Reach: "none", Reason: "It runs on a machine of its own, where it is only detected."},
+	}}, Reach: "none", Reason: "It runs on a machine of its own, where it is only detected.", WellKnown: true},
 	{Name: "claude_code", Label: "Claude Code", Aliases: []string{"claude"}, Order: 240, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "anyOf", Conditions: []rules.Condition{
 			{Type: "env_set", Name: "CLAUDE_CODE_CHILD_SESSION"},
@@ -159,11 +166,11 @@ var compiled = []rules.Module{
 		}},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"Claude Desktop"}, Names: []string{"claude", "claude.exe"}, Scripts: []string{"@anthropic-ai/claude-code"}},
-	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Reach: "hook", Reason: "It runs `$SHELL -c`, after a snapshot of the rc file.", Ran: "2.1.358", Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE="},
+	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Reach: "hook", Reason: "It runs `$SHELL -c`, after a snapshot of the rc file.", Ran: "2.1.358", WellKnown: true, Errand: rules.Condition{Type: "env_set", Name: "CLAUDE_PROJECT_DIR"}, Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE="},
 	{Name: "replit", Label: "Replit", Order: 250, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "REPLIT_MODE", Value: "assistant"},
 		{Type: "env_set", Name: "REPL_ID"},
-	}}, Weak: rules.Condition{Type: "env_set", Name: "REPL_ID"}, Repository: rules.Repository{Files: []string{"replit.md"}}, Reach: "none", Reason: "It runs on a machine of its own, where it is only detected."},
+	}}, Weak: rules.Condition{Type: "env_set", Name: "REPL_ID"}, Repository: rules.Repository{Files: []string{"replit.md"}}, Reach: "none", Reason: "It runs on a machine of its own, where it is only detected.", WellKnown: true},
 	{Name: "github-copilot", Label: "GitHub Copilot", Aliases: []string{"copilot", "copilot-cli", "github-copilot-cli"}, Order: 260, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "COPILOT_CLI"},
 		{Type: "env_set", Name: "COPILOT_AGENT_SESSION_ID"},
@@ -176,7 +183,7 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "COPILOT_GITHUB_TOKEN"},
 	}}, Harnesses: []rules.Pattern{
 		{Label: "GitHub Copilot CLI", Names: []string{"copilot"}, NotCommands: []string{"svc", "app", "env", "deploy", "job", "task", "pipeline", "storage", "secret"}},
-	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, Reach: "hook", Reason: "It passes on the exports of a login shell.", Ran: "1.0.102", TypesInput: true, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}},
+	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, Reach: "hook", Reason: "It passes on the exports of a login shell.", Ran: "1.0.102", TypesInput: true, WellKnown: true, Errand: rules.Condition{Type: "env_set", Name: "CLAUDE_PROJECT_DIR"}, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}},
 	{Name: "kiro", Label: "Kiro", Order: 270, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "KIRO_SESSION_ID"},
 		{Type: "env_set", Name: "KIRO_CLI_IS_CHILD_PROCESS"},
@@ -185,15 +192,15 @@ var compiled = []rules.Module{
 			{Type: "env_value", Name: "Q_TERM_DISABLED", Value: "1"},
 		}},
 	}}, Weak: rules.Condition{Type: "env_contains", Name: "TERM_PROGRAM", Value: "kiro"}, Repository: rules.Repository{Files: []string{".kiro/"}}, Reach: "hook", Reason: "It types into a terminal that has its markers."},
-	{Name: "openclaw", Label: "OpenClaw", Order: 280, Match: rules.Condition{Type: "env_value", Name: "OPENCLAW_SHELL", Value: "exec"}, Weak: rules.Condition{Type: "env_set", Name: "OPENCLAW_SHELL"}, Reach: "hook", Reason: "It sets a marker; which shell it starts was not checked."},
+	{Name: "openclaw", Label: "OpenClaw", Order: 280, Match: rules.Condition{Type: "env_value", Name: "OPENCLAW_SHELL", Value: "exec"}, Weak: rules.Condition{Type: "env_set", Name: "OPENCLAW_SHELL"}, Reach: "run", Reason: "It runs `zsh -f -c` or `bash --norc -c` without `BASH_ENV`, which read no file."},
 	{Name: "devin", Label: "Devin", Order: 290, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "DEVIN_PROJECT_DIR"},
 		{Type: "file_exists", Value: "/opt/.devin"},
-	}}, Repository: rules.Repository{Files: []string{".devin/"}}, Reach: "none", Reason: "It runs on a machine of its own, where it is only detected."},
+	}}, Repository: rules.Repository{Files: []string{".devin/"}}, Reach: "none", Reason: "It runs on a machine of its own, where it is only detected.", WellKnown: true},
 	{Name: "aider", Label: "Aider", Order: 300, Match: rules.Condition{Type: "env_value", Name: "OR_APP_NAME", Value: "Aider"}, Harnesses: []rules.Pattern{
 		{Names: []string{"aider"}},
-	}, Repository: rules.Repository{Files: []string{".aider.conf.yml", ".aiderignore"}}, Reach: "run", Reason: "Off a terminal it runs `sh -c`, which reads no file."},
-	{Name: "amazon-q", Label: "Amazon Q", Aliases: []string{"amazon-q-cli"}, Order: 300, Match: rules.Condition{Type: "env_contains", Name: "AWS_EXECUTION_ENV", Value: "AmazonQ-For-CLI"}, Repository: rules.Repository{Files: []string{".amazonq/", "AmazonQ.md"}}, Reach: "hook", Reason: "It sets a marker; which shell it starts was not checked."},
+	}, Repository: rules.Repository{Files: []string{".aider.conf.yml", ".aiderignore"}}, Reach: "run", Reason: "On a terminal it runs `$SHELL -i -c`, which the hook reaches. Off one it runs `sh -c`, which reads no file.", PersonTypes: true},
+	{Name: "amazon-q", Label: "Amazon Q", Aliases: []string{"amazon-q-cli"}, Order: 300, Match: rules.Condition{Type: "env_contains", Name: "AWS_EXECUTION_ENV", Value: "AmazonQ-For-CLI"}, Repository: rules.Repository{Files: []string{".amazonq/", "AmazonQ.md"}}, Reach: "hook", Reason: "It runs `bash -c`."},
 	{Name: "bolt", Label: "Bolt", Order: 300, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "npm_config_yes"},
 		{Type: "env_value", Name: "SHELL", Value: "/bin/jsh"},
@@ -210,7 +217,7 @@ var compiled = []rules.Module{
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"droid"}},
 	}, Repository: rules.Repository{Files: []string{".factory/"}}, Reach: "hook", Reason: "It runs `bash -c` inside a supervisor shell.", Ran: "0.215.0", Supervisor: "factory-execute-supervisor"},
-	{Name: "hermes", Label: "Hermes", Aliases: []string{"hermes-agent"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "HERMES_AGENT"}, Reach: "hook", Reason: "It sets a marker; which shell it starts was not checked."},
+	{Name: "hermes", Label: "Hermes", Aliases: []string{"hermes-agent"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "HERMES_AGENT"}, Reach: "hook", Reason: "It replays the exports of one `bash -l` in a `bash -c` for each command."},
 	{Name: "jules", Label: "Jules", Order: 300, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "USER", Value: "swebot"},
 		{Type: "env_value", Name: "HOME", Value: "/home/jules"},
@@ -221,9 +228,11 @@ var compiled = []rules.Module{
 	{Name: "roo-code", Label: "Roo Code", Aliases: []string{"roo"}, Order: 300, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "ROO_ACTIVE"},
 		{Type: "env_set", Name: "ROO_CLI_RUNTIME"},
-	}}, Repository: rules.Repository{Files: []string{".roo/", ".roomodes", ".roorules"}}, Reach: "hook", Reason: "Only in its terminal mode; by default the editor runs `/bin/sh` for it."},
+	}}, Repository: rules.Repository{Files: []string{".roo/", ".roomodes", ".roorules"}}, Reach: "none", Reason: "By default the editor runs `/bin/sh -c` for it, with no marker. Only its terminal mode reaches the hook."},
 	{Name: "trae", Label: "Trae", Order: 300, Match: rules.Condition{Type: "env_set", Name: "TRAE_AI_SHELL_ID"}, Reach: "hook", Reason: "It types into a terminal that has its marker."},
-	{Name: "vtcode", Label: "VTCode", Order: 300, Match: rules.Condition{Type: "env_set", Name: "VTCODE"}, Reach: "hook", Reason: "It sets a marker; which shell it starts was not checked."},
+	{Name: "vtcode", Label: "VTCode", Order: 300, Match: rules.Condition{Type: "env_set", Name: "VTCODE"}, Harnesses: []rules.Pattern{
+		{Names: []string{"vtcode"}},
+	}, Reach: "hook", Reason: "It runs `$SHELL -lc` on a terminal.", TypesInput: true},
 	{Name: "warp", Label: "Warp", Order: 300, Match: rules.Condition{Type: "env_set", Name: "OZ_RUN_ID"}, Harnesses: []rules.Pattern{
 		{Names: []string{"warp", "warp-terminal"}},
 		{Names: []string{"stable"}, CommandLine: "Warp\\.app/"},
@@ -247,56 +256,56 @@ var compiled = []rules.Module{
 	}}, Weak: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "GIT_PAGER", Value: "cat"},
 		{Type: "env_value", Name: "TERM_PROGRAM", Value: "vscode"},
-	}}, Reach: "hook", Reason: "It types into a terminal that has its marker.", TypesInput: true},
-	{Name: "codewhale", Label: "CodeWhale", Harnesses: []rules.Pattern{
+	}}, Reach: "hook", Reason: "It types into a terminal that has its marker.", TypesInput: true, WellKnown: true},
+	{Name: "codewhale", Label: "CodeWhale", Match: rules.Condition{Type: "env_set", Name: "CODEWHALE_SANDBOX"}, Harnesses: []rules.Pattern{
 		{Names: []string{"codewhale", "codew"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "run", Reason: "It passes few variables to `$SHELL -c`, so only a zsh reads the hook. Under `run`, a bash gets the guard and undo, and no checkpoint for each command."},
 	{Name: "continue", Label: "Continue", Aliases: []string{"cn"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@continuedev/cli"}},
-	}, Reach: "hook", Reason: "It runs `$SHELL -l -c`.", Ran: "1.5.47"},
-	{Name: "deepseek-dsh", Label: "DeepSeek dsh", Harnesses: []rules.Pattern{
+	}, Reach: "hook", Reason: "It runs `$SHELL -l -c`.", Ran: "1.5.47", WaitsForJobs: true},
+	{Name: "deepseek-dsh", Label: "DeepSeek dsh", Match: rules.Condition{Type: "env_value", Name: "DSH_SHELL", Value: "1"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@deepseek-ai/dsh"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "run", Reason: "It runs `bash -c`, but also types into a `bash --norc -i`, which reads no file."},
 	{Name: "docker-agent", Label: "Docker Agent", Harnesses: []rules.Pattern{
 		{Covers: []string{"Docker Desktop"}, Names: []string{"docker-agent"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "hook", Reason: "It runs `$SHELL -c`."},
 	{Name: "every-code", Label: "Every Code", Harnesses: []rules.Pattern{
 		{Names: []string{"code-x86_64-*", "code-aarch64-*"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "hook", Reason: "It runs `$SHELL -lc`, with a line that sources the rc file."},
 	{Name: "forge", Label: "Forge", Harnesses: []rules.Pattern{
 		{Names: []string{"forge", "forge-x86_64-*", "forge-aarch64-*"}, NotCommands: []string{"test", "t", "script", "build", "b", "compile", "create", "coverage", "snapshot", "install", "fmt", "verify-contract"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "hook", Reason: "It runs `$SHELL -c`."},
 	{Name: "freebuff", Label: "Freebuff", Aliases: []string{"codebuff"}, Harnesses: []rules.Pattern{
 		{Names: []string{"freebuff", "codebuff"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "hook", Reason: "It runs `bash -c`."},
 	{Name: "gptme", Label: "gptme", Harnesses: []rules.Pattern{
 		{Names: []string{"gptme"}},
 	}, Reach: "hook", Reason: "It feeds a bash through a pipe."},
 	{Name: "kimchi", Label: "Kimchi", Harnesses: []rules.Pattern{
-		{Names: []string{"kimchi"}, Scripts: []string{"@getkimchi/kimchi"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
-	{Name: "letta-code", Label: "Letta Code", Aliases: []string{"letta"}, Harnesses: []rules.Pattern{
+		{Names: []string{"kimchi"}, Scripts: []string{"@kimchi-dev/cli", "@getkimchi/kimchi"}},
+	}, Reach: "run", Reason: "It is built on Pi, but its shell was not checked, and `run` covers any."},
+	{Name: "letta-code", Label: "Letta Code", Aliases: []string{"letta"}, Weak: rules.Condition{Type: "env_set", Name: "LETTA_AGENT_ID"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@letta-ai/letta-code"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "hook", Reason: "It runs `$SHELL -c`."},
 	{Name: "mini-swe-agent", Label: "mini-swe-agent", Harnesses: []rules.Pattern{
 		{Names: []string{"mini", "mini-swe-agent"}},
 	}, Reach: "run", Reason: "It runs `sh -c`, which reads no file."},
 	{Name: "mistral-vibe", Label: "Mistral Vibe", Aliases: []string{"vibe"}, Harnesses: []rules.Pattern{
 		{Names: []string{"vibe"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "hook", Reason: "It runs `$SHELL -c`."},
 	{Name: "nanocoder", Label: "Nanocoder", Harnesses: []rules.Pattern{
 		{Names: []string{"nanocoder"}, Scripts: []string{"@nanocollective/nanocoder"}},
 	}, Reach: "run", Reason: "It runs `sh -c`, which reads no file.", Ran: "1.30.0"},
 	{Name: "open-interpreter", Label: "Open Interpreter", Harnesses: []rules.Pattern{
 		{Names: []string{"interpreter"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "hook", Reason: "It feeds a `$SHELL` through a pipe."},
 	{Name: "openhands", Label: "OpenHands", Harnesses: []rules.Pattern{
 		{Names: []string{"openhands"}},
 	}, Repository: rules.Repository{Files: []string{".openhands/"}}, OwnPrompt: true, Reach: "hook", Reason: "It types into a bash in tmux.", TypesInput: true, DrivesTmux: true},
 	{Name: "reasonix", Label: "Reasonix", Harnesses: []rules.Pattern{
 		{Names: []string{"reasonix"}},
 		{Label: "Reasonix desktop", Names: []string{"reasonix-desktop"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "hook", Reason: "It runs `bash -c`."},
 	{Name: "relays", Relays: []rules.Pattern{
 		{Names: []string{"bash", "sh", "dash", "zsh", "ash", "ksh", "mksh", "fish"}, Shell: true},
 		{Names: []string{"elvish", "cmd", "cmd.exe", "powershell", "powershell.exe", "pwsh"}, Shell: true},
@@ -310,7 +319,7 @@ var compiled = []rules.Module{
 	}},
 	{Name: "senpi", Label: "senpi", Harnesses: []rules.Pattern{
 		{Scripts: []string{"@code-yeongyu/senpi"}},
-	}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Reach: "hook", Reason: "It runs `bash -c`."},
 	{Name: "swe-agent", Label: "SWE-agent", Harnesses: []rules.Pattern{
 		{Names: []string{"sweagent"}},
 	}, Reach: "none", Reason: "By default its commands run in a container."},

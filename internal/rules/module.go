@@ -34,6 +34,14 @@ type Module struct {
 	Supervisor string
 	// TypesInput: its model can type into a running command.
 	TypesInput bool
+	// PersonTypes: on a terminal, it hands the keyboard to the person while a command runs.
+	PersonTypes bool
+	// WaitsForJobs: it reads a command's output to the end, which a background job can put off for ever.
+	WaitsForJobs bool
+	// WellKnown: the common detection libraries know its markers, and each has its own name for it.
+	WellKnown bool
+	// Errand holds in the shells that it starts for the person's own hooks, and in none for a command.
+	Errand Condition
 	// Exports are the NAME or NAME=VALUE of the variables that come with its markers.
 	Exports []string
 	// DrivesTmux: its markers in a tmux server are not stale.

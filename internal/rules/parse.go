@@ -76,26 +76,30 @@ func (p *parser) version(n *tree.Node) {
 func (p *parser) module(n *tree.Node) Module {
 	table := p.Table(n, "$schema", "version", "key", "name", "label", "description", "aliases", "order",
 		"match", "weak", "harnesses", "relays", "repository", "ownPrompt", "exportsOnly", "drivesTmux", "snapshot", "typesInput", "exports",
-		"reach", "reason", "ran", "readsENV", "supervisor")
+		"reach", "reason", "ran", "readsENV", "supervisor", "personTypes", "waitsForJobs", "wellKnown", "errand")
 	p.version(table.Get("version"))
 	m := Module{
-		Name:       p.Word(p.Need(n, "name")),
-		Label:      p.Word(table.Get("label")),
-		Aliases:    p.Words(table.Get("aliases")),
-		Order:      p.Int(table.Get("order"), -1<<20, 1<<20),
-		Match:      p.condition(table.Get("match")),
-		Weak:       p.condition(table.Get("weak")),
-		Repository: p.repository(table.Get("repository")),
-		OwnPrompt:  p.Bool(table.Get("ownPrompt")),
-		Reach:      p.Word(table.Get("reach")),
-		Reason:     p.Word(table.Get("reason")),
-		Ran:        p.Word(table.Get("ran")),
-		ReadsENV:   p.Words(table.Get("readsENV")),
-		Supervisor: p.Word(table.Get("supervisor")),
-		TypesInput: p.Bool(table.Get("typesInput")),
-		Exports:    p.Words(table.Get("exports")),
-		DrivesTmux: p.Bool(table.Get("drivesTmux")),
-		Snapshot:   p.Word(table.Get("snapshot")),
+		Name:         p.Word(p.Need(n, "name")),
+		Label:        p.Word(table.Get("label")),
+		Aliases:      p.Words(table.Get("aliases")),
+		Order:        p.Int(table.Get("order"), -1<<20, 1<<20),
+		Match:        p.condition(table.Get("match")),
+		Weak:         p.condition(table.Get("weak")),
+		Repository:   p.repository(table.Get("repository")),
+		OwnPrompt:    p.Bool(table.Get("ownPrompt")),
+		Reach:        p.Word(table.Get("reach")),
+		Reason:       p.Word(table.Get("reason")),
+		Ran:          p.Word(table.Get("ran")),
+		ReadsENV:     p.Words(table.Get("readsENV")),
+		Supervisor:   p.Word(table.Get("supervisor")),
+		TypesInput:   p.Bool(table.Get("typesInput")),
+		PersonTypes:  p.Bool(table.Get("personTypes")),
+		WaitsForJobs: p.Bool(table.Get("waitsForJobs")),
+		WellKnown:    p.Bool(table.Get("wellKnown")),
+		Errand:       p.condition(table.Get("errand")),
+		Exports:      p.Words(table.Get("exports")),
+		DrivesTmux:   p.Bool(table.Get("drivesTmux")),
+		Snapshot:     p.Word(table.Get("snapshot")),
 	}
 	if reaches := []string{ByHook, ByRun, NotReached}; m.Reach != "" && !slices.Contains(reaches, m.Reach) {
 		p.Fail(table.Get("reach"), "%w", names.Unknown("reach", m.Reach, reaches))

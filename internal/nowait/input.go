@@ -104,6 +104,10 @@ func (s *search) inCommand(c cmdline.Command, from origin) bool {
 	if inner, found := cmdline.Launched(c); found {
 		return s.inCommand(inner, from)
 	}
+	// Of a project's many recipes, one that watches says nothing about the one that is asked for.
+	if needsTerminal(c) || from != installed && watches(c) {
+		return true
+	}
 	s.programs[c.Program()], s.folders = true, append(s.folders, c.Dir)
 	script, isSourced := c.Sourced()
 	switch name := c.Argv[0]; {
@@ -189,7 +193,14 @@ func (s *search) inRecipes(c cmdline.Command) bool {
 		recipes = s.indentedLines(dir, "justfile", "Justfile")
 	case "npm", "pnpm", "yarn", "bun":
 		dir = files.Nearest(dir, "package.json")
-		recipes = s.packageScripts(filepath.Join(dir, "package.json"))
+		manifest := filepath.Join(dir, "package.json")
+		scripts := packageScripts(manifest)
+		if slices.ContainsFunc(c.Args(), func(name string) bool { return hasWatcher(scripts[name]) }) {
+			return true
+		}
+		if s.isNew(manifest) {
+			recipes = slices.Collect(maps.Values(scripts))
+		}
 	}
 	return slices.ContainsFunc(recipes, func(recipe string) bool { return s.inText(recipe, dir, installed) })
 }
@@ -210,12 +221,12 @@ func (s *search) indentedLines(dir string, names ...string) (recipes []string) {
 	return recipes
 }
 
-func (s *search) packageScripts(path string) []string {
+func packageScripts(path string) map[string]string {
 	var manifest struct{ Scripts map[string]string }
-	if text, err := files.ReadText(path); err == nil && s.isNew(path) {
+	if text, err := files.ReadText(path); err == nil {
 		_ = json.Unmarshal(text, &manifest)
 	}
-	return slices.Collect(maps.Values(manifest.Scripts))
+	return manifest.Scripts
 }
 
 // definition returns the text of an alias, or the body of a function, from the shell's listing.

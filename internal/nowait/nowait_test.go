@@ -65,3 +65,17 @@ func TestAnEditorThatAScriptSetUpIsUsed(t *testing.T) {
 		scratch.Equal(t, c.scope+" "+c.editor, isPersonsEditor(c.scope, c.editor, proc.EnvOf("HOME=/h")), c.isPersons)
 	}
 }
+
+func TestALineThatAsksForATerminalKeepsIt(t *testing.T) {
+	h := scratch.New(t, "").Adopt()
+	h.Write("enter", "#!/bin/sh\nexec docker exec -it db psql\n")
+	h.Write("package.json", `{"scripts": {"dev": "tailwindcss --watch", "test": "jest"}}`)
+	for text, closed := range map[string]bool{
+		"docker exec -it db true": false, "kubectl exec -ti pod -- sh": false, "sudo podman run -i -t image": false,
+		"docker run --interactive --tty image": false, "ssh -t host top": false, "./enter": false,
+		"tsc --watch": false, "jest --watchAll": false, "npm run dev": false,
+		"docker exec -i db cat": true, "jest --watchAll=false": true, "npm test": true, "ls -lit; cat": true, "go test -timeout 1m": true,
+	} {
+		scratch.Equal(t, "whether `"+text+"` gets a closed stdin", inputOf(h, text).Closed, closed)
+	}
+}

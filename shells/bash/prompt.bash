@@ -30,7 +30,7 @@ function __agentsh_prompt_close {
 	# Debian's and Fedora's prompts print the window's title from PROMPT_COMMAND.
 	if [[ ${PROMPT_COMMAND-} == *']'[012]';'* ]]; then
 		__agentsh_titled=$PROMPT_COMMAND
-		PROMPT_COMMAND=__agentsh_quietly
+		PROMPT_COMMAND='{ __agentsh_quietly; } 2>/dev/null'
 	fi
 	# The first bind starts readline. bash 3 leaves an escape sequence in stderr's buffer
 	# then, for every subshell to print; an error message flushes it.

@@ -102,7 +102,8 @@ function __agentsh_own_history {
 function __agentsh_undo_startup {
 	__agentsh_prompt undo
 	__agentsh_remove alias read exit logout exec
-	[[ -z ${PS0-} ]] || PS0=${PS0//'$(__agentsh_signal)'/}
+	local signal='$({ __agentsh_signal; } 2>/dev/null)'
+	[[ -z ${PS0-} ]] || PS0=${PS0//"$signal"/}
 	# bash writes what it has in memory to the file. Under skip_rc, it would also cut that short.
 	if [[ -n ${__agentsh_history-} && -z @SKIP_RC@ ]]; then
 		HISTFILE=$__agentsh_history
@@ -117,13 +118,14 @@ function __agentsh_undo_startup {
 
 # Makes __agentsh_precmd the last thing to run before each prompt.
 function __agentsh_hook {
-	local hook=__agentsh_precmd last
+	# The redirection keeps it out of `set -x`.
+	local hook='{ __agentsh_precmd; } 2>/dev/null' last
 	if [[ -n ${bash_preexec_imported-}${__bp_imported-} ]]; then
 		# bash-preexec loses track of commands if anything follows it in PROMPT_COMMAND.
-		[[ " ${precmd_functions[*]-}" == *[[:space:]]$hook ]] || precmd_functions+=("$hook")
+		[[ " ${precmd_functions[*]-}" == *[[:space:]]__agentsh_precmd ]] || precmd_functions+=(__agentsh_precmd)
 	elif __agentsh_has __vsc_prompt_cmd_original; then
 		# VS Code would take anything after its own function for a typed command.
-		[[ ${__vsc_original_prompt_command-} == *$hook ]] || __vsc_original_prompt_command+=$'\n'$hook
+		[[ ${__vsc_original_prompt_command-} == *"$hook" ]] || __vsc_original_prompt_command+=$'\n'$hook
 		[[ ${PROMPT_COMMAND-} != __vsc_prompt_cmd ]] || PROMPT_COMMAND=__vsc_prompt_cmd_original
 		[[ -z ${PROMPT_COMMAND[999]-} ]] || builtin unset -v 'PROMPT_COMMAND[999]'
 	elif [[ -z ${VSCODE_SHELL_INTEGRATION-} ]] && ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
@@ -132,7 +134,7 @@ function __agentsh_hook {
 		for last in "${PROMPT_COMMAND[@]}"; do :; done
 		[[ $last == "$hook" ]] || PROMPT_COMMAND+=("$hook")
 	else
-		[[ ${PROMPT_COMMAND-} == *$hook ]] || PROMPT_COMMAND=${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}$hook
+		[[ ${PROMPT_COMMAND-} == *"$hook" ]] || PROMPT_COMMAND=${PROMPT_COMMAND:+$PROMPT_COMMAND$'\n'}$hook
 	fi
 	return 0
 }
@@ -160,7 +162,7 @@ function __agentsh_precmd {
 		fi
 	fi
 	[[ $- == *e* ]] || return "$code"
-}
+} 2>/dev/null
 builtin typeset -ft __agentsh_precmd
 
 # Closes stdin for each typed command. A DEBUG trap does not fire before a subshell,
@@ -175,12 +177,12 @@ function __agentsh_arm_signal {
 		__agentsh_reset __vsc_history_verify 1
 	fi
 	builtin trap '{ __agentsh_on_signal "$_"; } 2>/dev/null' URG
-	[[ ${PS0-} == *__agentsh_signal* ]] || PS0+='$(__agentsh_signal)'
+	[[ ${PS0-} == *__agentsh_signal* ]] || PS0+='$({ __agentsh_signal; } 2>/dev/null)'
 }
 
 function __agentsh_signal {
 	[[ ! -o history || ${__agentsh_state-} != "agent $$" ]] || builtin kill -URG $$
-} 2>/dev/null
+}
 
 function __agentsh_on_signal {
 	! __agentsh_take_line "$1" || __agentsh_watch_sources

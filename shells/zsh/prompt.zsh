@@ -118,17 +118,19 @@ function __agentsh_prompt_first {
 
 # The last hook before a prompt.
 function __agentsh_prompt_show {
-	builtin setopt no_prompt_sp no_prompt_cr no_prompt_subst no_prompt_bang prompt_percent
-	__agentsh_find_marks
-	if __agentsh_owes_marks; then builtin typeset -g __agentsh_marks=133; fi
-	builtin typeset -g PS1=@PROMPT@ PS2='> ' RPROMPT=
-	if [[ -n $__agentsh_marks ]]; then
-		builtin typeset -g PS1=$'%{\e]'"$__agentsh_marks"$';A\a%}'"$PS1"$'%{\e]'"$__agentsh_marks"$';B\a%}'
-	fi
-	# While a line is edited, the real TERM costs five escapes and the real width
-	# scrolls a long line into garbage. Commands get both back.
-	[[ -z ${__agentsh_columns-} ]] || return 0
-	builtin typeset -g __agentsh_term="${TERM-}" __agentsh_columns="$COLUMNS" TERM=dumb COLUMNS=20000
+	{
+		builtin setopt no_prompt_sp no_prompt_cr no_prompt_subst no_prompt_bang prompt_percent
+		__agentsh_find_marks
+		if __agentsh_owes_marks; then builtin typeset -g __agentsh_marks=133; fi
+		builtin typeset -g PS1=@PROMPT@ PS2='> ' RPROMPT=
+		if [[ -n $__agentsh_marks ]]; then
+			builtin typeset -g PS1=$'%{\e]'"$__agentsh_marks"$';A\a%}'"$PS1"$'%{\e]'"$__agentsh_marks"$';B\a%}'
+		fi
+		# While a line is edited, the real TERM costs five escapes and the real width
+		# scrolls a long line into garbage. Commands get both back.
+		[[ -z ${__agentsh_columns-} ]] || return 0
+		builtin typeset -g __agentsh_term="${TERM-}" __agentsh_columns="$COLUMNS" TERM=dumb COLUMNS=20000
+	} 2>/dev/null
 }
 
 function __agentsh_wake {
@@ -140,10 +142,12 @@ function __agentsh_wake {
 }
 
 function __agentsh_preexec {
-	__agentsh_wake
-	__agentsh_owes_marks || return 0
-	builtin print -n '\e]133;C\a'
-	builtin typeset -g __agentsh_running=yes
+	{
+		__agentsh_wake
+		__agentsh_owes_marks || return 0
+		builtin print -n '\e]133;C\a'
+		builtin typeset -g __agentsh_running=yes
+	} 2>/dev/null
 }
 
 function __agentsh_prompt_undo {

@@ -1,4 +1,6 @@
 # An agent's zsh that reads an rc file or a login file, and may show a prompt.
+#
+# The functions that zsh calls as hooks have no stderr, which keeps them out of `set -x`.
 
 # Runs from agentsh's line, and from the top block of a startup file.
 function __agentsh_start {
@@ -109,11 +111,15 @@ function __agentsh_hush_cd {
 }
 
 function __agentsh_hush {
-	__agentsh_stand_in read
+	{
+		__agentsh_stand_in read
+	} 2>/dev/null
 }
 
 function __agentsh_unhush {
-	__agentsh_remove read
+	{
+		__agentsh_remove read
+	} 2>/dev/null
 }
 
 # What an agent types goes to a file of its own.
@@ -143,24 +149,28 @@ function __agentsh_hook {
 }
 
 function __agentsh_precmd {
-	builtin typeset -g __agentsh_code="$?"
-	[[ ${__agentsh_state-} == "agent $$" ]] || return 0
-	if [[ -n ${__agentsh_armed-} ]]; then
-		builtin typeset -g __agentsh_armed=
-		# zsh has decided on history expansion for this line already, but not on its character.
-		if ((@NO_BANG@)) && [[ -o bang_hist ]]; then __agentsh_reset histchars $'\001^#'; fi
-		__agentsh_finish
-		__agentsh_hook
-		__agentsh_prompt mute
-	fi
-	__agentsh_remove read
-	__agentsh_after_line
-	__agentsh_prompt first
+	{
+		builtin typeset -g __agentsh_code="$?"
+		[[ ${__agentsh_state-} == "agent $$" ]] || return 0
+		if [[ -n ${__agentsh_armed-} ]]; then
+			builtin typeset -g __agentsh_armed=
+			# zsh has decided on history expansion for this line already, but not on its character.
+			if ((@NO_BANG@)) && [[ -o bang_hist ]]; then __agentsh_reset histchars $'\001^#'; fi
+			__agentsh_finish
+			__agentsh_hook
+			__agentsh_prompt mute
+		fi
+		__agentsh_remove read
+		__agentsh_after_line
+		__agentsh_prompt first
+	} 2>/dev/null
 }
 
 # Runs after every hook of the prompt, which may have changed PATH as direnv's does.
 function __agentsh_before_command {
-	__agentsh_before_line "${3-}"
+	{
+		__agentsh_before_line "${3-}"
+	} 2>/dev/null
 }
 
 function __agentsh_late {

@@ -107,11 +107,16 @@ if test -n "${__agentsh_skip_rc-}"; then return 0; fi
 
 // Lines returns the forms of a block. Scripts read .zshenv too, and pass over its blocks.
 func (Shell) Lines(b script.Block) [][]string {
-	forms := []string{block, releasedBlock}
-	for i := 0; i < len(forms) && !b.RC; i++ {
-		forms[i] = strings.NewReplacer("if () {", "if { [[ -o interactive || -n ${ZSH_EXECUTION_STRING+c} ]] && () {", "'; then", "'; } 2>/dev/null; then").Replace(forms[i])
+	if b.RC {
+		return b.Lines(bourne.Quote, block, releasedBlock)
 	}
-	return b.Lines(bourne.Quote, forms...)
+	const hasNoScript = "-o interactive || -z ${ZSH_SCRIPT+s}"
+	const releasedTest = "-o interactive || -n ${ZSH_EXECUTION_STRING+c}"
+	return b.Lines(bourne.Quote, onlyIf(hasNoScript, block), onlyIf(releasedTest, block), onlyIf(releasedTest, releasedBlock))
+}
+
+func onlyIf(test, form string) string {
+	return strings.NewReplacer("if () {", "if { [[ "+test+" ]] && () {", "'; then", "'; } 2>/dev/null; then").Replace(form)
 }
 
 // Compiled returns the file that zsh reads in the hook's place, unless that is

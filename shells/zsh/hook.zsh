@@ -6,6 +6,8 @@
 # complain of variables that were not declared.
 {
 	\builtin typeset -g __agentsh_kind=script __agentsh_next= __agentsh_name= __agentsh_word=
+	# Commands on a pipe may be a harness's.
+	[[ -n ${ZSH_SCRIPT+set} ]] || __agentsh_kind=doubtful
 	[[ ! -o interactive && -z ${ZSH_EXECUTION_STRING+set} && ${1-} != agentsh-plugin ]] || __agentsh_kind=command
 	[[ ! -o interactive || -z ${TTY-} ]] || __agentsh_kind=terminal
 } 2>/dev/null

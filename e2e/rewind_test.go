@@ -50,7 +50,7 @@ func TestRecordingLeavesNoTraceAndCanBeTurnedOff(t *testing.T) {
 	h := newHome(t)
 	h.repository()
 	h.succeed("git", "config", "core.fsmonitor", "touch ~/ran")
-	const listing = "find . -printf '%p %T@ %C@\\n' | sort"
+	const listing = `find . | sort | perl -MTime::HiRes=stat -nle 'print join " ", $_, (stat)[9,10]'`
 	before := h.succeed("sh", "-c", listing)
 	h.prints(h.typed("true"), "")
 	h.succeed("agentsh", "diff")

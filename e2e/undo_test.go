@@ -176,7 +176,7 @@ func TestTheLog(t *testing.T) {
 	h.repository()
 	h.configure("guard.deny = ['touch denied']")
 	h.write("work/a\nb", "12345")
-	h.typed("rm --preserve-root=all a?b; git -c x.y=secret reset --hard; touch denied secret; rm -f nosuch; cp tracked new; git checkout -qb secret")
+	h.typed("rm -f a?b; git -c x.y=secret reset --hard; touch denied secret; rm -f nosuch; cp tracked new; git checkout -qb secret")
 	var got []string
 	for _, e := range h.log() {
 		must(time.Parse(time.RFC3339, e.Time))

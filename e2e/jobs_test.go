@@ -48,6 +48,7 @@ func TestLinesWithShortJobsDoWhatTheyDid(t *testing.T) {
 	}
 	forEach(t, bourneShells, func(h *home, shell string) {
 		bothWays(h, func(*home) {}, func(h *home) (out string) {
+			h = h.with("AI_AGENT=opencode")
 			for _, line := range lines {
 				out += fmt.Sprintln(h.run(shell, "-c", line))
 			}
@@ -62,13 +63,16 @@ func TestAHarnessThatStopsAtTheShellsEndHasAllItsOutput(t *testing.T) {
 	const harness = `
 import os, subprocess, sys
 for _ in range(20):
-    shell = subprocess.Popen([sys.argv[1], "-c", "sleep 0.5 & seq 5000"], stdout=subprocess.PIPE)
+    shell = subprocess.Popen([sys.argv[1], "-c", sys.argv[2]], stdout=subprocess.PIPE)
     shell.wait()
     os.set_blocking(shell.stdout.fileno(), False)
     print(len(shell.stdout.read() or b""))`
 	forEach(t, bourneShells, func(h *home, shell string) {
 		h.setup()
-		h.equal("the sizes", h.reached().with(asAgent).succeed("python3", "-c", harness, shell), strings.Repeat("23893\n", 20))
+		for _, line := range []string{"sleep 0.5 & seq 5000", "sleep 9 & trap 'kill $!' EXIT; seq 5000", "sleep 0.5 & exec seq 5000"} {
+			sizes := h.reached().with("OPENCODE=1").succeed("python3", "-c", harness, shell, line)
+			h.equal("the sizes after "+line, sizes, strings.Repeat("23893\n", 20))
+		}
 	})
 }
 
@@ -84,6 +88,9 @@ func TestOnlyALineWithAnOpenJobIsRelayed(t *testing.T) {
 		h.equal("with one that has a file", way(shell, "-c", "true >log 2>&1 & "+kind), "direct\n")
 		h.equal("for a program of the agent's", way("python3", "-c", "import os, sys; os.spawnvp(os.P_WAIT, sys.argv[1], sys.argv[1:])",
 			shell, "-c", "true & "+kind), "direct\n")
+		h.equal("with a trap of its own", way(shell, "-c", "trap : EXIT; true & "+kind), "relayed\n")
+		other := h.exec(h.reached().with("QWEN_CODE=1").under("editor", "socket", shell, "-c", "true & "+kind))
+		h.equal("for an agent that waits for no job", other.stdout, "direct\n")
 		h.configure(`keep = ["jobs"]`)
 		h.equal("when kept", way(shell, "-c", "true & "+kind), "direct\n")
 	})

@@ -1,6 +1,7 @@
 package cmdline
 
 import (
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -35,4 +36,27 @@ func isOpenJob(s *syntax.Stmt) bool {
 func isFile(target *syntax.Word) bool {
 	_, isProcess := target.Parts[0].(*syntax.ProcSubst)
 	return !isProcess && (target.Lit() == "/dev/null" || !strings.HasPrefix(target.Lit(), "/dev/"))
+}
+
+// MayLoseExitTrap reports whether the shell may end without the EXIT trap that it had before the line.
+func (l Line) MayLoseExitTrap() bool {
+	commands, whole := l.Commands()
+	return !whole || slices.ContainsFunc(commands, mayLoseExitTrap)
+}
+
+func mayLoseExitTrap(c Command) bool {
+	for len(c.Argv) > 1 && isAmong(c.Argv[0], "builtin command") {
+		c = c.With(c.Args()...)
+	}
+	_, isSourced := c.Sourced()
+	switch name := c.Argv[0]; {
+	case name == "trap":
+		return true
+	case name == "exec":
+		return len(c.Argv) > 1
+	case name == "kill":
+		// A fatal signal ends zsh without the trap.
+		return slices.ContainsFunc(c.Args(), func(arg string) bool { return arg == "0" || arg == ownPID })
+	}
+	return isSourced || !IsKnown(c.Argv[0])
 }

@@ -26,6 +26,17 @@ type Line struct {
 	Globs bool
 	// IsFragment: the text may stop in the middle of an if or a loop, as one line of a file does.
 	IsFragment bool
+
+	// guesses is set by WithGuesses.
+	guesses bool
+}
+
+// Mentions is a quick test of the text and the arguments, which spares most lines the parser.
+func (l Line) Mentions(parts ...string) bool {
+	holds := func(text string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
+	}
+	return holds(l.Text) || slices.ContainsFunc(l.Args, holds)
 }
 
 // Commands returns every command that the line may run, in the order written: those
@@ -33,15 +44,20 @@ type Line struct {
 // a `select` counts as a command of that name. If a part of the text cannot be read, it returns
 // the commands before that part, and false.
 func (l Line) Commands() (commands []Command, whole bool) {
+	w := l.walk()
+	return w.commands, w.whole
+}
+
+func (l Line) walk() *walker {
 	w := &walker{variables: variables{line: l, assigned: map[string]string{}}, dir: l.Dir, whole: true}
 	w.text(l.Text)
-	return w.commands, w.whole
+	return w
 }
 
 // Unwrapped returns the commands that can be read, each followed by those that it starts.
 func (l Line) Unwrapped() []Command {
 	commands, _ := l.Commands()
-	commands, _ = Unwrap(commands, l.Env)
+	commands, _ = unwrap(commands, l, MaxNesting)
 	return commands
 }
 
@@ -84,13 +100,19 @@ type walker struct {
 	commands []Command
 	whole    bool
 	evals    int
+	// evaluated are the outermost of the texts that eval has been given.
+	evaluated []evaluation
 }
 
 func (w *walker) text(text string) {
 	statements, whole := parse(text, w.line.IsFragment)
 	w.whole = w.whole && whole
+	start := w.dir
 	for _, statement := range statements {
 		w.statement(statement)
+	}
+	if !w.whole && w.line.guesses {
+		w.guess(text, start)
 	}
 }
 
@@ -206,6 +228,8 @@ func (w *walker) call(call *syntax.CallExpr) {
 	switch argv[0] {
 	case "cd", "pushd":
 		w.dir = enter(w.dir, Syntax{}.Parse(argv[1:]).Operand(0, w.value("HOME")))
+	case "repeat", "foreach":
+		w.whole = false // the parser takes these loops of zsh for commands
 	case "popd":
 		w.dir = ""
 	case "read":
@@ -214,7 +238,7 @@ func (w *walker) call(call *syntax.CallExpr) {
 		}
 	case "eval":
 		if w.evals++; w.evals <= MaxNesting {
-			w.text(strings.Join(argv[1:], " "))
+			w.eval(strings.Join(argv[1:], " "))
 		}
 	}
 }
@@ -246,33 +270,35 @@ func Folders(commands []Command) (folders []string) {
 
 // Unwrap returns the commands, each followed by those that it starts as a launcher or as `sh -c`.
 func Unwrap(commands []Command, env proc.Env) (all []Command, whole bool) {
-	return unwrap(commands, env, MaxNesting)
+	return unwrap(commands, Line{Env: env}, MaxNesting)
 }
 
 // MaxNesting bounds sudo within sudo, and lines that lead to themselves.
 const MaxNesting = 16
 
-func unwrap(commands []Command, env proc.Env, depth int) (all []Command, whole bool) {
+// unwrap reads the lines that it meets as outer is read.
+func unwrap(commands []Command, outer Line, depth int) (all []Command, whole bool) {
 	const mostCommands = 10000
 	whole = true
 	for _, command := range commands {
 		if depth == 0 || len(all) > mostCommands {
 			return all, false
 		}
-		inner, innerWhole := startedBy(command, env)
-		inner, deeperWhole := unwrap(inner, env, depth-1)
+		inner, innerWhole := startedBy(command, outer)
+		inner, deeperWhole := unwrap(inner, outer, depth-1)
 		all = append(append(all, command), inner...)
 		whole = whole && innerWhole && deeperWhole
 	}
 	return all, whole
 }
 
-func startedBy(c Command, env proc.Env) (inner []Command, whole bool) {
+func startedBy(c Command, outer Line) (inner []Command, whole bool) {
 	if launched, found := Launched(c); found {
 		return []Command{launched}, true
 	}
 	if line, found := LineOf(c); found {
-		line.Env = env
+		line.Env = outer.Env
+		line.guesses = outer.guesses
 		return line.Commands()
 	}
 	return nil, true

@@ -15,7 +15,7 @@ const readers = ": [ basename cat cd cmp cut df diff dirname du echo egrep eval 
 const gitReaders = "blame describe diff grep log ls-files ls-tree rev-parse shortlog show status"
 
 // plumbing is what harnesses put around a command.
-const plumbing = `: . [ alias builtin eval exit false jobs pgrep pwd return set setopt shopt source trap true unalias unset unsetopt`
+const plumbing = `: . [ alias break builtin continue eval exit false jobs pgrep pwd return set setopt shopt source trap true unalias unset unsetopt`
 
 // withSubcommands are the programs whose first words choose what they do. Those of any other may be a secret.
 const withSubcommands = "agentsh apt apt-get brew bun bundle cargo composer deno docker dotnet gh git go gradle helm just kubectl make mix mvn npm npx " +

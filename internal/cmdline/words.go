@@ -16,6 +16,9 @@ type variables struct {
 	assigned map[string]string
 }
 
+// ownPID stands in a word for $$.
+const ownPID = Unknown + "$"
+
 func (v variables) value(name string) string {
 	if value, set := v.assigned[name]; set {
 		return value
@@ -44,6 +47,8 @@ func (e environ) Get(name string) expand.Variable {
 	switch {
 	case name == "IFS":
 		return expand.Variable{}
+	case name == "$":
+		return text(ownPID)
 	case name == "PWD" && e.dir != "":
 		return text(e.dir)
 	case name == "PWD":

@@ -5,6 +5,9 @@ package envvar
 // Variable is a name and its value.
 type Variable struct{ Name, Value string }
 
+// Prefix starts the name of each of our variables, but for Detected.
+const Prefix = "AGENTSH_"
+
 // What users and other tools read or set.
 const (
 	Detected = "AGENT_DETECTED" // true or false
@@ -17,6 +20,8 @@ const (
 	ShellPID = "AGENTSH_SHELL_PID"
 	// RunPID is the program that `agentsh run` has become.
 	RunPID = "AGENTSH_RUN_PID"
+	// ErrandPID is a shell that a harness has started for its own sake or the person's.
+	ErrandPID = "AGENTSH_ERRAND_PID"
 	// StillGuarded names the agent after `agentsh off` in one of its commands, which lifts no rule.
 	StillGuarded = "AGENTSH_STILL_GUARDED"
 )
@@ -28,12 +33,19 @@ const (
 	WasPrefix = "AGENTSH_WAS_"
 	// StartPrefix and the name of a folder's variable holds the value that the shell started with.
 	StartPrefix = "AGENTSH_START_"
-	Stdin       = "AGENTSH_STDIN" // open or closed
+	Stdin       = "AGENTSH_STDIN" // one of the values below
 	// Relayed identifies a pipe whose content package relay passes on to the harness.
 	Relayed = "AGENTSH_RELAYED"
 	// OwnBashEnv and OwnEnv hold the user's own BASH_ENV and ENV, which the hooks read first.
 	OwnBashEnv = "AGENTSH_BASH_ENV"
 	OwnEnv     = "AGENTSH_ENV"
+)
+
+// What a command's stdin is, where that would be a terminal.
+const (
+	StdinClosed  = "closed"
+	StdinOpen    = "open"   // the agent can type
+	StdinPersons = "person" // the person can
 )
 
 // RCDone is exported by a person's shell that has read its rc file. An agent below it has inherited their PATH.

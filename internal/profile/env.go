@@ -111,15 +111,11 @@ func (e *Environment) Names(env proc.Env) (list []string) {
 
 // Changes turn env into that of the agent's shell. Its pid is for the script to add.
 func (e *Environment) Changes(env proc.Env) (c Changes) {
-	stdin := "open"
-	if e.ClosesStdin() {
-		stdin = "closed"
-	}
 	c.set(env, envvar.Detected, "true")
 	c.set(env, envvar.Agent, e.Name)
 	c.set(env, envvar.Rules, strings.Join(e.Ruled, " "))
-	c.set(env, envvar.Stdin, stdin)
-	c.unset(env, envvar.StillGuarded)
+	c.set(env, envvar.Stdin, e.stdin())
+	c.unset(env, envvar.StillGuarded, envvar.ErrandPID)
 	for _, v := range e.Dirs.Record() {
 		if v.Value != "" {
 			c.set(env, v.Name, v.Value)
@@ -129,7 +125,20 @@ func (e *Environment) Changes(env proc.Env) (c Changes) {
 		c.reachForAgent(env, r)
 	}
 	c.replace(env, e.wanted(env))
+	if e.Module.WellKnown && detect.OwnAnnouncement(env) {
+		c.unset(env, rules.NameVariable) // it names the agent that has started this one
+	}
 	return c
+}
+
+func (e *Environment) stdin() string {
+	switch {
+	case e.ClosesStdin():
+		return envvar.StdinClosed
+	case e.PersonAnswers:
+		return envvar.StdinPersons
+	}
+	return envvar.StdinOpen
 }
 
 // reachForAgent takes a shared variable back: it has done its work once the agent has a shell.
@@ -147,12 +156,17 @@ func (c *Changes) reachForAgent(env proc.Env, r Reach) {
 
 func (e *Environment) wanted(env proc.Env) []envvar.Variable {
 	list := variables(e.Settings, env, e.Shims)
+	if e.stdin() == envvar.StdinPersons {
+		list = slices.DeleteFunc(list, func(v envvar.Variable) bool { return !isPager(v.Name) && !slices.Contains(e.Env, v) })
+	}
 	if at := slices.Index(list, envvar.Variable{Name: "PAGER", Value: "cat"}); e.ForInterface && e.Shims != "" && at >= 0 {
 		list[at].Value = helperCommand(e.Shims, Pager)
 	}
 	switch {
 	case e.Keeps(rules.NameVariable):
 	case env.Get(rules.NameVariable) != "" && !detect.OwnAnnouncement(env):
+	case e.Module.WellKnown:
+		// Detection libraries would take our spelling for another agent.
 	case e.ForInterface && e.Module.Snapshot != "":
 		// Such an agent marks its own shells in AI_AGENT, unless that is set.
 	default:
@@ -193,7 +207,7 @@ func (c Changes) KeepingTheGuard(agent string) Changes {
 // leftovers takes back what an agent's shell exported. A variable that the
 // person's rc file has set since is theirs, and stays.
 func leftovers(c *config.Config, env proc.Env) (undo Changes) {
-	undo.unset(env, envvar.Agent)
+	undo.unset(env, envvar.Agent, envvar.ErrandPID)
 	if _, set := env(envvar.Changed); !set {
 		return undo
 	}

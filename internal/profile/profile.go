@@ -53,6 +53,8 @@ type Identity struct {
 	Name   string
 	Module rules.Module
 	Dirs   places.Dirs
+	// PersonAnswers: the person is at the keyboard of its commands, which may therefore ask.
+	PersonAnswers bool
 }
 
 // Agent is what an agent's shell gets.
@@ -162,7 +164,7 @@ func (a *Identity) ClosesStdin() bool {
 	if a.Stdin != "" {
 		return a.Stdin == "closed"
 	}
-	return !a.Module.TypesInput && !a.Keeps("stdin")
+	return !a.Module.TypesInput && !a.PersonAnswers && !a.Keeps("stdin")
 }
 
 // History returns the folder for the agent's own history files, or "" to keep the person's.

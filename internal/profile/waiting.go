@@ -61,6 +61,8 @@ var neverWait = []struct {
 	{"SSH_ASKPASS_REQUIRE", "", "force", nil},
 }
 
+func isPager(variable string) bool { return strings.HasSuffix(variable, "PAGER") }
+
 // isFilter is true of no pager at all, and of "cat" or "head -n 9999 | cat".
 func isFilter(command string, _ proc.Env) bool {
 	last := command[strings.LastIndexByte(command, '|')+1:]

@@ -37,7 +37,7 @@ func (s *start) again() string {
 		facts.Supervises, facts.OnErrand = false, false
 		return s.agentScript(KindOf(facts), verdict, in)
 	case FilesRan:
-		guarding, _ := s.guardFor(id, in.binary, s.line(s.command()))
+		guarding, _ := s.guardFor(id, in.binary, s.command())
 		return shell.Exports(s.variables(s.environment(id, guarding, in), s.World.Env, s.firstPath(id)))
 	case PathChanged:
 		return s.leadFor(id, "")
@@ -47,11 +47,13 @@ func (s *start) again() string {
 	case LineTyped:
 		line := s.askedLine()
 		if strings.TrimSpace(line.Text) != "" {
-			s.record(id, line.Text, "")
+			s.record(id, line.Line)
 		}
 		return s.leadFor(id, line.Text) + s.inputFor(id, line)
 	case InputWanted:
-		return s.inputFor(id, s.askedLine())
+		line := s.askedLine()
+		line.Args = s.command().Args
+		return s.inputFor(id, line)
 	}
 	return ""
 }

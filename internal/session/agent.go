@@ -20,7 +20,7 @@ import (
 
 // agentScript renders the script of a Snapshot, a Command or a Terminal.
 func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) string {
-	shell, id, line := s.Shell, s.identify(verdict), s.line(s.command())
+	shell, id, line := s.Shell, s.identify(verdict), s.command()
 	arrival := s.arrival(kind, id, in)
 	path := s.startingPath(kind, id)
 	folder, tooSlow := s.folderEnv(kind, id, line.Dir, path.filled.Over(s.World.Env), nil)
@@ -80,9 +80,15 @@ func (s *start) beginsCommand(kind Kind) bool {
 // isNew is false for a shell that asks again or by name, and for one that an agent's shell has become by exec.
 func (s *start) isNew() bool { return s.Hook != "" && s.Again == "" && !s.wasAgents() }
 
+func (s *Session) identity(verdict detect.Verdict) profile.Identity {
+	id := profile.Identify(s.Config, verdict, s.Dirs)
+	id.PersonAnswers = id.Module.PersonTypes && s.World.HasTerminal()
+	return id
+}
+
 // identify also keeps the options that the harness asks for with -o or -O.
 func (s *start) identify(verdict detect.Verdict) profile.Identity {
-	id := profile.Identify(s.Config, verdict, s.Dirs)
+	id := s.identity(verdict)
 	args := s.process.Args
 	for i := 1; i+1 < len(args); i++ {
 		if arg := args[i]; len(arg) > 1 && strings.ContainsAny(arg[:1], "-+") && strings.ContainsAny(arg[len(arg)-1:], "oO") {
@@ -92,19 +98,21 @@ func (s *start) identify(verdict detect.Verdict) profile.Identity {
 	return id
 }
 
-// command returns what the shell was given to run, or "".
-func (s *start) command() string {
+// command returns what the shell was given to run, with the arguments for that. Its text is empty if there is none.
+func (s *start) command() cmdline.Line {
 	if !s.invoked.Command {
-		return ""
+		return s.line("")
 	}
-	line, found := cmdline.LineOf(cmdline.Command{Argv: append([]string{"sh"}, s.process.Args[1:]...)})
+	given, found := cmdline.LineOf(cmdline.Command{Argv: append([]string{"sh"}, s.process.Args[1:]...)})
 	if !found {
-		return s.process.Args[len(s.process.Args)-1]
+		return s.line(s.process.Args[len(s.process.Args)-1])
 	}
 	if lender, lends := s.Shell.(shells.NameLender); lends {
-		return lender.Unwrapped(line.Text)
+		given.Text = lender.Unwrapped(given.Text)
 	}
-	return line.Text
+	line := s.line(given.Text)
+	line.Args = given.Args
+	return line
 }
 
 func (s *Session) line(text string) cmdline.Line {
@@ -145,7 +153,7 @@ func (s *start) variables(e *profile.Environment, env proc.Env, firstPath string
 
 // testsBashEnv is true of Codex's snapshot. It reads .bashrc only if BASH_ENV is not set, and the hook is why it is.
 func (s *start) testsBashEnv() bool {
-	command := s.command()
+	command := s.command().Text
 	return strings.Contains(command, "BASH_ENV") && strings.Contains(command, "$HOME/.bashrc") && s.World.Env.Get(envvar.OwnBashEnv) == ""
 }
 
@@ -162,9 +170,9 @@ type guarding struct {
 func (s *Session) guardFor(id profile.Identity, binary string, line cmdline.Line, coming ...string) (guarding, error) {
 	p := s.Policy(id.Module.Name)
 	var commands []cmdline.Command
-	mayChangePath := strings.Contains(line.Text, "activate") || strings.Contains(line.Text, "nvm ") || strings.Contains(line.Text, "PATH")
-	if mayChangePath || strings.Contains(line.Text, "cd") || strings.Contains(line.Text, "pushd") {
-		commands = line.Unwrapped()
+	mayChangePath := line.Mentions("activate", "nvm ", "PATH")
+	if mayChangePath || line.Mentions("cd", "pushd") {
+		commands = line.WithGuesses().Unwrapped()
 	}
 	lists, problems := p.In(append(cmdline.Folders(commands), line.Dir)...)
 	g := guarding{ruled: p.Programs(p.Guard), judged: lists.Denied()}

@@ -2,7 +2,6 @@ package session
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/profile"
@@ -18,13 +17,20 @@ func (s *start) borrowedNames(id profile.Identity, line cmdline.Line) (borrowed 
 		return nil
 	}
 	for _, name := range lender.SpecialNames() {
-		if id.Keeps(name) || !strings.Contains(line.Text, name) {
+		if id.Keeps(name) || !line.Mentions(name) {
 			continue
+		}
+		if _, whole := line.Commands(); !whole {
+			return nil // the part that cannot be read may mean zsh's own
 		}
 		// A line that treats it as a list knows what it is.
 		if a := line.Assignments(); slices.Contains(a.Words, name) && !slices.Contains(a.Lists, name) {
 			borrowed = append(borrowed, name)
 		}
+	}
+	if line.EvaluatesArgument() {
+		// Such a wrapper replays and saves zsh's whole state, in which PATH is tied to path.
+		return slices.DeleteFunc(borrowed, func(name string) bool { return name == "path" })
 	}
 	return borrowed
 }
@@ -35,7 +41,7 @@ func (s *start) restartToLend(kind Kind, id profile.Identity) string {
 	if kind != Command || !s.invoked.Command || s.At != TopBlock || s.Again != "" {
 		return ""
 	}
-	borrowed := s.borrowedNames(id, s.line(s.command()))
+	borrowed := s.borrowedNames(id, s.command())
 	if len(borrowed) == 0 {
 		return ""
 	}

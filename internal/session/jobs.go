@@ -4,7 +4,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
@@ -16,13 +15,17 @@ import (
 	"github.com/agentsh/agentsh/shells"
 )
 
-// relayScript makes a shell ask for a relay, if its one command starts a job that may hold up the harness.
+// relayScript makes a shell ask for a relay, if its one command starts a job that would hold up the harness.
 func (s *start) relayScript(id profile.Identity, line cmdline.Line) string {
 	redirector, canRedirect := s.Shell.(shells.Redirector)
-	if !canRedirect || id.Keeps("jobs") || !strings.Contains(line.Text, "&") {
+	if !canRedirect || !id.Module.WaitsForJobs || id.Keeps("jobs") || !line.Mentions("&") {
 		return ""
 	}
 	if !slices.ContainsFunc(line.Unwrapped(), func(c cmdline.Command) bool { return c.InOpenJob }) {
+		return ""
+	}
+	// The shell's EXIT trap waits for the relay. Without that, only the harness itself is known to read to the end.
+	if line.MayLoseExitTrap() && !s.isBelowHarnessOf(id.Module.Name) {
 		return ""
 	}
 	return redirector.AskForRelay(executable())
@@ -32,7 +35,7 @@ func (s *start) relayScript(id profile.Identity, line cmdline.Line) string {
 // the script that sends them there, or "" if they are to stay as they are.
 func (s *Session) StartRelay(shell shells.Redirector, pid int) string {
 	harnessReads := detect.DetectOutput(s.World, s.Chain).IsAgentOutput
-	if !harnessReads && s.isBelowItsHarness() {
+	if !harnessReads && s.isBelowHarnessOf(s.AgentInCharge()) {
 		return "" // some program of the agent's reads this, and may want all of it
 	}
 	var name relay.Name
@@ -52,10 +55,10 @@ func (s *Session) StartRelay(shell shells.Redirector, pid int) string {
 	return shell.UseRelay(r)
 }
 
-// isBelowItsHarness is false where the agent is known by its markers alone.
-func (s *Session) isBelowItsHarness() bool {
+// isBelowHarnessOf is false where the agent is known by its markers alone.
+func (s *Session) isBelowHarnessOf(agent string) bool {
 	harness := s.Chain.NearestHarness()
-	return harness != nil && harness.Module.Name == s.AgentInCharge()
+	return harness != nil && harness.Module.Name == agent
 }
 
 func (s *Session) keyOf(pipe string) string {

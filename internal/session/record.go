@@ -16,26 +16,17 @@ import (
 )
 
 // record takes a checkpoint of each project that an agent's line may change. It never fails, and prints nothing.
-// summary, if not empty, stands for the line in the timeline.
-func (s *Session) record(id profile.Identity, line, summary string) {
-	s.recordIn(places.WorkingDir(), id, line, summary)
-}
-
-// agentStarts is the summary of a step that has no command.
-const agentStarts = "(the agent starts)"
-
-func (s *Session) recordIn(dir string, id profile.Identity, line, summary string) {
+// A line with no text stands for the agent's start.
+func (s *Session) record(id profile.Identity, line cmdline.Line) {
 	if !id.Checkpoints {
 		return
 	}
 	now := time.Now()
-	commands, folders := s.reach(line, dir)
+	// The value of any other variable may be a secret.
+	line.Env = proc.EnvOf("HOME=" + s.World.Env.Get("HOME"))
 	store, needsUpkeep := s.Timeline().Checkpoints, false
-	for _, project := range s.projectsOf(folders) {
-		step := checkpoint.Step{Time: now, Agent: id.Name, Command: summary}
-		if summary == "" {
-			step.Command = cmdline.Summary(commands, isProgram, func(dir, word string) string { return pathIn(project, dir, word) })
-		}
+	for _, project := range s.projectsOf(reach(line)) {
+		step := checkpoint.Step{Time: now, Agent: id.Name, Command: summaryOf(line, project)}
 		needsUpkeep = store.Record(project, step) || needsUpkeep
 	}
 	if needsUpkeep {
@@ -43,14 +34,29 @@ func (s *Session) recordIn(dir string, id profile.Identity, line, summary string
 	}
 }
 
-// reach returns a line's commands, and the folders that count: dir, and each that it enters to do more than read.
-func (s *Session) reach(line, dir string) (commands []cmdline.Command, folders []string) {
-	// The value of any other variable may be a secret.
-	env := proc.EnvOf("HOME=" + s.World.Env.Get("HOME"))
-	commands, whole := cmdline.Line{Text: line, Dir: dir, Env: env}.Commands()
-	commands, _ = cmdline.Unwrap(commands, env)
-	writers := slices.DeleteFunc(slices.Clone(commands), func(c cmdline.Command) bool { return whole && c.OnlyReads() })
-	return commands, append([]string{dir}, cmdline.Folders(writers)...)
+// summaryOf is how the log shows a line.
+func summaryOf(line cmdline.Line, project string) string {
+	if line.Text == "" {
+		return "(the agent starts)"
+	}
+	commands, whole := line.AgentsCommands()
+	commands, innerWhole := cmdline.Unwrap(commands, line.Env)
+	if !whole || !innerWhole {
+		commands = append(commands, cmdline.Command{Argv: []string{cmdline.Unknown}})
+	}
+	return cmdline.Summary(commands, isProgram, func(dir, word string) string { return pathIn(project, dir, word) })
+}
+
+// reach returns the folders that count for a line: its own, and each that it enters to do more than read.
+func reach(line cmdline.Line) []string {
+	commands, whole := line.Commands()
+	commands, innerWhole := cmdline.Unwrap(commands, line.Env)
+	if whole && innerWhole {
+		commands = slices.DeleteFunc(commands, cmdline.Command.OnlyReads)
+	} else {
+		commands = line.WithGuesses().Unwrapped()
+	}
+	return append([]string{line.Dir}, cmdline.Folders(commands)...)
 }
 
 // projectsOf leaves out a plain folder that lies in one of the earlier projects.
@@ -101,11 +107,11 @@ func (s *start) recordStart(kind Kind, id profile.Identity) {
 		// It has had its checkpoint, and has read another block or become another shell since.
 	case kind != Terminal && s.invoked.Login && files.Same(".", s.Dirs.Home) && s.harnessFolder() != "":
 		// Some harnesses take the exports of a login shell in HOME, and start no other that reads the hook.
-		s.recordIn(s.harnessFolder(), id, "", agentStarts)
+		s.record(id, cmdline.Line{Dir: s.harnessFolder()})
 	case kind == Snapshot || kind == Command && !s.invoked.Command:
-		s.record(id, "", agentStarts)
+		s.record(id, s.line(""))
 	case kind == Command:
-		s.record(id, s.command(), "")
+		s.record(id, s.command())
 	}
 }
 

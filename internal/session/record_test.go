@@ -17,8 +17,14 @@ func TestALineRecordsTheProjectsThatItMayChange(t *testing.T) {
 		"cd sub && make": "here", "cd ~ && make": "here", "cd / && make": "here", "cd /tmp && make": "here", "cd /etc/apt && make": "here",
 		"cd ~/Downloads && make": "here", "cd ~/Downloads/app && make": "here Downloads/app", "cd ~/.ssh && make": "here",
 		"cd ~/.config/gh && make": "here", "cd ~/.config/nvim && make": "here .config/nvim", "bash -c 'cd ../other; make'": "here other",
+		// The parser cannot read these lines of zsh.
+		"for k v in a b; do cd ../other; rm $k; done":       "here other",
+		"repeat 2 { cd ../other && make }":                  "here other",
+		"for f (a b) touch $f; cd ${HOME}/other; make":      "here other",
+		`zsh -c 'if [[ -d ../other ]] cd ../other; make'`:   "here other",
+		`for k v in a b; do echo "x; cd ../other; y"; done`: "here",
 	} {
-		_, folders := s.reach(line, h.Path("here"))
+		folders := reach(cmdline.Line{Text: line, Dir: h.Path("here"), Env: h.Lookup})
 		scratch.Equal(t, line, h.Names(s.projectsOf(folders)), want)
 	}
 }
@@ -34,7 +40,22 @@ func TestASummaryHoldsNoSecret(t *testing.T) {
 		"env A=hunter timeout 9 sh -c 'rm -f README /etc/hosts'": "rm README",
 		"source ~/snapshot && eval 'ls' && pwd -P >| /tmp/cwd":   "ls",
 	} {
-		commands, _ := Load().reach(line, h.Path("p"))
-		scratch.Equal(t, line, cmdline.Summary(commands, isProgram, func(dir, word string) string { return pathIn(h.Path("p"), dir, word) }), want)
+		scratch.Equal(t, line, summaryOf(cmdline.Line{Text: line, Dir: h.Path("p")}, h.Path("p")), want)
+	}
+}
+
+func TestASummaryLeavesOutTheHarnesssWrapper(t *testing.T) {
+	h := scratch.New(t, "mkdir p; touch p/README").Adopt()
+	for line, want := range map[string]string{
+		`was=$(cat <&3); builtin eval "$was" && builtin eval "$1" </dev/null; dump_state >&4`:  "rm README",
+		`for k v in a b; do :; done; eval "$1"`:                                                "rm README",
+		`line=$1; cat state; eval "$line"`:                                                     "rm README",
+		`. ~/state && { eval 'sleep 1'; } && eval 'ls; eval cat' && pwd -P >| /tmp/cwd`:        "ls; cat",
+		`source ~/state; cd . || exit; eval 'ls'; code=$?; pwd -P >/tmp/cwd; printf x; mv a b`: "ls",
+		`rm README; eval ls; pwd >/tmp/cwd`:                                                    "rm README; ls",
+		`ls; for k v in a b; do rm $k; done`:                                                   "ls; …",
+	} {
+		wrapped := cmdline.Line{Text: line, Dir: h.Path("p"), Args: []string{"rm README"}}
+		scratch.Equal(t, line, summaryOf(wrapped, h.Path("p")), want)
 	}
 }

@@ -29,7 +29,7 @@ func (s *Session) Run(argv []string, shell string, warn func(error)) error {
 		return launch.NotFound(argv[0])
 	}
 	changes := profile.Setting(envvar.RunPID, strconv.Itoa(os.Getpid()))
-	changes.Unset = []string{envvar.ShellPID, envvar.Mode}
+	changes.Unset = []string{envvar.ShellPID, envvar.ErrandPID, envvar.Mode}
 	if shell != "" {
 		path, err := exec.LookPath(shell)
 		if err != nil {
@@ -37,7 +37,7 @@ func (s *Session) Run(argv []string, shell string, warn func(error)) error {
 		}
 		changes = changes.Then(profile.Setting("SHELL", path))
 	}
-	id, env := profile.Identify(s.Config, s.Named(s.nameOf(program, argv)), s.Dirs), s.World.Env
+	id, env := s.identity(s.Named(s.nameOf(program, argv))), s.World.Env
 	var reach []profile.Reach
 	binary, err := s.Hooks().Refresh(shells.All()[0])
 	if err == nil {
@@ -50,7 +50,7 @@ func (s *Session) Run(argv []string, shell string, warn func(error)) error {
 	}
 	environment := profile.Environment{Identity: id, Install: profile.Install{Shims: guarding.shims, Reach: reach}, Ruled: guarding.ruled, ForInterface: true}
 	changes = changes.Then(environment.Changes(env)).Then(filled).Then(profile.LeadWithShims(guarding.shims, filled.Over(env), ""))
-	s.record(id, "", agentStarts)
+	s.record(id, s.line(""))
 	return launch.Become(program, argv, changes.Apply(os.Environ()))
 }
 

@@ -1,0 +1,70 @@
+package cmdline
+
+import (
+	"slices"
+	"strings"
+)
+
+// WithGuesses returns a line that goes on where the parser fails, as it does on zsh's short loops.
+// Its commands may come twice, or never run. They serve where one too many does no harm.
+func (l Line) WithGuesses() Line {
+	l.guesses = true
+	return l
+}
+
+// guess reads each piece of a text by itself, starting again in dir.
+func (w *walker) guess(text, dir string) {
+	w.dir = dir
+	for _, piece := range piecesOf(text) {
+		statements, _ := parse(withoutKeywords(piece), false)
+		for _, statement := range statements {
+			w.statement(statement)
+		}
+	}
+}
+
+// piecesOf cuts a text wherever a command may end, but not inside quotes.
+func piecesOf(text string) (pieces []string) {
+	start := 0
+	var quote byte
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\' && quote != '\'':
+			i++
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case c == '\'' || c == '"':
+			quote = c
+		case endsCommand(text, i):
+			pieces = append(pieces, text[start:i])
+			start = i + 1
+		}
+	}
+	return append(pieces, text[start:])
+}
+
+func endsCommand(text string, at int) bool {
+	if text[at] == '{' || text[at] == '}' {
+		return at == 0 || text[at-1] == ' ' // else it is part of a word, such as ${name}
+	}
+	return strings.IndexByte(";&|()\n", text[at]) >= 0
+}
+
+func withoutKeywords(piece string) string {
+	keywords := strings.Fields("! always do elif else if then time until while")
+	for {
+		word, rest, _ := strings.Cut(strings.TrimSpace(piece), " ")
+		switch {
+		case word == "repeat":
+			_, piece, _ = strings.Cut(strings.TrimSpace(rest), " ")
+		case word == "[[":
+			_, piece, _ = strings.Cut(rest, "]]")
+		case slices.Contains(keywords, word):
+			piece = rest
+		default:
+			return piece
+		}
+	}
+}

@@ -257,3 +257,26 @@ func TestAnEnvrcRunsAgainOnlyAfterAChange(t *testing.T) {
 		h.equal("the runs after "+c[0], itoa(len(h.read("runs"))), c[2])
 	}
 }
+
+func TestDetectorsGetNoSpellingOfOursForAnAgentThatTheyKnow(t *testing.T) {
+	forEach(t, allShells, func(h *home, shell string) {
+		h.setup()
+		const line = "printenv AGENTSH_AGENT AI_AGENT; true"
+		for marker, id := range map[string]string{"CODEX_THREAD_ID=1": "codex_cli", "OPENCODE=1": "open_code", "GEMINI_CLI=1": "gemini_cli"} {
+			h.prints(h.reached().with(marker).run(shell, "-c", line), id+"\n")
+		}
+		h.prints(h.reached().with("QWEN_CODE=1").run(shell, "-c", line), "qwen-code\nqwen-code\n")
+	})
+}
+
+func TestATypedSetXShowsNothingOfOurs(t *testing.T) {
+	forEach(t, bourneShells, func(h *home, shell string) {
+		h.rc(shell, "")
+		h.write("work/.agentsh.toml", "")
+		h.setup()
+		p := h.with(asAgent).open(shell)
+		screen := p.enter("set -x") + p.enter("echo one") + p.enter("cd ..; cd work; PATH=/nowhere:$PATH") + p.enter("cat")
+		h.contains(screen, " echo one\r\n")
+		h.lacks(screen, "__agentsh", "builtin")
+	})
+}

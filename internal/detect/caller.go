@@ -44,7 +44,7 @@ func (d *Detector) launched(link *Link) bool {
 
 // Caller climbs from this process to the agent's shell, and looks at what lies between.
 func (d *Detector) Caller(passedOn Typed) Caller {
-	if !InAgentsShell(d.World.Env.Get) {
+	if !InAgentsShell(d.World.Env.Get) || d.isPartOfErrand() {
 		return Nobody
 	}
 	shell := d.pidIn(envvar.ShellPID)
@@ -53,14 +53,16 @@ func (d *Detector) Caller(passedOn Typed) Caller {
 		return Agent
 	}
 	caller, atPrompt := Agent, false
+	origin := d.origin()
 	var reader *Link // the last ancestor, if that is a shell which reads commands from its stdin
 	for link := range d.Chain.All {
-		if d.launched(link) {
-			return caller
+		if link.Harness != nil && !d.launched(link) && d.Chain.holdsAtOrAbove(link, shell) {
+			return Script // the agent has started another one
 		}
-		if link.Harness != nil {
-			if d.Chain.holdsAtOrAbove(link, shell) {
-				return Script // the agent has started another one
+		if link.Harness != nil || d.launched(link) {
+			// No shell of the agent's lies between, so this may be a hook that has read no file of ours.
+			if d.isHook(d.Catalog.Find(d.World.Env.Get(envvar.Agent)), d.startedByHarness()) {
+				return Nobody
 			}
 			return caller
 		}
@@ -71,6 +73,9 @@ func (d *Detector) Caller(passedOn Typed) Caller {
 			} else {
 				caller = Script
 			}
+		}
+		if link == origin && link.PID != shell {
+			break // this is the harness, or the shell in which that has replayed the variables
 		}
 		reader = nil
 		switch started := link.ShellInvocation(); {
@@ -120,15 +125,18 @@ func (d *Detector) WrappedBy(pid int) bool {
 // a program such as expect, sshpass or tmux has made, and can type into.
 func (d *Detector) OnBorrowedTerminal() bool {
 	self, err := d.World.Processes.Process(d.World.PID)
-	shell := d.pidIn(envvar.ShellPID)
-	if err != nil || !self.HasTerminal || self.PID == shell {
+	if err != nil || !self.HasTerminal || self.PID == d.pidIn(envvar.ShellPID) {
 		return false
 	}
+	origin := d.origin()
 	for link := range d.Chain.All {
 		if link.Harness != nil || d.launched(link) || link.adoptsOrphans() {
 			return false
 		}
-		if link.Session != self.Session || link.PID == shell {
+		if link == origin && !link.IsShell() && link.PID != d.pidIn(envvar.ShellPID) {
+			return false
+		}
+		if link.Session != self.Session || link == origin {
 			return link.Session != self.Session
 		}
 	}

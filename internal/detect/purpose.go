@@ -16,10 +16,51 @@ const errandSuffix = "_harness"
 // OnErrand reports whether the harness started this shell for its own or the
 // person's sake: to run one of its hooks, or to open an editor on its terminal.
 func (d *Detector) OnErrand(v Verdict) bool {
-	if strings.HasSuffix(v.Name, errandSuffix) {
+	switch {
+	case strings.HasSuffix(v.Name, errandSuffix):
+		return !d.TakesSnapshot(v.Module)
+	case d.isPartOfErrand():
+		return true
+	case d.isHook(v.Module, d.startedByHarness()):
 		return !d.TakesSnapshot(v.Module)
 	}
 	return d.World.AtTerminal() && d.sharesTerminal(true)
+}
+
+// isPartOfErrand is false once the errand has started an agent of its own.
+func (d *Detector) isPartOfErrand() bool {
+	errand := d.pidIn(envvar.ErrandPID)
+	if errand == 0 || errand == d.World.PID {
+		return errand != 0
+	}
+	for link := range d.Chain.All {
+		if link.Harness != nil || link.PID == errand {
+			return link.Harness == nil
+		}
+	}
+	return false
+}
+
+// isHook reports whether the process with this pid runs a hook of the agent's. A hook is fed its event
+// on stdin, and so a variable that was only inherited does not make a command look like one.
+func (d *Detector) isHook(m *rules.Module, pid int) bool {
+	if m == nil || !m.Errand.Holds(d.World) {
+		return false
+	}
+	stdin, _ := d.World.Processes.Stream(pid, 0)
+	return stdin.Kind == proc.Pipe || stdin.Kind == proc.Socket
+}
+
+// startedByHarness returns the pid just below the nearest harness, or this process's if none is to be seen.
+func (d *Detector) startedByHarness() int {
+	below := d.World.PID
+	for link := range d.Chain.All {
+		if link.Harness != nil || d.launched(link) {
+			return below
+		}
+		below = link.PID
+	}
+	return d.World.PID
 }
 
 // OnPersonsTerminal reports whether the agent's own interface has started this
@@ -78,7 +119,12 @@ func (d *Detector) Nested(shell int, passedOn Typed) bool {
 			return true
 		}
 	}
-	return consumer != nil && consumer.Harness == nil
+	if consumer == nil || consumer.Harness != nil {
+		return false
+	}
+	// A variable that a harness has passed on from an earlier shell leads to no shell that is still at work.
+	origin := d.origin()
+	return origin == nil || origin.PID == outer || origin.adoptsOrphans() || origin.runsCommands()
 }
 
 // Shell returns the ancestor with this pid, or the parent for 0. If that cannot

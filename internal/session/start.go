@@ -122,8 +122,10 @@ func (s *start) script(kind Kind, verdict detect.Verdict) string {
 		return s.leadAgain()
 	case PersonsScript:
 		return shell.Exports(profile.Changes{})
-	case Script, Errand:
+	case Script:
 		return shell.Exports(detected)
+	case Errand:
+		return shell.Exports(detected.Then(profile.Setting(envvar.ErrandPID, strconv.Itoa(s.process.PID))))
 	case Supervisor:
 		// The hook of the shell inside sees no harness for its parent, and needs a marker.
 		return shell.Exports(detected.Then(profile.Setting(rules.NameVariable, verdict.Name)))

@@ -33,6 +33,9 @@ func IsShim(argv0 string) bool {
 
 // Run stands in for a program: it judges the command, and then becomes it.
 func Run(call shimdir.Call, args []string) error {
+	if _, hasVerdict := os.LookupEnv(envvar.Detected); !hasVerdict {
+		takeOverFromRun()
+	}
 	if !detect.InAgentsShell(os.Getenv) {
 		return realProgram{call: call, args: args}.start()
 	}
@@ -63,6 +66,16 @@ func Run(call shimdir.Call, args []string) error {
 	return realProgram{call, c.Args(), cureFor(s, agent, c), kept}.start()
 }
 
+// takeOverFromRun serves a harness that passes on PATH and little else. The variables
+// that `agentsh run` has given it are still to be read in its own process.
+func takeOverFromRun() {
+	for _, entry := range session.LoadFrom(places.Dirs{}).EnvironOfRun() {
+		if name, value, _ := strings.Cut(entry, "="); name == envvar.Detected || strings.HasPrefix(name, envvar.Prefix) {
+			_ = os.Setenv(name, value)
+		}
+	}
+}
+
 // mayHaveRule tells, without reading the settings, whether a list may name a command's program.
 func mayHaveRule(c cmdline.Command) bool {
 	if slices.Contains(strings.Fields(os.Getenv(envvar.Rules)), c.Program()) {
@@ -90,13 +103,15 @@ func cureFor(s *session.Session, agent string, c cmdline.Command) nowait.Cure {
 		return nowait.Cure{}
 	case os.Getenv(envvar.Detected) != "true" || s.OnBorrowedTerminal() || s.OnPersonsTerminal():
 		return nowait.Cure{}
+	case os.Getenv(envvar.Stdin) == envvar.StdinPersons && s.World.HasTerminal():
+		return nowait.Cure{}
 	}
 	stdin, _ := s.World.Processes.Stream(s.World.PID, 0)
-	agentTypes := os.Getenv(envvar.Stdin) == "open" && stdin.Kind == proc.Terminal
+	agentTypes := os.Getenv(envvar.Stdin) == envvar.StdinOpen && stdin.Kind == proc.Terminal
 	if cure.Instead != "" && agentTypes || cure.TakesKeys && (stdin.Kind == proc.Pipe || stdin.Kind == proc.File) {
 		return nowait.Cure{}
 	}
-	cure.Terminal = cure.Terminal && stdin.Kind == proc.Other && os.Getenv(envvar.Stdin) == "closed"
+	cure.Terminal = cure.Terminal && stdin.Kind == proc.Other && os.Getenv(envvar.Stdin) == envvar.StdinClosed
 	return cure
 }
 

@@ -1,0 +1,54 @@
+package detect
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/agentsh/agentsh/internal/envvar"
+)
+
+// origin returns the ancestor from which this process has the variables of an agent's shell, or nil.
+//
+// That is the process which they name, if it is an ancestor. But some harnesses replay the exports of
+// an earlier shell, whose pid comes along. It is then the nearest ancestor that was started without them.
+func (d *Detector) origin() *Link {
+	variable := envvar.ShellPID
+	if d.pidIn(variable) == 0 {
+		variable = envvar.RunPID
+	}
+	named := d.pidIn(variable)
+	if named == 0 {
+		return nil
+	}
+	for link := range d.Chain.All {
+		if link.PID == named {
+			return link
+		}
+	}
+	for link := range d.Chain.All {
+		environ, _ := d.World.Processes.Environ(link.PID)
+		isKnown := len(environ) > 0
+		if link.adoptsOrphans() || isKnown && !slices.Contains(environ, variable+"="+strconv.Itoa(named)) {
+			return link
+		}
+	}
+	return nil
+}
+
+// runsCommands is true of a shell that was given a line, or reads its lines from stdin.
+func (l *Link) runsCommands() bool { return l.IsShell() && !l.ShellInvocation().Script }
+
+// EnvironOfRun returns the environment of the ancestor that `agentsh run` has become, or nil.
+func (d *Detector) EnvironOfRun() []string {
+	for link := range d.Chain.All {
+		environ, _ := d.World.Processes.Environ(link.PID)
+		if slices.Contains(environ, envvar.RunPID+"="+strconv.Itoa(link.PID)) {
+			return environ
+		}
+		// A person's shell lies between.
+		if slices.Contains(environ, envvar.Detected+"=false") || d.Chain.IsTerminalShell(link) {
+			return nil
+		}
+	}
+	return nil
+}

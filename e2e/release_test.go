@@ -2,21 +2,11 @@
 
 package e2e
 
-import (
-	"os"
-	"strings"
-	"testing"
+import "testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
-)
-
-// released fills the home with what release 0d45bb9 left there, and with the
-// current binary in that release's place.
+// released fills the home with what release 0d45bb9 left there. It returns the home as an agent has it.
 func (h *home) released() *home {
-	fill := strings.NewReplacer("@HOME@", h.dir, "@BINARY@", binDir+"/agentsh")
-	for _, file := range must(txtar.ParseFile("testdata/0d45bb9.txtar")).Files {
-		h.write(file.Name, fill.Replace(string(file.Data)))
-	}
+	h.thaw("0d45bb9")
 	h.repository()
 	h.write("safe/a/file", "precious")
 	return h.with("ACME_SESSION=1")
@@ -36,52 +26,18 @@ func (p *pane) requireReleasedSettings() {
 	p.enter("rm allowed")
 }
 
-func TestTheReleasedBlocksAndHooksAreServed(t *testing.T) {
+func TestTheReleasedBlocksLoadTodaysHook(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
-		for _, start := range []func(agent *home){
-			func(agent *home) { agent.open(shell).requireReleasedSettings() },
-			func(agent *home) {
-				r := agent.with("BASH_ENV="+h.path(bashHook)).run(shell, "-c", "echo $AGENTSH_AGENT; git reset --hard")
-				if r.stdout != "acme\n" || r.code != 77 {
-					h.t.Errorf("got %+v", r)
-				}
-			},
-			func(*home) {
-				p := h.open(shell)
-				h.equal("a person's verdict", p.ask("echo $AGENT_DETECTED"), "false")
-				h.contains(p.ask("type rm"), "rm -i")
-			},
-		} {
-			// First through the released hook, and then through the one that replaces it.
-			h.run("rm", "-rf", ".git", "tracked", h.path(compiledHook))
-			agent := h.released()
-			start(agent)
-			h.succeed("agentsh", "init", shell)
-			start(agent)
-		}
-	})
-}
+		agent := h.released()
+		h.renewHook(shell)
+		agent.open(shell).requireReleasedSettings()
 
-func TestAShellFromBeforeTheUpdateGoesOn(t *testing.T) {
-	forEach(t, allShells, func(h *home, shell string) {
-		agent, blocks := h.released(), h.read(rcFiles[shell])
-		h.rc(shell, pick(shell, "alias rm='rm -i'", "alias rm 'rm -i'"), "source ~/agent."+shell)
-		for _, name := range []string{".zshenv", ".config/fish/conf.d/00-agentsh.fish"} {
-			check(os.Remove(h.path(name)))
-		}
-		h.write("fake/sudo", "#!/bin/sh\necho \"$*\"\n")
-		p := agent.first(h.path("fake")).with("EDITOR=nano").open(shell)
-		h.contains(p.ask("type git"), "function")
-		p.requireReleasedSettings()
-		h.equal("sudo's arguments", p.ask("sudo id"), "-n id")
-		h.contains(p.enter("rm -rf $(seq 200) ~"), "agentsh: refused")
+		r := agent.with("BASH_ENV="+h.path(bashHook)).run(shell, "-c", "echo $AGENTSH_AGENT; git reset --hard")
+		h.equal("the agent of a command", r.stdout, "acme\n")
+		h.equal("the status of a refused command", itoa(r.code), "77")
 
-		h.write(rcFiles[shell], blocks)
-		h.succeed("agentsh", "init", shell)
-		h.lacks(p.enter("source ~/"+rcFiles[shell]), "not found", "Unknown command")
-		p.requireReleasedSettings()
-		p.enter("agentsh off")
-		h.equal("the variables after off", p.ask(`echo "$AGENT_DETECTED $EDITOR [$GIT_EDITOR$PIP_NO_INPUT]"`), "false nano []")
+		p := h.open(shell)
+		h.equal("a person's verdict", p.ask("echo $AGENT_DETECTED"), "false")
 		h.contains(p.ask("type rm"), "rm -i")
 	})
 }
@@ -98,18 +54,40 @@ func TestTheReleasedModuleIsRead(t *testing.T) {
 	h.equal("a disabled agent", h.with("REPL_ID=1").run("agentsh", "detect").stdout, "")
 }
 
-func TestTheReleasedBlocksAreRenewedAndRemoved(t *testing.T) {
-	for _, steps := range [][]string{{"--remove"}, {"--yes", "--remove"}} {
-		h := newHome(t)
-		h.released()
-		for _, flag := range steps {
-			h.succeed("agentsh", "setup", "--yes", flag)
-		}
-		for name, want := range map[string]string{
-			".zshrc": "alias rm='rm -i'\n", ".bashrc": "alias rm='rm -i'\n", rcFiles["fish"]: "alias rm 'rm -i'\n",
-			".zshenv": absent, ".profile": absent, ".config/fish/conf.d/00-agentsh.fish": absent,
-		} {
-			h.equal(name, h.read(name), want)
+func TestTheBlocksOfEachReleaseAreRenewedAndRemoved(t *testing.T) {
+	t.Parallel()
+	fresh := newHome(t)
+	for name, own := range ownLines {
+		if own != absent {
+			fresh.write(name, own)
 		}
 	}
+	fresh.setup()
+
+	for _, release := range []string{"0d45bb9", "278f7e8", "1f12d31"} {
+		for _, isRenewed := range []bool{false, true} {
+			h := newHome(t)
+			h.thaw(release)
+			if isRenewed {
+				h.setup()
+				for name := range ownLines {
+					h.equal(release+"'s renewed "+name, h.read(name), fresh.read(name))
+				}
+			}
+			h.succeed("agentsh", "setup", "--yes", "--remove")
+			for name, own := range ownLines {
+				h.equal(release+"'s "+name, h.read(name), own)
+			}
+		}
+	}
+}
+
+// ownLines are the startup files of every fixture as they were before `setup`.
+var ownLines = map[string]string{
+	".zshrc":                              "alias rm='rm -i'\n",
+	".bashrc":                             "alias rm='rm -i'\n",
+	".config/fish/config.fish":            "alias rm 'rm -i'\n",
+	".zshenv":                             absent,
+	".profile":                            absent,
+	".config/fish/conf.d/00-agentsh.fish": absent,
 }

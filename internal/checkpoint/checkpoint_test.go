@@ -7,9 +7,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/places"
@@ -109,17 +108,20 @@ func TestAFileThatShrinksWhileItIsReadCountsAsChanged(t *testing.T) {
 	}
 }
 
-// heldLock stays held, so that the recording which was left behind never goes on.
-var heldLock *flock.Flock
-
 func TestAStoreThatHangsHoldsUpNoCommand(t *testing.T) {
 	f := newFixture(t, "echo 1 >a")
 	sh, _ := f.writable(f.project)
-	// Nothing can be recorded while the store is locked.
-	heldLock = sh.lock()
-	scratch.Equal(t, "the error of locking", heldLock.Lock(), nil)
-	scratch.Equal(t, "whether upkeep is needed", f.Record(f.project, Step{Time: time.Now().Add(-time.Minute)}), true)
-	scratch.Equal(t, "whether the step is partial", f.Steps(f.project, 1)[0].Missed > 0, true)
+	// Record leaves a goroutine behind, which writes to the store. synctest waits for its end.
+	synctest.Test(t, func(t *testing.T) {
+		// Nothing can be recorded while the store is locked.
+		lock := sh.lock()
+		scratch.Equal(t, "the error of locking", lock.Lock(), nil)
+		defer lock.Close()
+		overdue := Step{Time: time.Now().Add(-time.Minute)}
+		scratch.Equal(t, "whether upkeep is needed", f.Record(f.project, overdue), true)
+		scratch.Equal(t, "whether the step is partial", f.Steps(f.project, 1)[0].Missed > 0, true)
+	})
+	scratch.Equal(t, "the steps once the store answers", len(f.Steps(f.project, 9)), 1)
 }
 
 func TestDamageCostsOnlyItself(t *testing.T) {

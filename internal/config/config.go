@@ -18,11 +18,16 @@ import (
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/tree"
 	"github.com/agentsh/agentsh/modules"
 )
 
 // FileName is the name of the settings file in the configuration folder.
 const FileName = "config.toml"
+
+// proseKeys have values that are only shown. An undecodable byte is as harmless there as in a comment.
+// In any other value it is reported, and the file counts as it otherwise would: skipping it would lift its other rules.
+var proseKeys = []string{"description", "label", "prompt", "ran", "reason"}
 
 // Config is everything that the user's files and the built-in modules say.
 type Config struct {
@@ -31,7 +36,7 @@ type Config struct {
 	Update  Update
 	// Plugins are the shell scripts in agents/.
 	Plugins []string
-	// Problems has an entry for each file that was skipped.
+	// Problems has an entry for each file that was skipped, or that has an undecodable value.
 	Problems []error
 	// RulesInDoubt is the problem of a settings file that may hold rules for the guard.
 	RulesInDoubt error
@@ -89,10 +94,11 @@ func Load(dir string) *Config {
 	c.Stamp = fnv.New64a()
 	fmt.Fprint(c.Stamp, checksum)
 
+	var undecodable []error
 	_, err := os.Lstat(dir)
 	if err == nil {
 		c.Sources = []string{dir}
-		c.loadModules()
+		undecodable = c.loadModules()
 		c.findPlugins()
 	}
 	c.Catalog.Modules = slices.Grow(c.Catalog.Modules, len(builtin))
@@ -102,6 +108,8 @@ func Load(dir string) *Config {
 	if err == nil {
 		c.loadSettings()
 	}
+	// These come last, since the settings excuse an unknown agent while any module has a problem.
+	c.Problems = append(c.Problems, undecodable...)
 	return c
 }
 
@@ -134,7 +142,8 @@ func (c *Config) list(folder string, endings ...string) (paths []string) {
 	return paths
 }
 
-func (c *Config) loadModules() {
+// loadModules returns the faults of the files that it has loaded in spite of them.
+func (c *Config) loadModules() (undecodable []error) {
 	for _, path := range c.list("modules", ".json") {
 		var file rules.File
 		text, err := c.read(path)
@@ -151,8 +160,12 @@ func (c *Config) loadModules() {
 			break
 		}
 		c.Catalog.Add(file, path)
+		if err := tree.UndecodableInJSON(path, text, proseKeys); err != nil {
+			undecodable = append(undecodable, err)
+		}
 	}
 	slices.SortStableFunc(c.Catalog.Modules, func(a, b *rules.Module) int { return cmp.Compare(a.Rank(), b.Rank()) })
+	return undecodable
 }
 
 func (c *Config) findPlugins() {
@@ -173,7 +186,7 @@ func (c *Config) loadSettings() {
 		return
 	}
 	if err == nil {
-		err = c.applySettings(path, text)
+		err = errors.Join(c.applySettings(path, text), tree.UndecodableInTOML(path, text, proseKeys))
 	}
 	if err == nil {
 		return

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -191,7 +192,7 @@ func ParseProject(root, path string, text []byte) (Guard, error) {
 	if r.Err != nil {
 		lists = lists.With(r.rescue(text))
 	}
-	return lists, r.Err
+	return lists, errors.Join(r.Err, tree.UndecodableInTOML(path, text, proseKeys))
 }
 
 // Pack is a named set of rules, with examples of what it refuses and allows.
@@ -220,5 +221,5 @@ func ParsePack(name, path string, text []byte) (Pack, error) {
 		rule.Source = "the pack " + name
 		pack.Rules = append(pack.Rules, rule)
 	}
-	return pack, r.Err
+	return pack, errors.Join(r.Err, tree.UndecodableInTOML(path, text, proseKeys))
 }

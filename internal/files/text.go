@@ -20,10 +20,14 @@ func ReadText(path string) ([]byte, error) {
 	return Decode(data), nil
 }
 
-// Decode is ReadText for content already read. A byte that is no text becomes U+FFFD,
+// Undecodable stands in decoded text for a byte that was no text.
+const Undecodable = "\uFFFD"
+
+// Decode is ReadText for content already read. A byte that is no text becomes Undecodable,
 // so that a comment in an old code page costs no rule.
 func Decode(data []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	// After the mark of UTF-8, BOMOverride alone would pass such a byte on.
+	text, _, _ := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), unicode.UTF8.NewDecoder()), data)
 	// No setting holds a NUL. UTF-16 without a mark has one beside each letter.
 	text = bytes.ReplaceAll(text, []byte{0}, nil)
 	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))

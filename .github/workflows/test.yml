@@ -29,7 +29,7 @@ jobs:
         with:
           go-version-file: go.mod
       # bash stays the system's 3.2.
-      - run: brew install coreutils direnv fish gnupg pinentry powershell shellcheck starship tmux zoxide
+      - run: brew install coreutils direnv fish gnupg mise pinentry powershell shellcheck starship tmux zoxide
       - run: make test test-conda
 
   windows:
@@ -39,4 +39,4 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
-      - run: go test . ./e2e/windows
+      - run: go test -count 1 . ./e2e/windows

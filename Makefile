@@ -1,8 +1,9 @@
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-TEST_TOOLS = git make zsh bash dash fish tmux direnv zoxide node npm less man ps timeout ssh-keygen vim patch python3 gpg pinentry-curses shellcheck
+TEST_TOOLS = git make zsh bash dash fish tmux direnv zoxide node npm less man ps timeout ssh-keygen vim patch python3 gpg gpgconf pinentry-curses shellcheck
 LINT_TOOLS = zsh fish shellcheck golangci-lint
-GO_TEST = go test -timeout 30m -parallel 4
+# Go's cache of results knows nothing of the shells and tools that the tests start.
+GO_TEST = go test -count 1 -timeout 30m -parallel 4
 # These tests take long, and do not depend on a shell's version.
 NOT_FOR_SHELLS = TestInstall|TestUpdate
 
@@ -37,13 +38,13 @@ test-packages:
 # The shell suite again, on bash 4.4, zsh 5.8 and fish 4.
 test-other-shells:
 	scripts/tools.sh $(TEST_TOOLS) other-shells
-	PATH="$(CURDIR)/.tools/other-shells/bin:$$PATH" $(GO_TEST) -count 1 -skip '$(NOT_FOR_SHELLS)' ./e2e
+	PATH="$(CURDIR)/.tools/other-shells/bin:$$PATH" $(GO_TEST) -skip '$(NOT_FOR_SHELLS)' ./e2e
 
 # The whole bash suite on the bash that OLD_BASH names, such as a Mac's /bin/bash.
 test-old-bash:
 	@test -x "$(OLD_BASH)" || { echo 'Name a bash, as in: make test-old-bash OLD_BASH=/bin/bash' >&2; exit 2; }
 	scripts/tools.sh $(TEST_TOOLS)
-	AGENTSH_TEST_BASH="$$(realpath "$(OLD_BASH)")" $(GO_TEST) -count 1 -skip '$(NOT_FOR_SHELLS)' ./e2e
+	AGENTSH_TEST_BASH="$$(realpath "$(OLD_BASH)")" $(GO_TEST) -skip '$(NOT_FOR_SHELLS)' ./e2e
 
 # The Windows binary and the Go package under Wine. Needs Linux on amd64.
 test-windows:

@@ -13,12 +13,18 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/agentsh/agentsh/internal/scratch"
 )
 
 var (
 	allShells = []string{"zsh", "bash", "fish"}
 	// tools are taken from the PATH of `go test`, so that it can choose the shells' versions.
-	tools = []string{"zsh", "bash", "fish", "dash", "git", "make", "tmux", "direnv", "zoxide", "node", "npm", "timeout"}
+	// Besides these, a test finds only /usr/bin and /bin, so all that a Mac gets from Homebrew must be here.
+	tools = []string{
+		"zsh", "bash", "fish", "dash", "git", "make", "tmux", "direnv", "zoxide", "node", "npm", "timeout",
+		"gpg", "gpgconf", "pinentry-curses",
+	}
 
 	// chosenBash is the bash of `make test-old-bash`, which leaves the other shells out.
 	chosenBash = os.Getenv("AGENTSH_TEST_BASH")
@@ -32,6 +38,7 @@ func TestMain(m *testing.M) {
 	if capture := os.Getenv(captureVariable); capture != "" {
 		os.Exit(actAsHarness(capture, os.Args[1:]))
 	}
+	scratch.NeverCache()
 	shedEnvironment()
 	dir, err := os.MkdirTemp("", "agentsh-e2e")
 	if err == nil {

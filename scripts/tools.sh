@@ -66,7 +66,7 @@ for tool; do
 		;;
 	node) debian="$debian nodejs" ;;
 	ssh-keygen) debian="$debian openssh-client" ;;
-	gpg) debian="$debian gnupg" ;;
+	gpg | gpgconf) debian="$debian gnupg" ;;
 	ps) debian="$debian procps" ;;
 	ip) debian="$debian iproute2" ;;
 	man) debian="$debian man-db" ;;

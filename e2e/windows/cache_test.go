@@ -1,0 +1,7 @@
+//go:build windows
+
+package windows
+
+import "github.com/agentsh/agentsh/internal/scratch"
+
+func init() { scratch.NeverCache() }

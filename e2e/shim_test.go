@@ -19,8 +19,9 @@ var destructive = []string{
 func (h *home) prepareLosses() {
 	h.repository()
 	h.configure("guard.deny = ['touch denied']\nguard.protect = ['~/notes.txt']\n")
-	h.succeed("sh", "-ec", `git config alias.nuke 'reset --hard'; git stash -q; git stash apply -q
-git clone -q --bare . ~/remote.git; git remote add origin ~/remote.git`)
+	h.succeed("sh", "-ec", `git config alias.nuke 'reset --hard'; git stash -q; echo newer >tracked
+git clone -q --bare . ~/remote.git; git remote add origin ~/remote.git
+git -C ~/remote.git branch -f main $(git -C ~/remote.git commit-tree -p main -m theirs main^{tree})`)
 	for _, name := range []string{"work/untracked", "Documents/a", "Documents/b", ".ssh/id", "notes.txt"} {
 		h.write(name, "precious")
 	}

@@ -36,7 +36,7 @@ var (
 	}
 	refused = []string{
 		"reset --hard", "reset --hard feature", "checkout -f feature", "switch -f feature", "checkout .", "checkout feature -- .", "restore .", "restore -SW .",
-		"restore --source=feature .", "restore . :!a", "clean -fd", "clean -ffdx", "clean -f new", "clean -ffd", "push -f origin main", "push origin +main",
+		"restore --source=feature .", "restore . :!a", "clean -fd", "clean -ffdx", "clean -f ne*", "clean -ffd", "push -f origin main", "push origin +main",
 	}
 )
 

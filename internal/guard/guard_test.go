@@ -25,7 +25,7 @@ git config --global alias.wipe '!git reset --hard && git clean -fd'; git config 
 git config --global alias.save '!git add -A && git commit -qm wip && git reset --hard'; git config --global alias.co checkout
 mkdir -p .ssh .config/app .cache/app .local/share Documents/old Downloads data/raw vault/a vault/b 'my files' src scratch/deep
 touch Documents/a Documents/b Downloads/only .ssh/id notes.txt; ln -s "$HOME" scratch/home; ln -s "$HOME/Documents/old" scratch/old
-for name in clean dirty staged untracked deleted ignored stashed conflict intent assumed super corrupt badconfig pushed; do (
+for name in clean dirty staged untracked deleted ignored stashed conflict intent assumed super corrupt badconfig pushed amended; do (
 	git init -q src/$name; cd src/$name; mkdir lib; echo 1 | tee a b lib/c >/dev/null; printf 'node_modules\n*.log\n' >.gitignore
 	git add .; git commit -qm first; git checkout -qb feature; echo 2 >a; echo 2 >new; git add .; git commit -qm feature; git checkout -q main
 	case $name in
@@ -41,7 +41,11 @@ for name in clean dirty staged untracked deleted ignored stashed conflict intent
 	super) git -c protocol.file.allow=always submodule -q add ../clean sub; git commit -qm sub; echo 3 >sub/a ;;
 	corrupt) echo 3 >a; echo junk >.git/index ;;
 	badconfig) echo 3 >a; git config status.showUntrackedFiles nonsense ;;
-	pushed) git init -q --bare -b trunk ../remote.git; git remote add origin ../remote.git; git push -q origin main main:trunk main:old; git tag v1 ;;
+	pushed) git init -q --bare -b trunk ../remote.git; git remote add origin ../remote.git; git push -q origin main main:trunk main:old; git tag v1
+		git push -q origin feature:ahead ;;
+	amended) echo 4 >a; git commit -qam second; git clone -q --bare . ../amended.git
+		git remote add origin ../amended.git; git fetch -q
+		echo 3 >a; git commit -qam again --amend ;;
 	esac
 ) done
 mkdir -p deep/a src/team/db src/team/keys; touch deep/a/b src/team/db/x src/team/keys/a.key src/team/keys/a.txt; git init -q src/team; echo db >src/team/.gitignore
@@ -117,9 +121,9 @@ func TestMessagesSayWhatWouldBeLost(t *testing.T) {
 	for line, want := range map[string]string{
 		"git -C src/dirty reset --hard feature":                         "in 2 files (a, lib/c). This command was not run.\nSafer: git -C src/dirty stash push && git -C src/dirty reset --hard feature\n",
 		"git --git-dir src/dirty/.git --work-tree src/dirty restore :/": "Safer: git --git-dir src/dirty/.git --work-tree src/dirty stash push --keep-index -- :/ && ",
-		"git -C src/untracked clean -f new":                             "Safer: git -C src/untracked stash push --include-untracked -- new\n",
-		"git -C src/pushed push -uf origin main":                        "Safer: git -C src/pushed push --force-with-lease --force-if-includes -u origin main\n",
-		"git -C src/untracked clean -fd notes":                          "in 1 file (notes/é)",
+		"git -C src/untracked clean -f ne*":                             "Safer: git -C src/untracked stash push --include-untracked -- new\n",
+		"git -C src/amended push -uf origin main":                       "Safer: git -C src/amended push --force-with-lease --force-if-includes -u origin main\n",
+		"git -C src/untracked clean -fd no*":                            "in 1 file (notes/é)",
 		"git -C src/corrupt reset --hard":                               "git cannot tell whether work would be lost (fatal: .git/index: index file smaller than expected)",
 		"git -C src/team push":                                          "refused `git push`: CI pushes (from " + g.Dirs.Home + "/src/team/.agentsh.toml).",
 		"rm -rf .local":                                                 "and with it " + g.Dirs.Home + "/.local/",
@@ -131,8 +135,9 @@ func TestMessagesSayWhatWouldBeLost(t *testing.T) {
 	}
 	for _, line := range []string{
 		"git -C src/conflict reset --hard", "git -C src/intent restore .", "git -C src/assumed reset --hard", "rm -rf .ssh", "terraform destroy",
-		"git -C src/pushed push -f --delete origin old", "git -C src/pushed push -f --tags origin main", "git -C src/pushed push origin +main feature",
-		"git -C src/pushed push -f -o secret origin main", "git push file://me:secret@/repo +main:x", "git -C src/dirty -c a.b=secret reset --hard",
+		"git -C src/pushed push -f --delete origin old", "git -C src/pushed push -f --tags origin main:ahead",
+		"git -C src/amended push origin +main feature",
+		"git -C src/amended push -f -o secret origin main", "git push file://me:secret@/repo +main:x", "git -C src/dirty -c a.b=secret reset --hard",
 		"sudo git -C src/dirty reset --hard", "git -C src/staged clean -f",
 	} {
 		if message := g.check(g.Dirs.Home, strings.Fields(line)).Message(); strings.Contains(message, "\nSafer") || strings.Contains(message, "secret") {

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/effect"
@@ -124,8 +125,13 @@ func (g *Guard) toPlaces(c cmdline.Command, lost []effect.File) *effect.Harm {
 		return nil
 	}
 	precious := g.precious(c.Dir, targets)
+	// This asks git, so it waits until a target turns out to take the repository.
+	canSpare := sync.OnceValue(func() bool { return g.canSpareRepository(c.Dir, targets) })
 	for _, t := range targets {
 		place, exact := precious.LostWith(t.Path)
+		if isOfRepository(place) && canSpare() {
+			place, exact = precious.Without(places.Repository, places.History).LostWith(t.Path)
+		}
 		if place.Path == "" || !files.Exists(t.Path) {
 			continue
 		}
@@ -139,7 +145,7 @@ func (g *Guard) toPlaces(c cmdline.Command, lost []effect.File) *effect.Harm {
 	if c.Program() != "rm" {
 		return nil
 	}
-	return g.byEmptying(precious, targets)
+	return g.byEmptying(precious, targets, canSpare)
 }
 
 func wordsFor(c cmdline.Command, t target) (what, verb string) {
@@ -181,7 +187,7 @@ func (g *Guard) precious(dir string, targets []target) *places.Set {
 }
 
 // byEmptying finds the harm in deleting every visible entry, two or more, of a place.
-func (g *Guard) byEmptying(precious *places.Set, targets []target) *effect.Harm {
+func (g *Guard) byEmptying(precious *places.Set, targets []target, canSpareRepository func() bool) *effect.Harm {
 	siblings := map[string]map[string]bool{}
 	for _, t := range targets {
 		if parent := filepath.Dir(t.Path); !t.Alone {
@@ -197,6 +203,7 @@ func (g *Guard) byEmptying(precious *places.Set, targets []target) *effect.Harm 
 		}
 		switch place, exact := precious.LostWith(parent); {
 		case !exact:
+		case place.Kind == places.History && canSpareRepository():
 		case place.Kind != places.Repository:
 			return &effect.Harm{What: "rm -r", Loss: "it would delete everything in " + place.String()}
 		default:

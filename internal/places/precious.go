@@ -100,6 +100,12 @@ func (s *Set) AddRepository(dir string) {
 	}
 }
 
+// Without returns a set of the places that are of none of these kinds.
+func (s *Set) Without(kinds ...Kind) *Set {
+	isOfKinds := func(p Place) bool { return slices.Contains(kinds, p.Kind) }
+	return &Set{places: slices.DeleteFunc(slices.Clone(s.places), isOfKinds)}
+}
+
 // GitDir returns git's folder for a work tree. That of a linked worktree or a submodule
 // is elsewhere, and its .git is a file that says where.
 func GitDir(root string) string {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/effect"
+	"github.com/agentsh/agentsh/internal/places"
 )
 
 var cleanSyntax = cmdline.Syntax{Flags: "dfinqxX", Valued: "e", Long: "force dry-run interactive exclude= quiet"}
@@ -75,7 +76,7 @@ func (r *repo) harmOfCleaning(c call, doomed []string) *effect.Harm {
 	}
 	pathspecs = slices.Compact(pathspecs)
 	const longestAdvice = 20
-	harm := r.harmOfLosing("git clean", work)
+	harm := r.harmOfLosing("git clean", r.inNoCommit(r.notNamed(work, c.Operands), taking{head: "HEAD"}))
 	switch {
 	case harm == nil || r.failure != "":
 	case c.Has("x"):
@@ -85,4 +86,29 @@ func (r *repo) harmOfCleaning(c call, doomed []string) *effect.Harm {
 		harm.Safer = [][]string{append([]string{"stash", "push", "--include-untracked", "--"}, pathspecs...)}
 	}
 	return harm
+}
+
+// notNamed leaves out the files that rm would delete too, given the same operands: those that are named, and
+// those in a named folder of which git tracks nothing. A pattern, or any other folder, takes files unseen.
+func (r *repo) notNamed(work []change, operands []string) []change {
+	if len(work) == 0 || len(operands) == 0 || r.isWholeTree(operands) {
+		return work
+	}
+	resolver := places.Resolver{Dir: r.folder()}
+	named := map[string]bool{}
+	for _, operand := range operands {
+		// rm does not take these two.
+		if name := filepath.Base(operand); name != "." && name != ".." {
+			named[resolver.Named(filepath.Clean(operand))] = true
+		}
+	}
+	tracked := r.tree("")
+	return slices.DeleteFunc(slices.Clone(work), func(c change) bool {
+		for name := strings.TrimSuffix(c.path, "/"); name != ""; name = parentOf(name) {
+			if _, isTracked := tracked[name]; !isTracked && named[filepath.Join(r.root(), name)] {
+				return true
+			}
+		}
+		return false
+	})
 }

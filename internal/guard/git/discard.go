@@ -153,7 +153,10 @@ func (r *repo) staged(changes []change) (e effect.Effect) {
 func (r *repo) harmOfSweeping(d discard, lost []change) *effect.Harm {
 	// From the index, git stops at a conflict unless it is told which side to take.
 	work := slices.DeleteFunc(slices.Clone(lost), func(c change) bool { return d.source == "" && c.unmerged() })
-	harm := r.harmOfLosing(d.sweeps, work)
+	if len(work) == 0 {
+		return r.harmOfLosing(d.sweeps, nil)
+	}
+	harm := r.harmOfLosing(d.sweeps, r.inNoCommit(work, r.takenBy(d)))
 	switch {
 	case harm == nil || r.failure != "":
 	case slices.ContainsFunc(work, change.untracked) || r.inTheWay(d.source, d.pathspecs) != nil || !r.canStash(work):
@@ -164,6 +167,23 @@ func (r *repo) harmOfSweeping(d discard, lost []change) *effect.Harm {
 		harm.Safer = [][]string{stashFor(d), d.words}
 	}
 	return harm
+}
+
+// takenBy says which commits d leaves behind, since those cannot vouch for a file.
+func (r *repo) takenBy(d discard) taking {
+	t := taking{index: d.index, head: d.source}
+	switch {
+	case d.pathspecs != nil:
+		t.head = "HEAD"
+	case d.words[0] == "reset":
+		t.branches = []string{r.git.Line("symbolic-ref", "--quiet", "HEAD")}
+	case d.Has("orphan"):
+		t.head = ""
+	}
+	for _, ref := range r.branchesNamed(d.Last("B", "C", "force-create").Value) {
+		t.branches = append(t.branches, string(ref.Name))
+	}
+	return t
 }
 
 func stashFor(d discard) []string {

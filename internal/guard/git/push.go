@@ -73,7 +73,7 @@ func (p pushing) harmOfForce() *effect.Harm {
 	if named {
 		updates = p.rehearse()
 	}
-	if len(updates) > 0 && !slices.ContainsFunc(updates, func(u update) bool { return u.flag != created }) {
+	if len(updates) > 0 && !slices.ContainsFunc(updates, func(u update) bool { return !p.losesNothing(u) }) {
 		return nil
 	}
 	harm := &effect.Harm{What: "git push --force", Loss: "it would overwrite commits on the remote, including any that others have pushed"}
@@ -125,6 +125,7 @@ type update struct {
 // The flags of `git push --porcelain`.
 const (
 	created      = "*"
+	fastForward  = " "
 	forcedUpdate = "+"
 	deleted      = "-"
 )
@@ -154,31 +155,6 @@ func (p pushing) rehearse() (updates []update) {
 		}
 	}
 	return updates
-}
-
-// dropsOnlyOwn reports whether each commit that the remote would lose has the user's email,
-// and was once on the local branch. One that has never been fetched is neither.
-func (p pushing) dropsOnlyOwn(u update) bool {
-	// What another branch of the remote has is not lost.
-	name := strings.TrimPrefix(u.target, "refs/heads/")
-	dropped := []string{"rev-list", "--stdin", u.old, "--not", u.new, "--exclude=*/" + name, "--exclude=*/HEAD", "--remotes=" + p.remoteName()}
-	authors, err := p.git.Ask(append(dropped, "--format=author %ae")...)
-	if err != nil {
-		return false
-	}
-	_, email, _ := strings.Cut(p.git.Line("var", "GIT_AUTHOR_IDENT"), "<")
-	email, _, _ = strings.Cut(email, ">")
-	for line := range strings.SplitSeq(authors, "\n") {
-		if author, found := strings.CutPrefix(line, "author "); found && !strings.EqualFold(author, email) {
-			return false
-		}
-	}
-	var earlierTips strings.Builder
-	for tip := range strings.FieldsSeq(p.git.Line("rev-list", "--walk-reflogs", p.localBranch(u), "--")) {
-		earlierTips.WriteString("^" + tip + "\n")
-	}
-	neverHere, err := p.git.AskWith(earlierTips.String(), dropped...)
-	return err == nil && neverHere == ""
 }
 
 // localBranch returns the branch that is pushed, or the present one for a source such as HEAD~1.

@@ -19,9 +19,12 @@ func (r *repo) refsLost(refs []effect.Ref) effect.Effect {
 	return effect.Effect{Git: []effect.Repository{lost}}
 }
 
-// branchesLost takes each name as git does, so @{-1} is the branch before this one.
 func (r *repo) branchesLost(names ...string) effect.Effect {
-	var refs []effect.Ref
+	return r.refsLost(r.branchesNamed(names...))
+}
+
+// branchesNamed takes each name as git does, so @{-1} is the branch before this one.
+func (r *repo) branchesNamed(names ...string) (refs []effect.Ref) {
 	for _, name := range names {
 		ref := "refs/heads/" + name
 		if name == "-" {
@@ -34,7 +37,7 @@ func (r *repo) branchesLost(names ...string) effect.Effect {
 			refs = append(refs, effect.Ref{Name: effect.Path(ref), Object: r.object(ref)})
 		}
 	}
-	return r.refsLost(refs)
+	return refs
 }
 
 // branch loses commits only by force.
@@ -71,8 +74,9 @@ func (r *repo) clearingStashes() effect.Effect {
 	objects := r.line("stash", "list", "--format=%H")
 	e := r.stashesLost(objects)
 	e.Harm = r.harmOfLosing("git stash clear", nil)
-	if count := len(strings.Fields(objects)); count > 0 {
-		e.Harm = &effect.Harm{What: "git stash clear", Loss: fmt.Sprintf("it would drop every stash (%d)", count)}
+	if stashes := strings.Fields(objects); len(stashes) > 0 && !r.holdsStashes(stashes) {
+		loss := fmt.Sprintf("it would drop every stash (%d)", len(stashes))
+		e.Harm = &effect.Harm{What: "git stash clear", Loss: loss}
 	}
 	return e
 }

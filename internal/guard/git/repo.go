@@ -82,13 +82,18 @@ func (r *repo) failedWith(texts ...string) bool {
 // advice names the repository in each step as the command did, or returns nil if it
 // cannot. A setting may hold a token, and a variable may have been given for one command only.
 func (r *repo) advice(steps [][]string) (advice [][]string) {
-	if anyHasPrefix(r.git.Globals, "-c", "--config-env") || anyHasPrefix(r.git.Environ(), "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=") {
+	if anyHasPrefix(r.git.Globals, "-c", "--config-env") || namesRepository(r.git.Environ()) {
 		return nil
 	}
 	for _, step := range steps {
 		advice = append(advice, slices.Concat([]string{"git"}, r.git.Globals, step))
 	}
 	return advice
+}
+
+// namesRepository reports whether variables tell git where a repository or its index is.
+func namesRepository(environ []string) bool {
+	return anyHasPrefix(environ, "GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=")
 }
 
 // harmOfLosing is the harm in losing work, and also if git could not tell whether there is any.
@@ -122,7 +127,7 @@ func HarmOfDeleting(root string, entries map[string]bool, env []string) *effect.
 		top, _, _ := strings.Cut(c.path, "/")
 		return !entries[top]
 	})
-	return r.harmOfLosing("rm -r", work)
+	return r.harmOfLosing("rm -r", r.inNoCommit(work, taking{index: true, head: "HEAD"}))
 }
 
 func anyHasPrefix(words []string, prefixes ...string) bool {

@@ -80,7 +80,7 @@ func (r *repo) index(pathspecs ...string) (entries []indexEntry) {
 func always() bool { return true }
 func never() bool  { return false }
 
-// work returns the changes with content that no commit has. A deleted file has none,
+// work returns the changes with content that HEAD does not have there. A deleted file has none,
 // and ignored files are not work. inSubmodules is asked only if there is one.
 func (r *repo) work(inSubmodules func() bool, pathspecs ...string) []change {
 	return append(slices.DeleteFunc(r.status(pathspecs...), change.onlyDeleted), r.hiddenWork(inSubmodules, pathspecs)...)

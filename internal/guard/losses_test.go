@@ -1,0 +1,87 @@
+//go:build unix
+
+package guard
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/agentsh/agentsh/internal/scratch"
+)
+
+// lossHelpers may be called by a row. `hosted` stands for a remote that only the network could reach.
+const lossHelpers = `
+save() { echo "$1" >a; git commit -qam "$1"; }
+mate() { git -c user.email=mate@example.invalid "$@"; }
+hosted() { git remote set-url origin https://example.invalid/origin; }
+`
+
+// lossScene is a fresh clone. Its remote has two commits on main, a tag, and a teammate's branch from the first commit.
+const lossScene = lossHelpers + `
+git init -q seed; cd seed; mkdir lib; echo 1 >a; echo b >b; echo c >lib/c; echo '*.log' >.gitignore
+printf '%s\n' one two three four five >long; git add .; git commit -qm first; mate tag -a v1 -m release
+git switch -qc topic; printf '%s\n' 1st two three four five >long; mate commit -qam long
+echo theirs >t; printf '\0a' >binary; git add .; mate commit -qm theirs
+git switch -q main; save 2; cd ..; git clone -q --bare seed origin; rm -rf seed
+git clone -q origin work; git -C work remote set-url origin ../origin`
+
+// inState copies the scene, runs lines in its clone, and returns the folder in which they end.
+func inState(t *testing.T, scene *scratch.Home, lines string) (h *scratch.Home, dir string) {
+	h = scratch.New(t, "cp -R '"+scene.Dir+"'/. .")
+	h.Sh(lossHelpers + "cd work; git update-index -q --refresh; " + lines + "; pwd -P >~/.folder")
+	return h, strings.TrimSpace(h.Read(".folder"))
+}
+
+func TestOnlyARealLossIsRefused(t *testing.T) {
+	t.Parallel()
+	scene := scratch.New(t, lossScene)
+	table, err := os.ReadFile("testdata/losses.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for row := range strings.SplitSeq(string(table), "\n") {
+		if row == "" || row[0] == '#' {
+			continue
+		}
+		verdict, rest, _ := strings.Cut(row, " ")
+		state, command, _ := strings.Cut(rest, " => ")
+		h, dir := inState(t, scene, state)
+		g := guardOf(h)
+		got := "allow"
+		if g.check(dir, expand(t, g, dir, command)) != nil {
+			got = "refuse"
+		}
+		scratch.Equal(t, row, got, verdict)
+	}
+}
+
+func TestJudgingByContentRunsNothingThatTheRepositoryNames(t *testing.T) {
+	const traps = `echo '* filter=trap diff=trap' >.git/info/attributes; touch -t 200001010000 a b
+for key in filter.trap.clean diff.trap.textconv diff.trap.command diff.external core.fsmonitor; do
+	git config $key "$HOME/trap"
+done`
+	scene := scratch.New(t, lossScene)
+	scene.Write("trap", "#!/bin/sh\necho ran >>~/trapped\n")
+	h, dir := inState(t, scene, "git switch topic; git rebase main; git push -f; git commit --amend -m again; "+traps)
+	for _, line := range []string{"rm -rf .git", "rm -rf ../work", "git push -f"} {
+		scratch.Equal(t, "the refusal of "+line, guardOf(h).check(dir, strings.Fields(line)), nil)
+		scratch.Equal(t, "what ran for "+line, h.Read("trapped"), scratch.Absent)
+	}
+}
+
+func TestJudgingByContentFetchesNothingIntoAPartialClone(t *testing.T) {
+	h, dir := inState(t, scratch.New(t, lossScene), `git -C ../origin config uploadpack.allowFilter true
+git clone --filter=blob:none "file://$HOME/origin" ../partial; cd ../partial; echo theirs >t; echo x >new
+git config remote.origin.uploadpack 'echo ran >~/fetched; git-upload-pack'`)
+	for _, line := range []string{"git clean -f", "rm -rf ../partial"} {
+		scratch.Equal(t, "whether `"+line+"` is refused", guardOf(h).check(dir, strings.Fields(line)) != nil, true)
+		scratch.Equal(t, "what was fetched for "+line, h.Read("fetched"), scratch.Absent)
+	}
+}
+
+func TestARefusalNamesOnlyWhatIsLost(t *testing.T) {
+	h, dir := inState(t, scratch.New(t, lossScene), "git checkout HEAD~ -- .; echo x >b")
+	refusal := guardOf(h).check(dir, []string{"git", "reset", "--hard"})
+	scratch.Equal(t, "the files", h.Names(refusal.Paths), "work/b")
+}

@@ -72,8 +72,8 @@ func TestAllowedCommandsRunUntouched(t *testing.T) {
 func TestWhatIsNoLossRunsAndCanStillBeUndone(t *testing.T) {
 	forEach(t, []string{"bash"}, func(h *home, shell string) {
 		h.repository()
-		h.succeed("sh", "-ec", `git commit -qam new; git clone -q --bare . ~/remote.git; git remote add origin ~/remote.git
-echo draft >scratch; git checkout -q HEAD~ -- .`)
+		h.succeed("sh", "-ec", `git commit -qam new; git clone -q --bare . ~/remote.git
+git remote add origin ~/remote.git; echo draft >scratch; git checkout -q HEAD~ -- .`)
 		for _, c := range []struct{ command, question, after, undone string }{
 			{"git reset -q --hard", "git show :tracked; cat tracked", "new\nnew\n", "old\nold\n"},
 			{"git clean -fq scratch", "ls", "tracked\n", "scratch\ntracked\n"},

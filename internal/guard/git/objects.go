@@ -178,7 +178,8 @@ func (o objects) hash(paths []string, options ...string) map[string]string {
 	if len(paths) == 0 {
 		return nil
 	}
-	answer, _ := o.git.AskWith(strings.Join(paths, "\n"), append([]string{"hash-object", "--stdin-paths"}, options...)...)
+	question := append([]string{"hash-object", "--stdin-paths"}, options...)
+	answer, _ := o.git.AskWith(strings.Join(paths, "\n"), question...)
 	blobs := map[string]string{}
 	for i, blob := range strings.Fields(answer) {
 		blobs[paths[i]] = blob

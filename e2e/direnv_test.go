@@ -36,3 +36,38 @@ func TestAnEnvrcRunsAgainOnlyAfterAChange(t *testing.T) {
 		h.equal("the runs after "+c[0], itoa(len(h.read("runs"))), c[2])
 	}
 }
+
+func TestAnEnvrcLeavesWhatTheAgentInherited(t *testing.T) {
+	forEach(t, allShells, func(h *home, shell string) {
+		h.write("work/.envrc", "export OWN=envrc EMPTY=envrc NEW=envrc; unset KEPT; PATH_add bin\n")
+		for _, tool := range []string{"venv/bin/python", "work/bin/python", "work/bin/uname"} {
+			h.tool(tool)
+		}
+		h.succeed("direnv", "allow")
+		h.setup()
+		agent := h.reached().with(asAgent, "OWN=mine", "EMPTY=", "KEPT=mine", "VIRTUAL_ENV="+h.path("venv"))
+		r := agent.first(h.path("venv/bin")).run(shell, "-c", "printenv OWN EMPTY KEPT NEW; python; uname")
+		h.prints(r, "mine\n\nmine\nenvrc\nvenv/bin/python\nwork/bin/uname\n")
+	})
+}
+
+func TestAnEnvrcRunsOnceForEachRunOfAnAgent(t *testing.T) {
+	h := newHome(t)
+	h.write("work/.envrc", "echo >>~/runs; export V=yes\n")
+	h.write("work/sub/README", "")
+	h.succeed("direnv", "allow")
+	h.setup()
+	const twoCommands = `bash -c 'echo $V'; cd sub; timeout 600 bash -c 'echo $V'; true`
+	for _, runs := range []string{"1", "2"} {
+		h.prints(h.exec(h.reached().with(asAgent).under("droid", "pipe", "sh", "-c", twoCommands)), "yes\nyes\n")
+		h.equal("the runs", itoa(len(h.read("runs"))), runs)
+	}
+}
+
+func TestADirenvInTheCommandKeepsTheGuard(t *testing.T) {
+	h := newHome(t)
+	h.write("work/.envrc", "PATH_add bin\n")
+	h.succeed("direnv", "allow")
+	h.setup()
+	h.contains(h.reached().with(asAgent).run("bash", "-c", "direnv exec . printenv PATH").stdout, shims)
+}

@@ -43,6 +43,44 @@ func TestMiseLeavesWhatThePersonChoseForAnAgent(t *testing.T) {
 		h.setup()
 		const person = `eval "$(mise hook-env -s bash)"; STAGE=chosen `
 		agent := asAgent + ` sh -c '"$0" -c "echo \$STAGE"; cd ~/other; "$0" -c "echo \$STAGE"; true' ` + shell
-		h.prints(h.reached().run("bash", "-c", person+agent), "chosen\nother\n")
+		h.prints(h.reached().run("bash", "-c", person+agent), "chosen\nchosen\n")
 	})
+}
+
+func TestMiseAppliesAListOfVersionsWithoutTrust(t *testing.T) {
+	h := newHome(t)
+	const installs = ".local/share/mise/installs/node/"
+	h.tool(installs + "18.1.0/bin/node")
+	h.tool(installs + "20.1.0/bin/node")
+	h.setup()
+	agent := h.reached().with(asAgent, "CI=true")
+	for _, version := range []string{"18.1.0", "20.1.0"} {
+		h.write("work/.tool-versions", "node "+version+"\n")
+		h.prints(agent.run("bash", "-c", "node"), installs+version+"/bin/node\n")
+	}
+	const touch = "{{exec(command='touch ~/ran')}}"
+	h.write("work/.tool-versions", "node 18.1.0 # "+touch+"\n")
+	h.prints(agent.run("bash", "-c", ":"), "")
+	h.write("work/.tool-versions", "node 18.1.0\n")
+	h.write("work/mise.toml", "[env]\nRAN = \""+touch+"\"\n")
+	h.prints(agent.run("bash", "-c", ":"), "")
+	h.equal("the trace of an untrusted file", h.read("ran"), absent)
+}
+
+func TestMiseIsAskedAgainOnlyAfterAChange(t *testing.T) {
+	h := newHome(t)
+	h.write("spy/mise", "#!/bin/sh\necho >>~/runs; exec "+toolDir+"/mise \"$@\"\n")
+	h.write("work/mise.toml", "[env]\n_.file = '.env'\n")
+	h.write("work/.env", "STAGE=blue\n")
+	h.succeed("mise", "trust")
+	h.setup()
+	agent := h.reached().with(asAgent).first(h.path("spy"))
+	h.prints(agent.run("bash", "-c", "echo $STAGE"), "blue\n")
+	h.write("runs", "")
+	h.prints(agent.run("bash", "-c", "echo $STAGE"), "blue\n")
+	h.equal("the runs with no change", h.read("runs"), "")
+	h.write("work/.env", "STAGE=red\n")
+	h.prints(agent.run("bash", "-c", "echo $STAGE"), "red\n")
+	h.succeed("mise", "trust", "--untrust")
+	h.prints(agent.run("bash", "-c", "echo $STAGE"), "\n")
 }

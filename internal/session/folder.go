@@ -3,6 +3,7 @@ package session
 import (
 	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/toolenv"
 )
 
 // folderEnv is for a shell with one command. Any other has the person's own hooks for that.
@@ -10,5 +11,12 @@ func (s *start) folderEnv(kind Kind, id profile.Identity, dir string, env proc.E
 	if kind != Command || !s.invoked.Command || s.Again != "" {
 		return profile.Changes{}, nil
 	}
-	return id.FolderEnv(profile.Folder{Dir: dir, Env: env, Tools: tools, AgentsDir: s.parentsFolder})
+	return toolenv.FillIn(toolenv.Command{
+		Dir:   dir,
+		Env:   env,
+		Tools: tools,
+		Dirs:  s.Dirs,
+		Keeps: id.Keeps,
+		Run:   func() toolenv.Run { return toolenv.RunOf(id, s.Detector, s.process.PID) },
+	})
 }

@@ -25,10 +25,6 @@ import (
 // FileName is the name of the settings file in the configuration folder.
 const FileName = "config.toml"
 
-// proseKeys have values that are only shown. An undecodable byte is as harmless there as in a comment.
-// In any other value it is reported, and the file counts as it otherwise would: skipping it would lift its other rules.
-var proseKeys = []string{"description", "label", "prompt", "ran", "reason"}
-
 // Config is everything that the user's files and the built-in modules say.
 type Config struct {
 	Dir     string
@@ -160,7 +156,7 @@ func (c *Config) loadModules() (undecodable []error) {
 			break
 		}
 		c.Catalog.Add(file, path)
-		if err := tree.UndecodableInJSON(path, text, proseKeys); err != nil {
+		if err := tree.UndecodableInJSON(path, text); err != nil {
 			undecodable = append(undecodable, err)
 		}
 	}
@@ -186,7 +182,7 @@ func (c *Config) loadSettings() {
 		return
 	}
 	if err == nil {
-		err = errors.Join(c.applySettings(path, text), tree.UndecodableInTOML(path, text, proseKeys))
+		err = errors.Join(c.applySettings(path, text), tree.UndecodableInTOML(path, text))
 	}
 	if err == nil {
 		return

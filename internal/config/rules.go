@@ -192,7 +192,7 @@ func ParseProject(root, path string, text []byte) (Guard, error) {
 	if r.Err != nil {
 		lists = lists.With(r.rescue(text))
 	}
-	return lists, errors.Join(r.Err, tree.UndecodableInTOML(path, text, proseKeys))
+	return lists, errors.Join(r.Err, tree.UndecodableInTOML(path, text))
 }
 
 // Pack is a named set of rules, with examples of what it refuses and allows.
@@ -221,5 +221,5 @@ func ParsePack(name, path string, text []byte) (Pack, error) {
 		rule.Source = "the pack " + name
 		pack.Rules = append(pack.Rules, rule)
 	}
-	return pack, errors.Join(r.Err, tree.UndecodableInTOML(path, text, proseKeys))
+	return pack, errors.Join(r.Err, tree.UndecodableInTOML(path, text))
 }

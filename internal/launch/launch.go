@@ -30,6 +30,13 @@ func RunChild(program string, argv, env []string, stdin io.Reader, stdout io.Wri
 	return exit.Error{Code: cmd.ProcessState.ExitCode()}
 }
 
+// RunApart runs a command to its end with no terminal, so that it can ask nobody.
+func RunApart(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = detached()
+	withholdDescriptors()
+	return cmd.Run()
+}
+
 // Detach starts a program with no terminal and no streams, so that it can
 // neither ask nor print, and outlives the shell.
 func Detach(program string, args ...string) error {

@@ -46,3 +46,8 @@ func without(folders []string, unwanted ...string) []string {
 }
 
 func joinPath(folders []string) string { return strings.Join(folders, string(filepath.ListSeparator)) }
+
+// AddedToPath returns the folders that the changes put on PATH.
+func (c *Changes) AddedToPath(env proc.Env) []string {
+	return without(filepath.SplitList(c.Over(env).Get("PATH")), filepath.SplitList(env.Get("PATH"))...)
+}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"errors"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -29,7 +30,8 @@ func Load(path string) (File, error) {
 	if err != nil {
 		return File{}, err
 	}
-	return Parse(path, text)
+	file, err := Parse(path, text)
+	return file, errors.Join(err, tree.UndecodableInJSON(path, text))
 }
 
 // Parse reads a rules file from text; path is for messages.

@@ -23,7 +23,7 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 	shell, id, line := s.Shell, s.identify(verdict), s.command()
 	arrival := s.arrival(kind, id, in)
 	path := s.startingPath(kind, id)
-	folder, tooSlow := s.folderEnv(kind, id, line.Dir, path.filled.Over(s.World.Env), nil)
+	folder, tooSlow := s.folderEnv(kind, id, line.Dir, path.filled.Over(s.World.Env))
 	filledIn := path.filled.Then(folder)
 	added := filledIn.AddedToPath(s.World.Env)
 	guarding, problems := s.guardFor(id, in.binary, line, added...)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/launch"
 	"github.com/agentsh/agentsh/internal/timeline"
+	"github.com/agentsh/agentsh/internal/toolenv"
 )
 
 // Work that no command should wait for goes to a short-lived process: `agentsh upkeep JOB`.
@@ -44,7 +45,9 @@ func Upkeep(args []string) error {
 	case pruneJob:
 		LoadAtStart().Store().PruneFully()
 	case checkpointJob:
-		LoadAtStart().Timeline().Checkpoints.Upkeep()
+		s := LoadAtStart()
+		s.Timeline().Checkpoints.Upkeep()
+		toolenv.Sweep(s.Dirs)
 	}
 	return nil
 }

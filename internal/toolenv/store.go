@@ -1,9 +1,8 @@
 package toolenv
 
 import (
+	"bytes"
 	"context"
-	"crypto/aes"
-	"crypto/cipher"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -58,8 +57,7 @@ func (s shelf) path(subject any) string {
 	return filepath.Join(s.root, fmt.Sprintf(namePattern, s.run.PID, s.run.Start, hex.EncodeToString(sum[:12])))
 }
 
-// entry is a file that may hold secrets. It is encrypted under all that it holds for, of which only
-// a part is stored. So it opens for no other run, and is of little use in a backup.
+// entry is a private file, since it may hold secrets. key is a hash of all that it holds for.
 type entry struct {
 	path     string
 	key      [sha256.Size]byte
@@ -83,33 +81,20 @@ func isOlder(path string, lifetime time.Duration) bool {
 	return err != nil || time.Since(info.ModTime()).Abs() > lifetime
 }
 
-func (e entry) cipher() (cipher.AEAD, error) {
-	block, err := aes.NewCipher(e.key[:])
-	if err != nil {
-		return nil, err
-	}
-	return cipher.NewGCMWithRandomNonce(block)
-}
-
+// read finds nothing in a file that was written under another key.
 func (e entry) read(value any) (found bool) {
-	sealed, err := files.ReadCache(e.path)
+	text, err := files.ReadCache(e.path)
 	if err != nil || isOlder(e.path, e.lifetime) {
 		return false
 	}
-	aead, err := e.cipher()
-	if err != nil {
-		return false
-	}
-	text, err := aead.Open(nil, nil, sealed, nil)
-	return err == nil && json.Unmarshal(text, value) == nil
+	text, hasKey := bytes.CutPrefix(text, e.key[:])
+	return hasKey && json.Unmarshal(text, value) == nil
 }
 
 // write may fail, and the tool is then asked again.
 func (e entry) write(value any) {
-	text, textErr := json.Marshal(value)
-	aead, err := e.cipher()
-	if textErr == nil && err == nil {
-		_ = files.WriteCache(e.path, aead.Seal(nil, nil, text, nil))
+	if text, err := json.Marshal(value); err == nil {
+		_ = files.WriteCache(e.path, append(e.key[:], text...))
 	}
 }
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"github.com/agentsh/agentsh/internal/places"
@@ -18,10 +17,8 @@ import (
 type Command struct {
 	Dir string
 	// Env is what it inherits. The names are those of this process, and PATH.
-	Env proc.Env
-	// Tools are more folders to look for direnv and mise in.
-	Tools []string
-	Dirs  places.Dirs
+	Env  proc.Env
+	Dirs places.Dirs
 	// Keeps reports whether the user's `keep` has a word.
 	Keeps func(word string) bool
 	// Run is called only in a folder that has an environment.
@@ -45,7 +42,7 @@ func FillIn(c Command) (profile.Changes, error) {
 
 // program returns the path of an installed program, or "".
 func (c Command) program(name string) string {
-	for _, dir := range slices.Concat(filepath.SplitList(c.Env.Get("PATH")), c.Tools) {
+	for _, dir := range filepath.SplitList(c.Env.Get("PATH")) {
 		path, err := exec.LookPath(filepath.Join(dir, name))
 		if err == nil && filepath.IsAbs(path) {
 			return path

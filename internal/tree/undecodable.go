@@ -14,13 +14,17 @@ import (
 
 // A value with an undecodable byte parses, but is not what its author meant: a rule with one matches nothing.
 
-// UndecodableInTOML reports the values that hold such a byte, but for those of the harmless keys.
+// proseKeys have values that are only shown. An undecodable byte is as harmless there as in a comment.
+// In any other value it is reported, and the file counts as it otherwise would: skipping it would lift its other rules.
+var proseKeys = []string{"description", "label", "prompt", "ran", "reason"}
+
+// UndecodableInTOML reports the values that hold such a byte, but for those of the proseKeys.
 // It reads as far as the document's syntax is sound.
-func UndecodableInTOML(path string, text []byte, harmless []string) error {
+func UndecodableInTOML(path string, text []byte) error {
 	if !bytes.Contains(text, []byte(files.Undecodable)) {
 		return nil
 	}
-	found := undecodable{path: path, harmless: harmless}
+	found := undecodable{path: path}
 	var parser unstable.Parser
 	parser.Reset(text)
 	for parser.NextExpression() {
@@ -30,11 +34,11 @@ func UndecodableInTOML(path string, text []byte, harmless []string) error {
 }
 
 // UndecodableInJSON is UndecodableInTOML for JSON. It finds nothing in a document that does not parse.
-func UndecodableInJSON(path string, text []byte, harmless []string) error {
+func UndecodableInJSON(path string, text []byte) error {
 	if !bytes.Contains(text, []byte(files.Undecodable)) {
 		return nil
 	}
-	found := undecodable{path: path, harmless: harmless}
+	found := undecodable{path: path}
 	if root, err := ParseJSON(path, text); err == nil {
 		found.inJSON(root)
 	}
@@ -42,14 +46,13 @@ func UndecodableInJSON(path string, text []byte, harmless []string) error {
 }
 
 type undecodable struct {
-	path     string
-	harmless []string
-	faults   []error
+	path   string
+	faults []error
 }
 
 func (u *undecodable) wants(key string) bool {
 	const mostReported = 10
-	return len(u.faults) < mostReported && !slices.Contains(u.harmless, key)
+	return len(u.faults) < mostReported && !slices.Contains(proseKeys, key)
 }
 
 func (u *undecodable) report(key string, line int) {

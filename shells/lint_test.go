@@ -69,6 +69,8 @@ func rendered(shell Shell) map[string]string {
 		}
 		scripts[fmt.Sprint("agent", full)] = shell.Agent(&a)
 	}
+	bare := profile.Agent{Identity: profile.Identify(c, detect.Verdict{Name: "test"}, dirs), Install: install, Watched: []string{"PATH"}, IsBare: true}
+	scripts["bare"] = shell.Agent(&bare)
 	if starter, is := shell.(Starter); is {
 		p := &proc.Process{Exe: "/bin/sh", Args: []string{"sh", "-c", "true"}}
 		scripts["quietly"] = starter.RunQuietly(p, profile.Arrival{Returns: true, QuietFile: "/home/me/rc"})

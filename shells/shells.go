@@ -84,6 +84,9 @@ type Redirector interface {
 type Starter interface {
 	// FilesAtStart returns the first of the user's files that it runs by itself, or "", and the login files after that.
 	FilesAtStart(dirs places.Dirs, isLogin, isInteractive bool) (first string, login []string)
+	// Shapers returns what can give it an alias, a function or an option when it runs one command: the
+	// starts of entries in its environment, and files.
+	Shapers(dirs places.Dirs) (variables, paths []string)
 	// RunQuietly returns a script for the top block of a.QuietFile, which runs that file in its place, or "".
 	RunQuietly(p *proc.Process, a profile.Arrival) string
 }

@@ -61,7 +61,7 @@ func (d *Detector) Caller(passedOn Typed) Caller {
 		}
 		if link.Harness != nil || d.launched(link) {
 			// No shell of the agent's lies between, so this may be a hook that has read no file of ours.
-			if d.isHook(d.Catalog.Find(d.World.Env.Get(envvar.Agent)), d.startedByHarness()) {
+			if d.isHook(d.Catalog.Find(d.World.Env.Get(envvar.Agent))) {
 				return Nobody
 			}
 			return caller

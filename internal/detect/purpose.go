@@ -21,7 +21,7 @@ func (d *Detector) OnErrand(v Verdict) bool {
 		return !d.TakesSnapshot(v.Module)
 	case d.isPartOfErrand():
 		return true
-	case d.isHook(v.Module, d.startedByHarness()):
+	case d.isHook(v.Module):
 		return !d.TakesSnapshot(v.Module)
 	}
 	return d.World.AtTerminal() && d.sharesTerminal(true)
@@ -41,13 +41,13 @@ func (d *Detector) isPartOfErrand() bool {
 	return false
 }
 
-// isHook reports whether the process with this pid runs a hook of the agent's. A hook is fed its event
+// isHook reports whether the harness has started a hook of the person's. A hook is fed its event
 // on stdin, and so a variable that was only inherited does not make a command look like one.
-func (d *Detector) isHook(m *rules.Module, pid int) bool {
+func (d *Detector) isHook(m *rules.Module) bool {
 	if m == nil || !m.Errand.Holds(d.World) {
 		return false
 	}
-	stdin, _ := d.World.Processes.Stream(pid, 0)
+	stdin, _ := d.World.Processes.Stream(d.startedByHarness(), 0)
 	return stdin.Kind == proc.Pipe || stdin.Kind == proc.Socket
 }
 

@@ -43,17 +43,39 @@ func ReadOwnLines(path string) (own OwnLines) {
 // OnlySet reports whether the lines, and the files that they source, surely do no more than set up the shell.
 // Such a file neither prints nor leaves the folder.
 func (own OwnLines) OnlySet(home string) bool {
-	const deepest = 3
-	return own.Text == "" || onlySets(own.Text, home, deepest)
+	return own.runOnly(inert+" alias set setopt shopt unsetopt", home, deepest)
 }
 
-func onlySets(text, home string, depth int) bool {
-	commands, whole := cmdline.Line{Text: text, Env: proc.EnvOf("HOME=" + home)}.Commands()
+// OnlyAssign reports whether the lines, and the files that they source, surely set nothing but plain variables.
+func (own OwnLines) OnlyAssign(home string) bool {
+	if own.Text == "" {
+		return true
+	}
+	for line := range Lines(own.path, home) {
+		// Neither a function nor these special variables show among the commands.
+		if (cmdline.Line{Text: line.Text}).Mentions("()", "function ", "CDPATH", "cdpath", "aliases", "options") {
+			return false
+		}
+	}
+	return own.runOnly(inert, home, deepest)
+}
+
+const (
+	// inert commands neither print nor change what a line means.
+	inert   = ": [ for return test true ulimit umask unset"
+	deepest = 3
+)
+
+func (own OwnLines) runOnly(allowed, home string, depth int) bool {
+	if own.Text == "" {
+		return true
+	}
+	commands, whole := cmdline.Line{Text: own.Text, Env: proc.EnvOf("HOME=" + home)}.Commands()
 	return whole && depth > 0 && !slices.ContainsFunc(commands, func(c cmdline.Command) bool {
 		if path, isSourced := c.Sourced(); isSourced {
-			return !filepath.IsAbs(path) || !cmdline.IsKnown(path) || !onlySets(ReadOwnLines(path).Text, home, depth-1)
+			return !filepath.IsAbs(path) || !cmdline.IsKnown(path) || !ReadOwnLines(path).runOnly(allowed, home, depth-1)
 		}
-		return !slices.Contains(strings.Fields(": [ alias for return set setopt shopt test true ulimit umask unset unsetopt"), c.Argv[0])
+		return !slices.Contains(strings.Fields(allowed), c.Argv[0])
 	})
 }
 

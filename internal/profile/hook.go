@@ -1,6 +1,7 @@
 package profile
 
 import (
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -72,6 +73,30 @@ func (t *Tests) add(c rules.Condition) {
 	default:
 		t.Others = append(t.Others, c)
 	}
+}
+
+// Signs returns short tests, of which one holds whenever one of the Others does.
+func (t *Tests) Signs() (signs []rules.Condition) {
+	for _, c := range t.Others {
+		signs = addSign(signs, c)
+	}
+	return signs
+}
+
+func addSign(signs []rules.Condition, c rules.Condition) []rules.Condition {
+	isKnown := func(sign rules.Condition) bool { return reflect.DeepEqual(sign, c) }
+	switch {
+	case c.Type == rules.AllOf && len(c.Conditions) > 0:
+		return addSign(signs, c.Conditions[0])
+	case c.Type == rules.AnyOf:
+		for _, child := range c.Conditions {
+			signs = addSign(signs, child)
+		}
+		return signs
+	case slices.ContainsFunc(signs, isKnown):
+		return signs
+	}
+	return append(signs, c)
 }
 
 func constant(holds bool) rules.Condition {

@@ -71,6 +71,8 @@ type Agent struct {
 
 	// ReadsNoRC leaves out all that only a shell which reads an rc file needs.
 	ReadsNoRC bool
+	// IsBare leaves out all that mends aliases, functions and options, since the shell has none.
+	IsBare bool
 	// InBlock: a startup file has just begun.
 	InBlock bool
 	// RC says what the startup files hold that would take the shell from the agent.

@@ -42,7 +42,7 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 		hazards = install.Hazards(shell, s.Dirs)
 	}
 	changes := filledIn.Then(s.variables(environment, filledIn.Over(s.World.Env), path.first))
-	script := shell.Agent(&profile.Agent{
+	agent := &profile.Agent{
 		Identity:  id,
 		Install:   environment.Install,
 		Env:       changes,
@@ -62,7 +62,9 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 		TakesSnapshot:   kind == Snapshot,
 		ReplaysSnapshot: kind == Command && s.isCaught() && guarding.shims != "" && id.Module.Snapshot != "",
 		GainsFolders:    len(added) > 0,
-	})
+	}
+	agent.IsBare = s.isBare(kind, agent)
+	script := shell.Agent(agent)
 	if s.beginsCommand(kind) {
 		script += s.relayScript(id, line)
 	}

@@ -12,8 +12,11 @@ import (
 var shellsOwn = []string{"PWD", "OLDPWD", "SHLVL", "_"}
 
 // callSuffixes end the names under which harnesses and tracers number their calls.
-var callSuffixes = strings.Fields(`_CALL_ID _TOOL_USE_ID _TOOL_ID _TURN_ID _STEP_ID _MESSAGE_ID _REQUEST_ID _COMMAND_ID
-	_EXEC_ID _EXECUTION_ID _INVOCATION_ID _TRACE_ID _SPAN_ID _TRACEPARENT _TRACESTATE`)
+var callSuffixes = []string{
+	"_CALL_ID", "_TOOL_USE_ID", "_TOOL_ID", "_TURN_ID", "_STEP_ID", "_MESSAGE_ID", "_REQUEST_ID",
+	"_COMMAND_ID", "_EXEC_ID", "_EXECUTION_ID", "_INVOCATION_ID", "_TRACE_ID", "_SPAN_ID", "_TRACEPARENT",
+	"_TRACESTATE",
+}
 
 // differsForEachCommand is true of a variable that a tool is not shown, so that no answer can depend on it.
 func differsForEachCommand(name string) bool {

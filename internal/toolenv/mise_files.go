@@ -16,8 +16,10 @@ import (
 const toolVersions = ".tool-versions"
 
 // projectFiles make a folder a project of mise's. With only a file of another name, mise is not asked.
-var projectFiles = strings.Fields(`mise.toml .mise.toml mise.local.toml .mise.local.toml mise/config.toml
-	.mise/config.toml .config/mise.toml .config/mise/config.toml .tool-versions`)
+var projectFiles = []string{
+	"mise.toml", ".mise.toml", "mise.local.toml", ".mise.local.toml", "mise/config.toml",
+	".mise/config.toml", ".config/mise.toml", ".config/mise/config.toml", ".tool-versions",
+}
 
 // miseProject returns the nearest such folder, or "". The files in HOME are the person's general ones.
 func (c Command) miseProject() (nearest string) {
@@ -66,8 +68,8 @@ func (m miseFiles) configs() (paths []string) {
 
 // What mise may read in a folder, whatever MISE_ENV is, and in a folder of its own.
 var (
-	localPatterns = strings.Fields(`mise.* .mise.* .miserc.toml .rtx.* .tool-versions .*-version .nvmrc`)
-	ownPatterns   = strings.Fields(`config.* mise.* miserc.toml settings.toml`)
+	localPatterns = []string{"mise.*", ".mise.*", ".miserc.toml", ".rtx.*", ".tool-versions", ".*-version", ".nvmrc"}
+	ownPatterns   = []string{"config.*", "mise.*", "miserc.toml", "settings.toml"}
 )
 
 func (c Command) findMiseFiles() (found miseFiles) {

@@ -16,11 +16,14 @@ import (
 // it holds is known here to do neither, so whatever mise learns later has it asked each time.
 
 // plainSettings make mise read no further file. Each is a key of [settings], and after MISE_ a variable.
-var plainSettings = strings.Fields(`shell env experimental trusted_config_paths offline yes quiet color jobs lockfile
-	status auto_install not_found_auto_install github_token config_dir data_dir state_dir cache_dir system_dir`)
+var plainSettings = []string{
+	"shell", "env", "experimental", "trusted_config_paths", "offline", "yes", "quiet", "color", "jobs",
+	"lockfile", "status", "auto_install", "not_found_auto_install", "github_token", "config_dir",
+	"data_dir", "state_dir", "cache_dir", "system_dir",
+}
 
 // inertTables have no bearing on the environment.
-var inertTables = strings.Fields(`tasks task_config min_version hooks shell_alias redactions`)
+var inertTables = []string{"tasks", "task_config", "min_version", "hooks", "shell_alias", "redactions"}
 
 // plainTemplate matches one that only names the config's folder, or a variable.
 var plainTemplate = sync.OnceValue(func() *regexp.Regexp {

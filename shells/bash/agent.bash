@@ -1,4 +1,4 @@
-# What every agent's bash needs besides bourne/agent.sh. It stays within bash 3.2.
+# What bourne/agent.sh needs of bash. It stays within bash 3.2.
 
 # Each option comes with the flags of shopt that give it the wanted value.
 function __agentsh_setopt {
@@ -50,10 +50,6 @@ function __agentsh_any {
 
 function __agentsh_has {
 	builtin typeset -F -- "$1" >/dev/null
-}
-
-function __agentsh_installed {
-	builtin type -P -- "$1" >/dev/null
 }
 
 function __agentsh_is_builtin {

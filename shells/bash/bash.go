@@ -19,6 +19,10 @@ import (
 var (
 	//go:embed hook.bash
 	hook string
+	//go:embed bare.bash
+	bare string
+	//go:embed core.bash
+	core string
 	//go:embed note.bash
 	note string
 	//go:embed start.bash
@@ -75,6 +79,10 @@ func (Shell) Hook(h *profile.Hook) string {
 func (Shell) Agent(a *profile.Agent) string {
 	d := dialect()
 	v := d.AgentValues(a)
+	if a.IsBare {
+		v["CHECKS_HASH"] = script.Flag(!a.KeepsOption("checkhash"))
+		return d.Bare(a, v, core+bare)
+	}
 	isKept := func(option string) bool { return a.KeepsOption(option[strings.IndexByte(option, ' ')+1:]) }
 	for name, list := range map[string][]string{"OPTIONS": options, "DEFAULTS": defaults} {
 		v[name] = d.Words(slices.DeleteFunc(slices.Clone(list), isKept))
@@ -88,7 +96,7 @@ func (Shell) Agent(a *profile.Agent) string {
 		v["FUNCTIONS"] = functions
 		return v.Render(start)
 	}
-	return d.Agent(a, v, define, bourne.Parts{Always: agent, Input: input, Startup: startup, Record: record, Prompt: prompt}, readsRC)
+	return d.Agent(a, v, define, bourne.Parts{Core: core, Always: agent, Input: input, Startup: startup, Record: record, Prompt: prompt}, readsRC)
 }
 
 // AskForRelay renders the call that starts a relay.
@@ -158,6 +166,11 @@ func (s Shell) FilesAtStart(dirs places.Dirs, isLogin, isInteractive bool) (firs
 		first = filepath.Join(dirs.Home, ".bashrc")
 	}
 	return first, nil
+}
+
+// Shapers names the variables that give a new bash functions or options. It runs no file but the hook.
+func (Shell) Shapers(places.Dirs) (variables, paths []string) {
+	return []string{"BASH_FUNC_", "__BASH_FUNC", "SHELLOPTS=", "BASHOPTS=", "POSIXLY_CORRECT=", "GLOBIGNORE=", "CDPATH=", envvar.OwnBashEnv + "="}, nil
 }
 
 // leaveFile arrives by itself, since no trap fires before a command that starts with a subshell.

@@ -10,19 +10,15 @@
 	esac
 } 2>/dev/null
 
-# After any startup file, an EXIT trap of `bash -c` finds that file's last command in BASH_COMMAND.
-if { [[ ${BASH_EXECUTION_STRING-} == *BASH_COMMAND* && ${BASH_LINENO[0]} == 0 && -z ${BASH_SOURCE[1]-} && -x @BINARY@ ]]; } 2>/dev/null; then
-	\builtin eval "$(@BINARY@ init bash --again=restart --pid="$$")"
-fi
-
 # A script leaves at once, unless it is doubtful: bash reads it from a pipe, which may
 # be a harness's, it has a marker and yet a person's verdict, or login files have run. It starts with the
 # status of the last command before the return, hence the if.
 {
+	if [[ ( $- == *c* || ${AGENT_DETECTED-} != true ) && -n @MARKER_VARIABLES@ ]]; then __agentsh_next=ask; fi
 	if [[ $- == *[ci]* ]]; then
 		__agentsh_kind='command'
 		[[ $- != *i* || ! -t 0 ]] || __agentsh_kind='terminal'
-	elif [[ ${AGENT_DETECTED-} != true && ( ${0##*/} == bash || -n @MARKER_VARIABLES@ ) ]]; then
+	elif [[ ${AGENT_DETECTED-} != true && ( ${0##*/} == bash || -n ${__agentsh_next-} ) ]]; then
 		__agentsh_kind='doubtful'
 	elif [[ -n ${AGENTSH_SHIMS-} && ( :${BASHOPTS-}: == *:login_shell:* || ${1-} == agentsh-end ) ]]; then
 		__agentsh_kind='doubtful'
@@ -32,6 +28,38 @@ fi
 		__agentsh_kind='script'
 	fi
 } 2>/dev/null
+
+# Each kilobyte that bash reads costs a twentieth of its start. So the two commonest shells, a plain `bash -c`
+# that is surely an agent's or surely a person's, leave here, half a millisecond sooner. Any doubt goes on below.
+if { [[ $- == *c* && $- != *i* && ${1-} != agentsh-* && $BASH_EXECUTION_STRING != *BASH_COMMAND* && -z ${AGENTSH_BASH_ENV-}${AGENTSH_SHELL_PID-}${__agentsh_state-} && -x @BINARY@ ]]; } 2>/dev/null; then
+	if { [[ -n ${__agentsh_next-} ]] && \builtin unset -v __agentsh_kind __agentsh_next; } 2>/dev/null; then
+		@ASK@
+		\builtin return 0
+	fi
+	{ __agentsh_kind=plain; } 2>/dev/null
+fi
+
+{
+	if [[ $__agentsh_kind == plain && ${BASH_ENV-} == */agentsh/hook.bash && ! @SIGNS@ ]] &&
+		IFS= \builtin read -r __agentsh_name <"/proc/$PPID/comm" && IFS= \builtin read -r -d '' __agentsh_word <"/proc/$PPID/cmdline"; then
+		case $__agentsh_name in
+		@INTERPRETERS@ | @PREFIXES@ | *[[:upper:]]* | sh | dash) ;;
+		*)
+			if [[ /${__agentsh_word#-} == *"/$__agentsh_name" && @NAMES@ != *"/$__agentsh_name/"* ]]; then
+				\builtin export AGENT_DETECTED=false
+				\builtin unset -v AGENTSH_AGENT __agentsh_kind __agentsh_name __agentsh_word
+				\builtin : "${BASH-}"
+				\builtin return 0
+			fi
+			;;
+		esac
+	fi
+} 2>/dev/null
+
+# After any startup file, an EXIT trap of `bash -c` finds that file's last command in BASH_COMMAND.
+if { [[ ${BASH_EXECUTION_STRING-} == *BASH_COMMAND* && ${BASH_LINENO[0]} == 0 && -z ${BASH_SOURCE[1]-} && -x @BINARY@ ]]; } 2>/dev/null; then
+	\builtin eval "$(@BINARY@ init bash --again=restart --pid="$$")"
+fi
 
 # The BASH_ENV that the hook displaced, expanded as bash would have. A block has not displaced it.
 if { [[ -n ${AGENTSH_BASH_ENV-} && ${1-} != agentsh-* ]]; } 2>/dev/null; then

@@ -1,13 +1,6 @@
-# The functions of an agent's shell that bash and zsh share. Aliases are off while
-# they are read. Claude Code replays functions from a snapshot and loses plain
-# variables, so every value that they need is written into them.
+# The functions with which bash and zsh mend what the user's files and options would do to an agent.
 #
 # __agentsh_saved collects the commands with which `agentsh off` undoes it all.
-
-# Has the binary look at the environment again; wire.go lists the reasons.
-function __agentsh_ask {
-	[[ ! -x @BINARY@ ]] || builtin eval "$(AGENTSH_FIRST_PATH=@FIRST_PATH@ @BINARY@ init @SHELL@ --again="$1" --pid="$$" --flags="$-")"
-}
 
 function __agentsh_note_environment {
 	@DECLARE@__agentsh_seen=@WATCHED@ __agentsh_path="${PATH-}"
@@ -79,22 +72,4 @@ function __agentsh_undo {
 	__agentsh_unsettle
 	__agentsh_restore
 	builtin unset -v __agentsh_saved __agentsh_state __agentsh_skip_rc __agentsh_seen __agentsh_dropped __agentsh_functions
-}
-
-# Only the shell itself can turn itself off and on.
-function agentsh {
-	if [[ $# == 1 && $1 == off && ${AGENT_DETECTED-} == true ]]; then
-		[[ ${__agentsh_state-} != "agent $$" ]] || __agentsh_undo
-		@DECLARE@__agentsh_mode="${AGENTSH_MODE-}"
-		builtin export AGENTSH_MODE=human
-		builtin eval "$(@BINARY@ init @SHELL@ --pid="$$")"
-	elif [[ $# == 1 && $1 == on && -n ${__agentsh_mode+set} ]]; then
-		if [[ -n $__agentsh_mode ]]; then builtin export AGENTSH_MODE="$__agentsh_mode"; else builtin unset -v AGENTSH_MODE; fi
-		builtin unset -v __agentsh_mode
-		builtin eval "$(AGENTSH_MODE=agent @BINARY@ init @SHELL@ --pid="$$")"
-	elif __agentsh_installed agentsh; then
-		builtin command agentsh "$@"
-	else
-		@BINARY@ "$@"
-	fi
 }

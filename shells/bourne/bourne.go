@@ -14,6 +14,8 @@ import (
 var (
 	//go:embed hook.sh
 	hook string
+	//go:embed core.sh
+	core string
 	//go:embed note.sh
 	note string
 	//go:embed plugins.sh
@@ -142,12 +144,13 @@ func (d Dialect) AgentValues(a *profile.Agent) script.Values {
 // Parts are a shell's own shares of an agent's script. A shell parses all that it is
 // given, so each part goes only to one that may call it.
 type Parts struct {
-	Always, Input, Startup, Record, Prompt string
+	Core, Always, Input, Startup, Record, Prompt string
 }
 
 // Agent renders an agent's script. define turns the text of its functions into code that defines them and starts.
 func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) string, own Parts, readsRC bool) string {
 	functions := v.Render(
+		core+own.Core,
 		agent+own.Always,
 		script.If(readsRC || a.OnTerminal, input+own.Input),
 		script.If(readsRC || a.ReplaysSnapshot, snapshot),
@@ -162,6 +165,11 @@ func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) st
 		return text
 	}
 	return d.keepingStatus(text)
+}
+
+// Bare renders the script of an agent's shell that has nothing to mend. own are the shell's shares of it.
+func (d Dialect) Bare(a *profile.Agent, v script.Values, own string) string {
+	return d.Exports(a.Env) + v.Render(core, own)
 }
 
 // Input renders the answer to a shell that has asked about a line.

@@ -9,6 +9,9 @@ import (
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 
+// ask has the binary decide, and runs its answer.
+const ask = `\builtin eval "$(@BINARY@ init @SHELL@ --hook=@HOOK@ --config-dir=@CONFIG_DIR@ --pid="$$" --flags="$-" --at="${1-}")"`
+
 // HookParts are a shell's own shares of the hook.
 type HookParts struct {
 	// Opening comes first, and WhenToNote ends note.sh.
@@ -28,6 +31,7 @@ func (d Dialect) Hook(h *profile.Hook, own HookParts) string {
 	for _, marker := range h.Markers.Others {
 		v["MARKERS"] += " || " + test(marker)
 	}
+	v["SIGNS"] = test(rules.Condition{Type: rules.AnyOf, Conditions: h.Markers.Signs()})
 	v["CHANGED"] = script.Join(h.Sources, " || ", func(path string) string { return Quote(path) + " -nt " + Quote(h.Path) })
 	v["NAMES"] = Quote("/" + strings.Join(h.Names, "/") + "/")
 	v["PREFIXES"], v["SCRIPTS"] = patterns(h.Prefixes, "", "*"), patterns(h.Scripts, "*", "*")
@@ -39,6 +43,7 @@ func (d Dialect) Hook(h *profile.Hook, own HookParts) string {
 			v["HAS_OWN_FILE"] = "-n ${" + r.Variable + "-} && $" + r.Variable + " != *" + r.Hook
 		}
 	}
+	v["ASK"] = v.Fill(ask)
 	v["NOTE_PATH"] = v.Render(note)
 	return v.Render(own.Opening, hook, plugins)
 }

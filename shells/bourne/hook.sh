@@ -86,7 +86,7 @@ fi
 # A source that is newer than the hook is a reason to ask too; the binary goes by its stamp.
 if [[ $__agentsh_next == ask || @CHANGED@ ]]; then
 	\builtin unset -v __agentsh_next
-	\builtin eval "$(@BINARY@ init @SHELL@ --hook=@HOOK@ --config-dir=@CONFIG_DIR@ --pid="$$" --flags="$-" --at="${1-}")"
+	@ASK@
 	[[ ${__agentsh_state-} == "person $$" && $- == *i* ]] || \builtin return 0
 fi
 @DECLARE@__agentsh_state="person $$"

@@ -1,4 +1,4 @@
-# What every agent's zsh needs besides bourne/agent.sh.
+# What bourne/agent.sh needs of zsh.
 #
 # `emulate -L` shields a function from the user's options, and takes back every
 # option that it or its callees set. The functions without it are those above a
@@ -65,10 +65,6 @@ function __agentsh_has {
 	[[ ${+functions[$1]} == 1 ]]
 }
 
-function __agentsh_installed {
-	builtin whence -p -- "$1" >/dev/null
-}
-
 function __agentsh_is_builtin {
 	[[ ${+builtins[$1]} == 1 ]]
 }
@@ -80,13 +76,4 @@ function __agentsh_restore {
 	builtin unsetopt aliases
 	builtin eval "${__agentsh_saved-}"
 	builtin setopt "$aliased"
-}
-
-# A hook of cd: a project's own rules may name programs that have no shim yet.
-function __agentsh_entered {
-	{
-		local dir="$PWD"
-		while [[ $dir == /* && ! -f $dir/.agentsh.toml ]]; do dir="${dir%/*}"; done
-		[[ -z $dir || ${__agentsh_state-} != "agent $$" ]] || { __agentsh_ask path; builtin hash -r; }
-	} 2>/dev/null
 }

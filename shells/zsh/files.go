@@ -47,6 +47,12 @@ func (s Shell) FilesAtStart(dirs places.Dirs, isLogin, _ bool) (first string, lo
 	return filepath.Join(folder, ".zshenv"), login
 }
 
+// Shapers names .zshenv, and the system's in both of its usual places.
+func (s Shell) Shapers(dirs places.Dirs) (variables, paths []string) {
+	own, _ := s.FilesAtStart(dirs, false, false)
+	return []string{"CDPATH="}, []string{own, "/etc/zshenv", "/etc/zsh/zshenv"}
+}
+
 // leaveFile acts at the file's next command. In this trap, err_exit skips that one.
 const leaveFile = `\builtin trap 'if [[ ${ZSH_EVAL_CONTEXT//filecode/file} == file:trap ]]; then
 \builtin trap - DEBUG; __agentsh_await_command; \builtin setopt err_exit; \builtin return 0

@@ -14,6 +14,10 @@ import (
 var (
 	//go:embed hook.zsh
 	hook string
+	//go:embed bare.zsh
+	bare string
+	//go:embed core.zsh
+	core string
 	//go:embed note.zsh
 	note string
 	//go:embed agent.zsh
@@ -93,6 +97,9 @@ func (Shell) Agent(a *profile.Agent) string {
 	for name, list := range map[string][]string{"OPTIONS": options, "DEFAULTS": defaults} {
 		v[name] = strings.Join(slices.DeleteFunc(slices.Clone(list), a.KeepsOption), " ")
 	}
+	if a.IsBare {
+		return d.Bare(a, v, core+bare)
+	}
 	v["QUIET_LOGIN"], v["ELSEWHERE"] = script.Flag(a.Arrival.QuietLogin), bourne.Elsewhere(a.Arrival)
 	v["NO_BANG"] = script.Flag(!a.KeepsOption("bang_hist"))
 	v["DROP_LINE"] = d.Quote(" " + strings.Join(a.Dropped(), " ") + " ")
@@ -103,7 +110,7 @@ func (Shell) Agent(a *profile.Agent) string {
 		return v.Render(start) + script.If(arrivesAfterZshenv, "__agentsh_await_command\n")
 	}
 	always := agent + script.If(arrivesAfterZshenv, zshenv)
-	return d.Agent(a, v, define, bourne.Parts{Always: always, Input: input, Startup: startup, Record: record, Prompt: prompt}, !a.ReadsNoRC)
+	return d.Agent(a, v, define, bourne.Parts{Core: core, Always: always, Input: input, Startup: startup, Record: record, Prompt: prompt}, !a.ReadsNoRC)
 }
 
 // AskForRelay renders the call that starts a relay.

@@ -4,7 +4,6 @@ package files
 import (
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 
@@ -96,8 +95,16 @@ func Same(a, b string) bool {
 }
 
 // Head returns the first bytes of a regular file, and nothing for anything else.
-func Head(path string, size int) []byte {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+func Head(path string, size int) []byte { return part(path, size, func(int64) int64 { return 0 }) }
+
+// Tail is Head for the last bytes.
+func Tail(path string, size int) []byte {
+	return part(path, size, func(whole int64) int64 { return max(0, whole-int64(size)) })
+}
+
+func part(path string, size int, offset func(whole int64) int64) []byte {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
 	file, err := os.Open(path)
@@ -105,6 +112,7 @@ func Head(path string, size int) []byte {
 		return nil
 	}
 	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, int64(size)))
-	return head
+	data := make([]byte, size)
+	n, _ := file.ReadAt(data, offset(info.Size()))
+	return data[:n]
 }

@@ -56,7 +56,7 @@ func (h Hooks) lastLine() string {
 	return fmt.Sprintf("%s%q %x\n", madeBy, h.Binary, stamp.Sum64())
 }
 
-// read returns a hook's text, if only the user can write it.
+// read returns the end of a hook, which holds its last line, if only the user can write it.
 func (h Hooks) read(shell shells.Shell) (string, error) {
 	if err := errors.Join(files.Private(h.Dirs.State, fs.ModeDir), files.Private(h.Path(shell), 0)); err != nil {
 		return "", err
@@ -66,8 +66,8 @@ func (h Hooks) read(shell shells.Shell) (string, error) {
 			return "", err
 		}
 	}
-	text, err := files.Read(h.Path(shell))
-	return string(text), err
+	const longestLastLine = 4 << 10
+	return string(files.Tail(h.Path(shell), longestLastLine)), nil
 }
 
 // Check returns nil if the hooks of these shells are current.

@@ -92,11 +92,11 @@ func (Shell) Agent(a *profile.Agent) string {
 	v["DROP_LINE"] = d.Quote(" - " + strings.Join(a.Dropped(), " ") + " ")
 	// Anything else reaches PS1 through a variable, which bash expands only once.
 	v["PROMPT_IS_LITERAL"] = script.Flag(!strings.ContainsAny(strings.ReplaceAll(a.Prompt, "$ ", ""), "$`\\!"))
-	define := func(functions string) string {
-		v["FUNCTIONS"] = functions
-		return v.Render(start)
+	frame := func(functions string) []string {
+		before, after, _ := strings.Cut(start, "@FUNCTIONS@")
+		return []string{v.Render(before), functions, v.Render(after)}
 	}
-	return d.Agent(a, v, define, bourne.Parts{Core: core, Always: agent, Input: input, Startup: startup, Record: record, Prompt: prompt}, readsRC)
+	return d.Agent(a, v, frame, bourne.Parts{Core: core, Always: agent, Input: input, Startup: startup, Record: record, Prompt: prompt}, readsRC)
 }
 
 // AskForRelay renders the call that starts a relay.

@@ -4,6 +4,7 @@ package bourne
 import (
 	_ "embed"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/envvar"
@@ -107,15 +108,17 @@ func (d Dialect) Exports(c profile.Changes) (text string) {
 }
 
 // keepingStatus ends a script with the $? that it began with, unless `set -e` would then end the shell.
-func (d Dialect) keepingStatus(text string) string {
-	return d.Declare + "__agentsh_status=$?\n" + text + `function __agentsh_return {
+func (d Dialect) keepingStatus(parts ...string) string {
+	return strings.Join(slices.Concat([]string{d.Declare + "__agentsh_status=$?\n"}, parts, []string{returnStatus}), "")
+}
+
+const returnStatus = `function __agentsh_return {
 \builtin unset -f __agentsh_return
 \builtin unset -v __agentsh_status
 [[ $- == *e* ]] || \builtin return "$1"
 }
 __agentsh_return "${__agentsh_status:-0}"
 `
-}
 
 // Person renders a person's script. The pid keeps the state from passing to a child under `set -a`.
 func (d Dialect) Person(p *profile.Person) string {
@@ -147,25 +150,33 @@ type Parts struct {
 	Core, Always, Input, Startup, Record, Prompt string
 }
 
-// Agent renders an agent's script. define turns the text of its functions into code that defines them and starts.
-func (d Dialect) Agent(a *profile.Agent, v script.Values, define func(string) string, own Parts, readsRC bool) string {
-	functions := v.Render(
-		core+own.Core,
-		agent+own.Always,
-		script.If(readsRC || a.OnTerminal, input+own.Input),
-		script.If(readsRC || a.ReplaysSnapshot, snapshot),
-		script.If(a.Arrival.Returns, arrival),
-		script.If(len(a.Judged) > 0 || a.ReplaysSnapshot, judged),
-		script.Either(readsRC, startup+own.Startup, noRC),
-		script.If(readsRC && a.TakesSnapshot, record+own.Record),
-		script.If(a.PlainPrompt, own.Prompt),
-	)
-	text := d.Exports(a.Env) + script.If(a.Arrival.Returns, d.Declare+`__agentsh_folder="$PWD"`+"\n") + define(functions)
-	if a.ReadsNoRC {
-		return text
+// Agent renders an agent's script.
+func (d Dialect) Agent(a *profile.Agent, v script.Values, frame Frame, own Parts, readsRC bool) string {
+	var sources []string
+	add := func(isWanted bool, parts ...string) {
+		if isWanted {
+			sources = append(sources, parts...)
+		}
 	}
-	return d.keepingStatus(text)
+	add(true, core, own.Core, agent, own.Always)
+	add(readsRC || a.OnTerminal, input, own.Input)
+	add(readsRC || a.ReplaysSnapshot, snapshot)
+	add(a.Arrival.Returns, arrival)
+	add(len(a.Judged) > 0 || a.ReplaysSnapshot, judged)
+	add(readsRC, startup, own.Startup)
+	add(!readsRC, noRC)
+	add(readsRC && a.TakesSnapshot, record, own.Record)
+	add(a.PlainPrompt, own.Prompt)
+	parts := []string{d.Exports(a.Env), script.If(a.Arrival.Returns, d.Declare+`__agentsh_folder="$PWD"`+"\n")}
+	parts = append(parts, frame(v.Render(sources...))...)
+	if a.ReadsNoRC {
+		return strings.Join(parts, "")
+	}
+	return d.keepingStatus(parts...)
 }
+
+// Frame returns the parts of a script that defines these functions, and starts.
+type Frame func(functions string) []string
 
 // Bare renders the script of an agent's shell that has nothing to mend. own are the shell's shares of it.
 func (d Dialect) Bare(a *profile.Agent, v script.Values, own string) string {

@@ -105,12 +105,13 @@ func (Shell) Agent(a *profile.Agent) string {
 	v["DROP_LINE"] = d.Quote(" " + strings.Join(a.Dropped(), " ") + " ")
 	v["PROMPT"] = d.Quote(strings.ReplaceAll(a.Prompt, "%", "%%"))
 	arrivesAfterZshenv := a.ReadsNoRC && (a.Arrival.Returns || a.Arrival.QuietFile != "")
-	define := func(functions string) string {
-		v["FUNCTIONS"] = strings.ReplaceAll(functions, "'", `'\''`)
-		return v.Render(start) + script.If(arrivesAfterZshenv, "__agentsh_await_command\n")
+	frame := func(functions string) []string {
+		before, after, _ := strings.Cut(start, "@FUNCTIONS@")
+		quoted := strings.ReplaceAll(functions, "'", `'\''`)
+		return []string{v.Render(before), quoted, v.Render(after), script.If(arrivesAfterZshenv, "__agentsh_await_command\n")}
 	}
 	always := agent + script.If(arrivesAfterZshenv, zshenv)
-	return d.Agent(a, v, define, bourne.Parts{Core: core, Always: always, Input: input, Startup: startup, Record: record, Prompt: prompt}, !a.ReadsNoRC)
+	return d.Agent(a, v, frame, bourne.Parts{Core: core, Always: always, Input: input, Startup: startup, Record: record, Prompt: prompt}, !a.ReadsNoRC)
 }
 
 // AskForRelay renders the call that starts a relay.

@@ -19,7 +19,12 @@ var Unknown = func(string) {}
 // text stays text.
 func (v Values) Render(sources ...string) string {
 	var b strings.Builder
-	b.Grow(8 << 10)
+	// One allocation serves: the values take about as much room as the comments did.
+	size := 0
+	for _, source := range sources {
+		size += len(source)
+	}
+	b.Grow(size)
 	for _, source := range sources {
 		for line := range strings.Lines(source) {
 			if line = strings.TrimLeft(line, " \t"); line == "" || line[0] == '#' || line[0] == '\n' {

@@ -110,17 +110,8 @@ function __agentsh_hush_cd {
 	chpwd_functions=(__agentsh_hush ${chpwd_functions:#__agentsh_(|un)hush} __agentsh_unhush)
 }
 
-function __agentsh_hush {
-	{
-		__agentsh_stand_in read
-	} 2>/dev/null
-}
-
-function __agentsh_unhush {
-	{
-		__agentsh_remove read
-	} 2>/dev/null
-}
+builtin emulate zsh +o xtrace -c 'function __agentsh_hush { __agentsh_stand_in read; }'
+builtin emulate zsh +o xtrace -c 'function __agentsh_unhush { __agentsh_remove read; }'
 
 # What an agent types goes to a file of its own.
 function __agentsh_own_history {

@@ -112,7 +112,7 @@ func part(path string, size int, offset func(whole int64) int64) []byte {
 		return nil
 	}
 	defer file.Close()
-	data := make([]byte, size)
+	data := make([]byte, min(int64(size), info.Size()))
 	n, _ := file.ReadAt(data, offset(info.Size()))
 	return data[:n]
 }

@@ -56,6 +56,8 @@ func TestAnInheritedEnvrcOnlyGainsWhatIsNew(t *testing.T) {
 	a.hasRun("while it is current", 0)
 
 	a.allow("work", "export DB=shared TOKEN=t NEW=1; PATH_add more")
+	// direnv compares times in whole seconds.
+	a.Sh("touch -t 202001010000 work/.envrc")
 	for range 2 {
 		a.sees("DB=scratch", "TOKEN", "OLD=1", "NEW=1", "PATH=/chosen:"+a.Path("work/more")+":"+path)
 	}

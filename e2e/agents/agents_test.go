@@ -172,7 +172,10 @@ func TestAnAgentFromTheDesktopHasThePersonsTools(t *testing.T) {
 			h.sh("mkdir kit; ln -s /bin/echo kit/mine; cp " + must(exec.LookPath("mise")) + " kit; cd work; ~/kit/mise trust")
 			a := named(folder)
 			a.FromDesktop = true
-			h.setup().drive(a, "zsh", "mine $STAGE >~/got")
+			h.setup()
+			// The person has once opened a terminal.
+			h.sh("echo exit | script -qec zsh /dev/null")
+			h.drive(a, "zsh", "mine $STAGE >~/got")
 			if got := h.read("got"); got != "blue" {
 				h.t.Errorf("got %q", got)
 			}

@@ -27,6 +27,8 @@ type Command struct {
 	Output string
 	// InOpenJob: it is part of a background job that keeps the shell's stdout or stderr open.
 	InOpenJob bool
+	// InSubshell: it runs in a copy of the shell, and leaves the shell itself as it is.
+	InSubshell bool
 }
 
 // Program returns the program's name, without a folder.

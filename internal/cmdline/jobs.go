@@ -50,13 +50,13 @@ func mayLoseExitTrap(c Command) bool {
 	}
 	_, isSourced := c.Sourced()
 	switch name := c.Argv[0]; {
-	case name == "trap":
-		return true
-	case name == "exec":
-		return len(c.Argv) > 1
 	case name == "kill":
 		// A fatal signal ends zsh without the trap.
 		return slices.ContainsFunc(c.Args(), func(arg string) bool { return arg == "0" || arg == ownPID })
+	case c.InSubshell:
+		return false
+	case name == "exec":
+		return len(c.Argv) > 1
 	}
-	return isSourced || !IsKnown(c.Argv[0])
+	return c.Argv[0] == "trap" || isSourced || !IsKnown(c.Argv[0])
 }

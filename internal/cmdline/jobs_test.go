@@ -38,7 +38,7 @@ func TestALineThatMayLoseTheExitTrap(t *testing.T) {
 	for text, want := range map[string]bool{
 		"a & trap 'kill $!' EXIT": true, "a & builtin trap - 0": true, "a & exec b": true, "a & . ./lib": true, "a & kill $$": true,
 		"a & $b": true, "a & repeat 2 b": true,
-		"a & b": false, "a & kill $!": false, "a & exec 3>file": false,
+		"(a; exec b) &": false, "$a &": false, "a & b": false, "a & kill $!": false, "a & exec 3>file": false,
 	} {
 		if got := (Line{Text: text}).MayLoseExitTrap(); got != want {
 			t.Errorf("%s: got %v", text, got)

@@ -137,11 +137,13 @@ func (w *walker) inside(parent syntax.Node) {
 }
 
 func (w *walker) inSubshell(statements ...*syntax.Stmt) {
-	dir := w.dir
+	dir, wasInSubshell := w.dir, w.streams.InSubshell
+	w.streams.InSubshell = true
 	for _, statement := range statements {
 		w.statement(statement)
 	}
 	w.dir = dir
+	w.streams.InSubshell = wasInSubshell
 }
 
 func (w *walker) statement(s *syntax.Stmt) {
@@ -152,6 +154,7 @@ func (w *walker) statement(s *syntax.Stmt) {
 		w.redirect(redirect)
 	}
 	w.streams.InOpenJob = w.streams.InOpenJob || isOpenJob(s)
+	w.streams.InSubshell = w.streams.InSubshell || s.Background
 	switch command := s.Cmd.(type) {
 	case nil:
 		w.add(":")

@@ -3,7 +3,7 @@ package agentsh
 import (
 	"os"
 
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 )
 
 // AskOptions are the caller's flags that bear on asking.

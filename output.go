@@ -8,8 +8,8 @@ import (
 
 	"github.com/agentsh/agentsh/internal/detect"
 
-	"github.com/agentsh/agentsh/internal/proc"
-	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/detect/rules"
 )
 
 // Output says who reads stdout.

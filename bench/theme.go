@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/terminal"
+	"github.com/agentsh/agentsh/internal/testutil/terminal"
 )
 
 const waitFor = time.Minute

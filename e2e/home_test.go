@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/terminal"
+	"github.com/agentsh/agentsh/internal/testutil/terminal"
 )
 
 // patience is how long a test waits for what should take milliseconds.

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/testcases"
+	"github.com/agentsh/agentsh/internal/testutil/testcases"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/policy"
+	"github.com/agentsh/agentsh/internal/guard/policy"
 )
 
 // standIns puts programs of these names first on PATH. Each only says that it ran.

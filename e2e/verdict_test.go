@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentsh/agentsh/internal/testcases"
+	"github.com/agentsh/agentsh/internal/testutil/testcases"
 )
 
 func TestEveryCaseThroughDetectAndInit(t *testing.T) {

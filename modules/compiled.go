@@ -2,7 +2,7 @@
 
 package modules
 
-import "github.com/agentsh/agentsh/internal/rules"
+import "github.com/agentsh/agentsh/internal/detect/rules"
 
 const compiledChecksum = 0x2c20e455505d0505
 

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/detect/rules"
 )
 
 var update = flag.Bool("update", false, "rewrite what the docs say of the modules")

@@ -9,7 +9,7 @@ import (
 	"embed"
 	"sync"
 
-	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/detect/rules"
 )
 
 //go:generate go run ./compile

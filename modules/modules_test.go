@@ -13,9 +13,9 @@ import (
 
 	"github.com/agentsh/agentsh/internal/detect"
 
-	"github.com/agentsh/agentsh/internal/proc"
-	"github.com/agentsh/agentsh/internal/rules"
-	"github.com/agentsh/agentsh/internal/testcases"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/detect/rules"
+	"github.com/agentsh/agentsh/internal/testutil/testcases"
 )
 
 func catalog() *rules.Catalog {

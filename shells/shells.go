@@ -6,8 +6,8 @@ package shells
 import (
 	"runtime"
 
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells/bash"
 	"github.com/agentsh/agentsh/shells/fish"

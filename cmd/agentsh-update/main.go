@@ -15,10 +15,10 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/install/update"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/update"
 
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 )
 
 func main() {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/agentsh/agentsh/internal/exit"
-	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/ui/exit"
+	"github.com/agentsh/agentsh/internal/ui/names"
 	"github.com/agentsh/agentsh/internal/undo"
 )
 

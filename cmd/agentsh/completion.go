@@ -5,7 +5,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/agentsh/agentsh/internal/exit"
+	"github.com/agentsh/agentsh/internal/ui/exit"
 	"github.com/agentsh/agentsh/shells"
 )
 

@@ -5,10 +5,10 @@ import (
 	"os"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/doctor"
-	"github.com/agentsh/agentsh/internal/exit"
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/install/doctor"
 	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
 type doctorCmd struct {

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/agentsh/agentsh/internal/exit"
+	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
 // finish ends the program with the outcome of the command that args name.

@@ -2,7 +2,7 @@ package main
 
 import (
 	"github.com/agentsh/agentsh"
-	"github.com/agentsh/agentsh/internal/exit"
+	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
 type interactiveCmd struct {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/agentsh/agentsh/internal/checkpoint"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/timeline"
+	"github.com/agentsh/agentsh/internal/ui/names"
 	"github.com/agentsh/agentsh/internal/undo"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"github.com/agentsh/agentsh/internal/update"
+	"github.com/agentsh/agentsh/internal/install/update"
 )
 
 //go:embed reference.roff

@@ -4,7 +4,7 @@ import (
 	"errors"
 	"os"
 
-	"github.com/agentsh/agentsh/internal/envvar"
+	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/session"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/exit"
-	"github.com/agentsh/agentsh/internal/names"
-	"github.com/agentsh/agentsh/internal/policy"
+	"github.com/agentsh/agentsh/internal/guard/policy"
+	"github.com/agentsh/agentsh/internal/ui/exit"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // listPacks also tries each pack's examples.

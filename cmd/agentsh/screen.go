@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/session"
 )
 

@@ -11,13 +11,13 @@ import (
 
 	"github.com/agentsh/agentsh"
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/install"
-	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/internal/session"
-	"github.com/agentsh/agentsh/internal/shimdir"
+	"github.com/agentsh/agentsh/internal/shim/shimdir"
+	"github.com/agentsh/agentsh/internal/ui/exit"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 type setupCmd struct {

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/session"
 	"github.com/agentsh/agentsh/internal/timeline"
+	"github.com/agentsh/agentsh/internal/ui/names"
 	"github.com/agentsh/agentsh/internal/undo"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 type statusCmd struct {

@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/launch"
+	"github.com/agentsh/agentsh/internal/install/update"
 	"github.com/agentsh/agentsh/internal/session"
-	"github.com/agentsh/agentsh/internal/update"
+	"github.com/agentsh/agentsh/internal/shim/launch"
+	"github.com/agentsh/agentsh/internal/ui/exit"
 
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/shells"
 )
 

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/terminal"
+	"github.com/agentsh/agentsh/internal/testutil/terminal"
 )
 
 // An agent runs in no other way than this: in new network, pid and mount

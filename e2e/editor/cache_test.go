@@ -2,6 +2,6 @@
 
 package editor
 
-import "github.com/agentsh/agentsh/internal/scratch"
+import "github.com/agentsh/agentsh/internal/testutil/scratch"
 
 func init() { scratch.NeverCache() }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 // fixture is a store in a throw-away home, with the project p.

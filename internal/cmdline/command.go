@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 )
 
 // Unknown stands in a word for what only running the line would tell, such as $(date).

@@ -10,7 +10,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 )
 
 // Line is text for a shell, of any length.

@@ -15,10 +15,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/config/tree"
+	"github.com/agentsh/agentsh/internal/detect/rules"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/rules"
-	"github.com/agentsh/agentsh/internal/tree"
 	"github.com/agentsh/agentsh/modules"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2/unstable"
 
+	"github.com/agentsh/agentsh/internal/config/tree"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/tree"
 )
 
 // SetAutoUpdate records update.auto in the folder's config.toml, and leaves

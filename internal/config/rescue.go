@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/names"
-	"github.com/agentsh/agentsh/internal/tree"
+	"github.com/agentsh/agentsh/internal/config/tree"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // rescue finds the lists that tighten the guard in a bad file, wherever they stand and

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/config/tree"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/tree"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // Guard is a policy for the guard: the user's, a project's, or both together.

@@ -5,11 +5,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/envvar"
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/config/envvar"
+	"github.com/agentsh/agentsh/internal/config/tree"
+	"github.com/agentsh/agentsh/internal/detect/rules"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/rules"
-	"github.com/agentsh/agentsh/internal/tree"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // Settings say what an agent's shell gets.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 // spoilings save a text so that each ? in it is no character.

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/envvar"
-	"github.com/agentsh/agentsh/internal/proc"
-	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/config/envvar"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/detect/rules"
 )
 
 // environmentReaders are set by editors that start a shell only to copy a

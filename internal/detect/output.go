@@ -3,8 +3,8 @@ package detect
 import (
 	"fmt"
 
-	"github.com/agentsh/agentsh/internal/envvar"
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/config/envvar"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 )
 
 // Output is the answer, and the reason for it in plain words.

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/proc"
-	"github.com/agentsh/agentsh/internal/testcases"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/testutil/testcases"
 )
 
 type unsupported struct{ proc.Table }

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/envvar"
-	"github.com/agentsh/agentsh/internal/proc"
-	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/config/envvar"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/detect/rules"
 )
 
 // errandSuffix ends AI_AGENT in what a harness starts for itself.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/names"
-	"github.com/agentsh/agentsh/internal/proc"
-	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/detect/rules"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // stale reports whether a marker is a leftover: a CLI agent once started the

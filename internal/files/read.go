@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // MaxSize is the size of the largest file that Read accepts.

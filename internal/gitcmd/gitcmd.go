@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/names"
-	"github.com/agentsh/agentsh/internal/shimdir"
+	"github.com/agentsh/agentsh/internal/shim/shimdir"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // Git runs the real git, past its shim, in one place.

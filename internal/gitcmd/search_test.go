@@ -5,7 +5,7 @@ package gitcmd
 import (
 	"testing"
 
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 func TestASearchEndsWhenItHasSeenEnoughAndReportsAFailure(t *testing.T) {

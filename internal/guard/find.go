@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/effect"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/shimdir"
+	"github.com/agentsh/agentsh/internal/shim/shimdir"
 )
 
 // ListOption gives find its starting points in a file, which may be a pipe.

@@ -12,10 +12,10 @@ import (
 	"sync"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/effect"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/guard/git"
-	"github.com/agentsh/agentsh/internal/policy"
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/guard/policy"
 )
 
 // Guard judges the commands of one caller.

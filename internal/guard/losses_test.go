@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 // lossHelpers may be called by a row. `hosted` stands for a remote that only the network could reach.

@@ -13,9 +13,9 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/effect"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 // The real programs are the oracle here. A state is a few random steps, in which each @ becomes

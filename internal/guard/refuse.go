@@ -10,11 +10,11 @@ import (
 	"sync"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/effect"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/guard/git"
-	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // Refusal says what a command would lose, and what to run instead.

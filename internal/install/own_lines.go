@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // OwnLines is what a startup file holds besides agentsh's blocks, comments and empty lines.

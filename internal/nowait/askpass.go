@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/agentsh/agentsh/internal/exit"
+	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
 // Askpass is SSH_ASKPASS in an agent's shell: ssh runs it for each question.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/envvar"
+	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/shimdir"
+	"github.com/agentsh/agentsh/internal/shim/shimdir"
 )
 
 // npm and corepack ask on a terminal before they download a program, and take a closed

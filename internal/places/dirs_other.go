@@ -2,7 +2,7 @@
 
 package places
 
-import "github.com/agentsh/agentsh/internal/proc"
+import "github.com/agentsh/agentsh/internal/detect/proc"
 
 func withSystemFolders(env proc.Env) proc.Env { return env }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // dataVolume is a second name, on macOS, for all that is not part of the system.

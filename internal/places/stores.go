@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // A store is a private folder in the state folder. Where that cannot be written, as in a

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // standardCommands mean the same to an agent everywhere, so no alias or

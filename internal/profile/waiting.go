@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/envvar"
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/config/envvar"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 )
 
 // The helpers stand in for a person's editor, password dialog and pager. They are links

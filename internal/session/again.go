@@ -4,9 +4,9 @@ import (
 	"io"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/envvar"
+	"github.com/agentsh/agentsh/internal/config/envvar"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/nowait"
-	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/shells"
 )

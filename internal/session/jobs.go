@@ -7,11 +7,11 @@ import (
 	"syscall"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/envvar"
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/nowait/relay"
 	"github.com/agentsh/agentsh/internal/profile"
-	"github.com/agentsh/agentsh/internal/relay"
 	"github.com/agentsh/agentsh/shells"
 )
 

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/proc"
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 func TestKindOf(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 func TestALineRecordsTheProjectsThatItMayChange(t *testing.T) {

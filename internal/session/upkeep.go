@@ -4,7 +4,7 @@ import (
 	"os"
 	"os/exec"
 
-	"github.com/agentsh/agentsh/internal/launch"
+	"github.com/agentsh/agentsh/internal/shim/launch"
 	"github.com/agentsh/agentsh/internal/timeline"
 	"github.com/agentsh/agentsh/internal/toolenv"
 )

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/envvar"
-	"github.com/agentsh/agentsh/internal/exit"
-	"github.com/agentsh/agentsh/internal/scratch"
 	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
+	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
 func admit(h *scratch.Home, caller detect.Caller, line string) error {

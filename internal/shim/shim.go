@@ -12,17 +12,17 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/envvar"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/guard"
 	"github.com/agentsh/agentsh/internal/guard/git"
-	"github.com/agentsh/agentsh/internal/launch"
+	"github.com/agentsh/agentsh/internal/guard/policy"
 	"github.com/agentsh/agentsh/internal/nowait"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/policy"
-	"github.com/agentsh/agentsh/internal/proc"
 	"github.com/agentsh/agentsh/internal/session"
-	"github.com/agentsh/agentsh/internal/shimdir"
+	"github.com/agentsh/agentsh/internal/shim/launch"
+	"github.com/agentsh/agentsh/internal/shim/shimdir"
 	"github.com/agentsh/agentsh/internal/undo"
 )
 

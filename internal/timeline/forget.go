@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/ui/exit"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // Forget deletes an entry by its id, or a path wherever it is kept. With neither, it deletes all entries

@@ -8,10 +8,10 @@ import (
 
 	"github.com/agentsh/agentsh/internal/checkpoint"
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/effect"
-	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/guard/effect"
+	"github.com/agentsh/agentsh/internal/ui/exit"
+	"github.com/agentsh/agentsh/internal/ui/names"
 	"github.com/agentsh/agentsh/internal/undo"
 )
 

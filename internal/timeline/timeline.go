@@ -13,10 +13,10 @@ import (
 
 	"github.com/agentsh/agentsh/internal/checkpoint"
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/exit"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/names"
 	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/ui/exit"
+	"github.com/agentsh/agentsh/internal/ui/names"
 	"github.com/agentsh/agentsh/internal/undo"
 )
 

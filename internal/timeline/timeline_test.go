@@ -16,7 +16,7 @@ import (
 	"github.com/agentsh/agentsh/internal/checkpoint"
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 	"github.com/agentsh/agentsh/internal/undo"
 )
 

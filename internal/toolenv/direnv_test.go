@@ -7,7 +7,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 // withEnvrc makes an agent whose project has an allowed .envrc.

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/launch"
+	"github.com/agentsh/agentsh/internal/shim/launch"
 )
 
 // limit is how long a tool may hold up a command.

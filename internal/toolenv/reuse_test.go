@@ -11,9 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/proc"
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 func TestWhenAnAnswerIsReused(t *testing.T) {

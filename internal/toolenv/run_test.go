@@ -6,10 +6,10 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/profile"
-	"github.com/agentsh/agentsh/internal/scratch"
-	"github.com/agentsh/agentsh/internal/testcases"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/testcases"
 )
 
 func TestWhichProcessIsTheRun(t *testing.T) {

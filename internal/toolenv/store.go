@@ -14,9 +14,9 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/proc"
 )
 
 // How long a file lasts. A person gets fresh tokens with each new terminal, and an agent should

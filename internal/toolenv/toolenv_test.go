@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/proc"
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 // agent runs its commands in the folder "work" of a throw-away home. Its tools note each run in ~/runs.

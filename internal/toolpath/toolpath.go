@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/shimdir"
+	"github.com/agentsh/agentsh/internal/shim/shimdir"
 )
 
 // NoteOf returns the file in which a terminal of that shell leaves its note. It has three fields, each

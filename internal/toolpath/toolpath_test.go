@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 func TestMissingFoldersComeInThePersonsOrder(t *testing.T) {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/effect"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 )
 
 // The outcomes of an Entry.

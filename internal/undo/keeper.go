@@ -12,9 +12,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/effect"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/guard/effect"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // keeper builds one entry. It first makes the folders and all hard links, which take no

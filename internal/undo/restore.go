@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/effect"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/guard/effect"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // Request asks for an entry to be brought back.

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/effect"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/gitcmd"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 )
 
 // NeedsReview reports whether the entry holds anything that the command may turn out not to lose.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/effect"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 )
 
 // usageName is a file that spares most commands a listing of the store. Its first line

@@ -12,14 +12,14 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/rules"
+	"github.com/agentsh/agentsh/internal/detect/rules"
 )
 
 const layout = `// Code generated from the JSON files by "go generate"; DO NOT EDIT.
 
 package modules
 
-import "github.com/agentsh/agentsh/internal/rules"
+import "github.com/agentsh/agentsh/internal/detect/rules"
 
 const compiledChecksum = %#x
 

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/terminal"
+	"github.com/agentsh/agentsh/internal/testutil/terminal"
 )
 
 var styles = map[string]string{

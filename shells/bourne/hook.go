@@ -3,9 +3,9 @@ package bourne
 import (
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/detect/rules"
 	"github.com/agentsh/agentsh/internal/profile"
-	"github.com/agentsh/agentsh/internal/rules"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 )
 
 // CommandOf returns the text that a shell was given with -c, if all of its arguments are known.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/proc"
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/shells/bourne"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/effect"
-	"github.com/agentsh/agentsh/internal/names"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // HarmToBranches returns the harm if a push would change or delete one of the remote's protected branches, or nil.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/effect"
 	"github.com/agentsh/agentsh/internal/gitcmd"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 )
 
 // harmless are the subcommands that cannot touch the files. git lets no alias hide them.

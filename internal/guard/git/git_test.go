@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/effect"
-	"github.com/agentsh/agentsh/internal/scratch"
+	"github.com/agentsh/agentsh/internal/guard/effect"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 const repository = "git init -q work; cd work; echo 1 | tee a b >/dev/null; echo .env >.gitignore; git add .; git commit -qm first\n"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/effect"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 )
 
 // lastingRefs are the refs that hold a commit for good. A reflog does not, since it expires.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/effect"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 )
 
 var branchSyntax = cmdline.Syntax{Valued: "u", Long: "delete force move copy remotes"}

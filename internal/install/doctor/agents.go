@@ -1,0 +1,47 @@
+package doctor
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/detect/rules"
+	"github.com/agentsh/agentsh/internal/guard/policy"
+	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/shim/shimdir"
+)
+
+// checkAgents names the installed agents that the hook does not reach.
+func (d *Doctor) checkAgents() {
+	for _, m := range d.Config.Catalog.Modules {
+		if m.Reach != rules.ByRun {
+			continue
+		}
+		for _, command := range m.Commands() {
+			if path, err := exec.LookPath(command); err == nil {
+				d.Report(Finding{
+					"agents", Warning, fmt.Sprintf("%s looks like %s, which needs `agentsh run`. %s", path, m.Title(), m.Reason),
+					fmt.Sprintf("add this to your rc file: alias %s='agentsh run %[1]s'", command),
+				})
+				break
+			}
+		}
+	}
+}
+
+// checkRules reports a bad project file or pack, and suggests the packs whose programs are installed.
+func (d *Doctor) checkRules() {
+	g := &policy.Policy{Guard: d.Config.For("").Guard, Dirs: d.Dirs}
+	lists, problems := g.In(places.WorkingDir())
+	if problems != nil {
+		d.Report(Finding{"rules", Fault, strings.ReplaceAll(problems.Error(), "\n", "; "), "correct the file; until then, the rules that can be read hold"})
+	}
+	for _, name := range g.PackNames() {
+		installed := slices.DeleteFunc(g.PackPrograms(name), func(program string) bool { return shimdir.OnPath(program) == "" })
+		if len(installed) > 0 && !slices.ContainsFunc(lists.Packs, func(p config.PackName) bool { return p.Name == name }) {
+			d.Report(Finding{"packs", OK, fmt.Sprintf("%s is off, and has rules for %s; to turn it on, add %q to `packs` under [guard]", name, strings.Join(installed, ", "), name), ""})
+		}
+	}
+}

@@ -1,0 +1,150 @@
+// Package doctor checks an installation, by reading it and by starting the
+// user's real shells as agents do.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/install"
+	"github.com/agentsh/agentsh/internal/ui/names"
+	"github.com/agentsh/agentsh/internal/undo"
+
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/shells"
+)
+
+// The statuses of a Finding. Only a Fault keeps agentsh from doing its job.
+const (
+	OK      = "ok"
+	Warning = "warning"
+	Fault   = "fault"
+)
+
+// Finding is the result of one check.
+type Finding struct {
+	Check  string `json:"check"`
+	Status string `json:"status"`
+	Detail string `json:"detail"`
+	Cure   string `json:"cure,omitempty"`
+}
+
+// Doctor examines the installation that its Planner describes.
+type Doctor struct {
+	*install.Planner
+	Store *undo.Store
+	// Limit is how long a shell may take to start.
+	Limit  time.Duration
+	Report func(Finding)
+}
+
+// Run makes every check. It reads before it starts a shell, which would renew a stale hook.
+func (d *Doctor) Run() {
+	d.checkPath()
+	hookFault := d.Check(shells.All()...)
+	isSetUp := d.IsSetUp()
+	if isSetUp {
+		d.reportHook(hookFault)
+		d.checkBlocks()
+	} else {
+		d.Report(Finding{"setup", Fault, "`agentsh setup` has not been run, so agents that read no rc file are not reached", "run `agentsh setup`"})
+	}
+	d.checkStore()
+	d.checkAgents()
+	d.checkRules()
+	d.checkTmux()
+	d.checkShells(isSetUp)
+}
+
+func (d *Doctor) checkPath() {
+	const check = "PATH"
+	first, err := exec.LookPath("agentsh")
+	switch {
+	case err != nil:
+		d.Report(Finding{check, Warning, "agentsh is not on PATH", "add the folder that holds it, usually ~/.local/bin; the hook works without"})
+	case !files.Same(first, d.Binary):
+		d.Report(Finding{
+			check, Fault, "another agentsh comes first on PATH: " + first,
+			"remove it if it is an old copy, or put the folder of " + d.Binary + " before it",
+		})
+	default:
+		d.Report(Finding{check, OK, first, ""})
+	}
+}
+
+func (d *Doctor) reportHook(err error) {
+	const check, cure = "hook", "run `agentsh setup`"
+	switch {
+	case err == nil:
+		d.Report(Finding{check, OK, "current, in " + d.Dirs.State, ""})
+	case errors.Is(err, fs.ErrNotExist):
+		d.Report(Finding{check, Fault, "there is no hook in " + d.Dirs.State, cure})
+	case errors.Is(err, install.ErrStale):
+		d.Report(Finding{check, Fault, "the hook is stale: " + err.Error(), cure})
+	default:
+		d.Report(Finding{check, Fault, err.Error(), "look at who changed it, delete " + d.Dirs.State + ", and " + cure})
+	}
+}
+
+func (d *Doctor) checkBlocks() {
+	const check = "startup files"
+	changes := d.Plan(false)
+	for _, c := range changes {
+		finding := Finding{check, Fault, "agentsh's lines are missing from " + c.Path, "run `agentsh setup`"}
+		switch {
+		case c.Obstacle != nil:
+			finding.Detail, finding.Cure = c.Path+" "+c.Obstacle.Error(), "do what `agentsh setup` says of it"
+		case c.Top == "":
+			finding.Status, finding.Detail = Warning, c.Path+" has agentsh's lines, but the shell does not read it"
+		case c.Moved:
+			finding.Status, finding.Detail = Warning, "agentsh's lines in "+c.Path+" are misplaced, altered or from an earlier release: they belong at the very top and the very end"
+		}
+		d.Report(finding)
+	}
+	if len(changes) == 0 {
+		d.Report(Finding{check, OK, "every block is in place", ""})
+	}
+}
+
+func (d *Doctor) checkStore() {
+	if err := d.Store.Problem(); err != nil {
+		d.Report(Finding{"undo", Fault, err.Error(), "do what that says; until then, nothing can be brought back"})
+		return
+	}
+	entries, used := d.Store.Size()
+	detail := fmt.Sprintf("%s of at most %s in %d entries", names.Size(used), names.Size(d.Store.MaxSize), entries)
+	if entries > 0 {
+		detail += ", in " + strings.Join(d.Store.Roots(), " and ")
+	}
+	if !d.Store.Enabled {
+		detail = "off; " + detail
+	}
+	d.Report(Finding{"undo", OK, detail, ""})
+}
+
+// checkTmux asks a running server for the variables that it gives new windows.
+func (d *Doctor) checkTmux() {
+	ctx, cancel := context.WithTimeout(context.Background(), d.Limit)
+	defer cancel()
+	out, err := exec.CommandContext(ctx, "tmux", "show-environment", "-g").Output()
+	if err != nil {
+		return
+	}
+	w := proc.Here()
+	w.Env, w.AtTerminal, w.Parent = proc.EnvOf(strings.Split(string(out), "\n")...), func() bool { return true }, 0
+	if verdict := detect.New(&w, &d.Config.Catalog).Verdict(); verdict.IsAgent {
+		d.Report(Finding{
+			"tmux", Warning, fmt.Sprintf("an agent's marker is left in the tmux server (%s), so other tools take its shells for an agent's", verdict.Reason),
+			"restart the server, or run `tmux set-environment -gu NAME` for each marker",
+		})
+		return
+	}
+	d.Report(Finding{"tmux", OK, "the server holds no marker", ""})
+}

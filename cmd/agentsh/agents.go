@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/detect/rules"
-	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
@@ -52,7 +52,7 @@ func describeAgent(m *rules.Module) agentEntry {
 }
 
 func (c *agentsCmd) Run() error {
-	s := session.Load()
+	s := startup.Load()
 	if err := s.Config.Err(); err != nil {
 		return exit.BadInput(err)
 	}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 	"github.com/agentsh/agentsh/internal/ui/names"
-	"github.com/agentsh/agentsh/internal/undo"
 )
 
 type allowCmd struct {
@@ -25,7 +25,7 @@ Examples:
 }
 
 func (c *allowCmd) Run() error {
-	s := session.LoadAtStart()
+	s := startup.LoadAtStart()
 	if err := s.RequirePerson("agentsh allow"); err != nil {
 		return err
 	}
@@ -37,8 +37,8 @@ func (c *allowCmd) Run() error {
 	if err != nil {
 		return badID(err)
 	}
-	if e.Outcome != undo.Refused {
-		return exit.BadInput(fmt.Errorf("entry %s is no refusal; %w", e.ID, undo.ErrNoEntry))
+	if e.Outcome != keep.Refused {
+		return exit.BadInput(fmt.Errorf("entry %s is no refusal; %w", e.ID, keep.ErrNoEntry))
 	}
 	fmt.Printf("At %s, %s was refused `%s` in %s:\n  %s.\n", e.Time.Local().Format("Jan 2 15:04"), names.Show(e.Agent), names.Show(cmp.Or(e.Words, e.Command)),
 		shorten(string(e.Dir), "", s.Dirs), names.Show(e.Why))
@@ -51,6 +51,6 @@ func (c *allowCmd) Run() error {
 	if err := e.Approve(); err != nil {
 		return err
 	}
-	fmt.Printf("The agent can run the same command in the same folder once, within %.0f minutes.\n", undo.ApprovalLasts.Minutes())
+	fmt.Printf("The agent can run the same command in the same folder once, within %.0f minutes.\n", keep.ApprovalLasts.Minutes())
 	return nil
 }

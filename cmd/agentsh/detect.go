@@ -5,7 +5,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/detect/rules"
-	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
@@ -25,7 +25,7 @@ Examples:
 }
 
 func (c *detectCmd) Run() error {
-	s := session.Load()
+	s := startup.Load()
 	if err := s.Problems(); err != nil {
 		return exit.BadInput(err)
 	}

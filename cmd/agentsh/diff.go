@@ -8,9 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/session"
-	"github.com/agentsh/agentsh/internal/timeline"
+	"github.com/agentsh/agentsh/internal/startup"
 )
 
 // inFolder is the flag of the commands that work on a project.
@@ -49,7 +49,7 @@ Examples:
 }
 
 func (c *diffCmd) Run() error {
-	s := session.LoadAtStart()
+	s := startup.LoadAtStart()
 	t := s.Timeline()
 	dir, err := c.dir()
 	if err != nil {
@@ -83,25 +83,25 @@ type fileChange struct {
 	Note    string `json:"note,omitempty"`
 }
 
-func changesAsJSON(list []timeline.FileChange) []fileChange {
+func changesAsJSON(list []history.FileChange) []fileChange {
 	changes := []fileChange{}
 	for _, f := range list {
-		changes = append(changes, fileChange{f.Path, timeline.Letter(f.Change), f.Added, f.Removed, f.Note})
+		changes = append(changes, fileChange{f.Path, history.Letter(f.Change), f.Added, f.Removed, f.Note})
 	}
 	return changes
 }
 
-func (f patchFlags) print(out *screen, list []timeline.FileChange) {
+func (f patchFlags) print(out *screen, list []history.FileChange) {
 	if f.Stat {
 		printStat(out, list)
 		return
 	}
 	if !out.isTerminal {
-		timeline.WritePatch(out, list)
+		history.WritePatch(out, list)
 		return
 	}
 	var patch bytes.Buffer
-	timeline.WritePatch(&patch, list)
+	history.WritePatch(&patch, list)
 	inHeader := false
 	for line := range strings.Lines(patch.String()) {
 		inHeader = line[0] == 'd' || inHeader && line[0] != '@'
@@ -113,13 +113,13 @@ func (f patchFlags) print(out *screen, list []timeline.FileChange) {
 	}
 }
 
-func printStat(out *screen, list []timeline.FileChange) {
+func printStat(out *screen, list []history.FileChange) {
 	width, added, removed := 0, 0, 0
 	for _, f := range list {
 		width = max(width, min(utf8.RuneCountInString(pathOf(f.Change)), 50))
 	}
 	for _, f := range list {
-		letter, size := timeline.Letter(f.Change), out.paint(faint, f.Note)
+		letter, size := history.Letter(f.Change), out.paint(faint, f.Note)
 		if f.Note == "" {
 			size = out.paint(green, fmt.Sprint("+", f.Added)) + " " + out.paint(red, fmt.Sprint("-", f.Removed))
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/install/doctor"
-	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
@@ -27,7 +27,7 @@ Examples:
 }
 
 func (c *doctorCmd) Run() error {
-	s := session.Load()
+	s := startup.Load()
 	if c.Report {
 		return printJSON(doctor.Observe(s.Verdict()))
 	}

@@ -9,11 +9,11 @@ import (
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/session"
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 
-	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 )
 
 type explainCmd struct{}
@@ -28,7 +28,7 @@ Examples:
 }
 
 func (explainCmd) Run() error {
-	s := session.Load()
+	s := startup.Load()
 	if err := s.Problems(); err != nil {
 		return exit.BadInput(err)
 	}
@@ -83,7 +83,7 @@ func ancestors(chain *detect.Chain) (lines []string) {
 	return lines
 }
 
-func shellGets(s *session.Session, verdict detect.Verdict) []string {
+func shellGets(s *startup.Session, verdict detect.Verdict) []string {
 	var reach []string
 	for _, r := range s.Hooks().Reach(verdict.ID, nil) {
 		reach = append(reach, r.Variable+", so that the hook reaches the agents started from it")

@@ -8,8 +8,8 @@ import (
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/guard"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/session"
 	"github.com/agentsh/agentsh/internal/shim"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
@@ -29,7 +29,7 @@ Examples:
 }
 
 func (c *guardCmd) Run() error {
-	s := session.LoadAtStart()
+	s := startup.LoadAtStart()
 	p := s.Policy(s.Verdict().ID)
 	lists, problems := p.In(places.WorkingDir())
 	warn(errors.Join(s.Config.Err(), problems))

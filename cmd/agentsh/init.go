@@ -3,7 +3,7 @@ package main
 import (
 	"os"
 
-	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/shells"
 )
 
@@ -22,9 +22,9 @@ Examples:
     agentsh init pwsh | Out-String | Invoke-Expression`
 }
 
-func (c *initCmd) Run() error { return printScript(session.Request{Shell: shells.Named(c.Shell)}) }
+func (c *initCmd) Run() error { return printScript(startup.Request{Shell: shells.Named(c.Shell)}) }
 
-func printScript(r session.Request) error {
-	_, err := os.Stdout.WriteString(session.ScriptFor(r))
+func printScript(r startup.Request) error {
+	_, err := os.Stdout.WriteString(startup.ScriptFor(r))
 	return err
 }

@@ -5,11 +5,11 @@ import (
 	"math"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/history"
+	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/session"
-	"github.com/agentsh/agentsh/internal/timeline"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
-	"github.com/agentsh/agentsh/internal/undo"
 )
 
 type logCmd struct {
@@ -42,7 +42,7 @@ type logEntry struct {
 	Script  bool     `json:"script"`
 }
 
-func logEntryOf(e *undo.Entry) logEntry {
+func logEntryOf(e *keep.Entry) logEntry {
 	return logEntry{e.ID, e.Time.Format(time.RFC3339), e.Agent, string(e.Dir), e.Command, e.Outcome, e.AllPaths(), e.Bytes, e.Script}
 }
 
@@ -56,13 +56,13 @@ type logStep struct {
 	Partial bool     `json:"partial"`
 }
 
-func logStepOf(w timeline.Worked) logStep {
+func logStepOf(w history.Worked) logStep {
 	return logStep{w.ID, w.Time.Format(time.RFC3339), w.Agent, w.Project, w.Command, w.Paths(), w.Missed > 0}
 }
 
 func (c *logCmd) Run() error {
 	const oneScreen = 18
-	q := timeline.Query{Most: oneScreen, WithScripts: c.Scripts}
+	q := history.Query{Most: oneScreen, WithScripts: c.Scripts}
 	if c.Number != nil {
 		q.Most = *c.Number
 	} else if c.JSON {
@@ -71,12 +71,12 @@ func (c *logCmd) Run() error {
 	if q.Most < 0 {
 		return exit.BadInput(errors.New("-n needs a number that is not negative"))
 	}
-	s := session.LoadAtStart()
+	s := startup.LoadAtStart()
 	t, dir := s.Timeline(), places.WorkingDir()
 	s.Prune(t)
 	if c.Path != "" {
-		q.Path = timeline.Resolve(dir, c.Path)
-		dir = timeline.FolderOf(q.Path)
+		q.Path = history.Resolve(dir, c.Path)
+		dir = history.FolderOf(q.Path)
 	}
 	if !c.All || c.Path != "" {
 		q.Project = t.Checkpoints.ProjectOf(dir)
@@ -94,7 +94,7 @@ func (c *logCmd) Run() error {
 	return errors.Join(table.show(), problem)
 }
 
-func printLogAsJSON(t *timeline.Timeline, q timeline.Query, hasProblem bool) error {
+func printLogAsJSON(t *history.Timeline, q history.Query, hasProblem bool) error {
 	listing, entries, steps := t.Entries.List(q.Most, false), []logEntry{}, []logStep{}
 	warn(listing.Damage)
 	for _, e := range listing.Entries {

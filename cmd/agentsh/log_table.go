@@ -7,25 +7,25 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agentsh/agentsh/internal/checkpoint"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/timeline"
 	"github.com/agentsh/agentsh/internal/ui/names"
-	"github.com/agentsh/agentsh/internal/undo"
 )
 
 // logTable prints the rows of a project, or of all for "".
 type logTable struct {
 	*screen
-	*timeline.Timeline
+	*history.Timeline
 	project string
 }
 
 // cell is a part of a row's last column.
 type cell struct{ colour, mark, text string }
 
-func (t logTable) print(log timeline.Log) {
+func (t logTable) print(log history.Log) {
 	if len(log.Rows)+log.ByScripts == 0 && !log.HasMore {
 		t.linef("No agent has worked here lately. `agentsh log --all` shows every project.")
 		return
@@ -59,7 +59,7 @@ func (t logTable) print(log timeline.Log) {
 }
 
 // columnsOf returns the id, the time, the agent, the folder and the command.
-func (t logTable) columnsOf(row timeline.Row) []string {
+func (t logTable) columnsOf(row history.Row) []string {
 	var id, agent, command, folder string
 	if row.Entry != nil {
 		id, agent, command = row.Entry.ID, row.Entry.Agent, row.Entry.Command
@@ -88,9 +88,9 @@ func (t logTable) widthsOf(lines [][]string) (widths [5]int, used int) {
 	return widths, used
 }
 
-func (t logTable) cellsOf(row timeline.Row) (cells []cell) {
+func (t logTable) cellsOf(row history.Row) (cells []cell) {
 	if e := row.Entry; e != nil {
-		cells = []cell{{map[string]string{undo.Kept: green}[e.Outcome], e.Outcome, ""}}
+		cells = []cell{{map[string]string{keep.Kept: green}[e.Outcome], e.Outcome, ""}}
 		cells[0].colour = cmp.Or(cells[0].colour, red)
 		for _, path := range e.AllPaths() {
 			cells = append(cells, cell{text: shorten(path, cmp.Or(t.project, string(e.Dir)), t.Dirs)})
@@ -98,7 +98,7 @@ func (t logTable) cellsOf(row timeline.Row) (cells []cell) {
 		return cells
 	}
 	for _, c := range row.Step.Changes {
-		cells = append(cells, cell{colourOfLetter[timeline.Letter(c)], timeline.Letter(c), pathOf(c)})
+		cells = append(cells, cell{colourOfLetter[history.Letter(c)], history.Letter(c), pathOf(c)})
 	}
 	switch {
 	case row.Built > 0:

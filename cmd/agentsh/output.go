@@ -2,7 +2,7 @@ package main
 
 import (
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
@@ -20,7 +20,7 @@ Examples:
 }
 
 func (c *outputCmd) Run() error {
-	s := session.Load()
+	s := startup.Load()
 	if err := s.Config.Err(); err != nil {
 		return exit.BadInput(err)
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/detect/rules"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
@@ -26,7 +26,7 @@ func (*providersCmd) Help() string {
 }
 
 func (c *providersCmd) Run() error {
-	s := session.Load()
+	s := startup.Load()
 	if err := s.Config.Err(); err != nil {
 		return exit.BadInput(err)
 	}

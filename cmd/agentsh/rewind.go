@@ -6,10 +6,10 @@ import (
 	"os"
 	"time"
 
-	"github.com/agentsh/agentsh/internal/checkpoint"
 	"github.com/agentsh/agentsh/internal/detect/proc"
-	"github.com/agentsh/agentsh/internal/session"
-	"github.com/agentsh/agentsh/internal/timeline"
+	"github.com/agentsh/agentsh/internal/history"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
@@ -34,13 +34,13 @@ Examples:
 }
 
 func (c *rewindCmd) Run() error {
-	s := session.LoadAtStart()
+	s := startup.LoadAtStart()
 	t := s.Timeline()
 	dir, err := c.dir()
 	if err != nil {
 		return err
 	}
-	order := timeline.Order{Command: "agentsh rewind", Agent: s.Verdict().Name, DryRun: c.DryRun}
+	order := history.Order{Command: "agentsh rewind", Agent: s.Verdict().Name, DryRun: c.DryRun}
 	if order.To, err = realFolder(c.To); err != nil {
 		return exit.BadInput(err)
 	}
@@ -71,7 +71,7 @@ func (c *rewindCmd) Run() error {
 	return carryOut(s, t, rewind, order)
 }
 
-func carryOut(s *session.Session, t *timeline.Timeline, rewind checkpoint.Rewind, order timeline.Order) error {
+func carryOut(s *startup.Session, t *history.Timeline, rewind checkpoint.Rewind, order history.Order) error {
 	progress := &progress{last: time.Now()}
 	rewind.Progress = progress.show
 	outcome, err := t.Rewind(rewind, order)
@@ -81,8 +81,8 @@ func carryOut(s *session.Session, t *timeline.Timeline, rewind checkpoint.Rewind
 	return err
 }
 
-func printOutcome(out *screen, t *timeline.Timeline, r checkpoint.Rewind, order timeline.Order, o *timeline.Outcome, isWhole bool) {
-	changes, where := timeline.Files(o.Changes), t.Show(cmp.Or(order.To, r.To.Project))
+func printOutcome(out *screen, t *history.Timeline, r checkpoint.Rewind, order history.Order, o *history.Outcome, isWhole bool) {
+	changes, where := history.Files(o.Changes), t.Show(cmp.Or(order.To, r.To.Project))
 	moment := fmt.Sprintf("before step %s (%s)", r.To.ID, r.To.Time.Local().Format("Jan 2 15:04"))
 	switch {
 	case len(changes) == 0 && isWhole:
@@ -99,7 +99,7 @@ func printOutcome(out *screen, t *timeline.Timeline, r checkpoint.Rewind, order 
 		most = len(changes)
 	}
 	for _, c := range changes[:min(most, len(changes))] {
-		out.linef("  %s %s", out.paint(colourOfLetter[timeline.Letter(c)], timeline.Letter(c)), pathOf(c))
+		out.linef("  %s %s", out.paint(colourOfLetter[history.Letter(c)], history.Letter(c)), pathOf(c))
 	}
 	if len(changes) > most {
 		out.linef("  and %d more", len(changes)-most)

@@ -1,6 +1,6 @@
 package main
 
-import "github.com/agentsh/agentsh/internal/session"
+import "github.com/agentsh/agentsh/internal/startup"
 
 type runCmd struct {
 	Shell   string   `placeholder:"SHELL" help:"The shell for its commands, such as bash, if it goes by $SHELL."`
@@ -21,5 +21,5 @@ func (c *runCmd) Run() error {
 	if err != nil {
 		return err
 	}
-	return session.Load().Run(argv, c.Shell, warn)
+	return startup.Load().Run(argv, c.Shell, warn)
 }

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/agentsh/agentsh/internal/detect/proc"
-	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/startup"
 )
 
 // screen collects a command's output. On a person's terminal that gets colour, a width and a pager.
@@ -24,7 +24,7 @@ type screen struct {
 	width, height int
 }
 
-func newScreen(s *session.Session) *screen {
+func newScreen(s *startup.Session) *screen {
 	out := &screen{isTerminal: proc.IsTerminal(os.Stdout)}
 	if out.isPersons = out.isTerminal && !s.Verdict().IsAgent; out.isPersons {
 		out.hasColour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"

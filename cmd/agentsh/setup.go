@@ -13,9 +13,9 @@ import (
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/install"
-	"github.com/agentsh/agentsh/internal/profile"
-	"github.com/agentsh/agentsh/internal/session"
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
+	"github.com/agentsh/agentsh/internal/startup"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
@@ -36,7 +36,7 @@ Examples:
     agentsh setup --remove --yes`
 }
 
-func plannerOf(s *session.Session) (*install.Planner, error) {
+func plannerOf(s *startup.Session) (*install.Planner, error) {
 	if s.Dirs.Home == "" {
 		return nil, errors.New("HOME is not set, so there are no startup files")
 	}
@@ -44,7 +44,7 @@ func plannerOf(s *session.Session) (*install.Planner, error) {
 }
 
 func (c *setupCmd) Run() error {
-	s := session.Load()
+	s := startup.Load()
 	planner, err := plannerOf(s)
 	if err != nil {
 		return err
@@ -102,7 +102,7 @@ func (c *setupCmd) Run() error {
 	return nil
 }
 
-func showDropped(s *session.Session, planner *install.Planner) {
+func showDropped(s *startup.Session, planner *install.Planner) {
 	agent := profile.Identify(s.Config, detect.Verdict{}, s.Dirs)
 	for _, file := range planner.StartupFiles() {
 		// .profile often sources .bashrc, which has a line of its own.

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history"
+	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/session"
-	"github.com/agentsh/agentsh/internal/timeline"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/names"
-	"github.com/agentsh/agentsh/internal/undo"
 )
 
 type showCmd struct {
@@ -27,7 +27,7 @@ func (*showCmd) Help() string {
 }
 
 func (c *showCmd) Run() error {
-	s := session.LoadAtStart()
+	s := startup.LoadAtStart()
 	t, out := s.Timeline(), newScreen(s)
 	step, entry, err := t.Find(c.ID)
 	if err != nil {
@@ -44,13 +44,13 @@ func (c *showCmd) Run() error {
 	if !files.Within(dir, step.Project) {
 		dir = step.Project
 	}
-	scope, err := timeline.Scope(step.Project, dir, c.Paths)
+	scope, err := history.Scope(step.Project, dir, c.Paths)
 	if err != nil {
 		return err
 	}
 	patch := t.PatchOf(step, t.After(step), scope)
 	if c.JSON {
-		worked := timeline.Worked{Step: step, Changes: timeline.Files(timeline.Known(slices.Clone(patch.Changes)))}
+		worked := history.Worked{Step: step, Changes: history.Files(history.Known(slices.Clone(patch.Changes)))}
 		return printJSON(map[string]any{"step": logStepOf(worked), "changes": changesAsJSON(patch.Each())})
 	}
 	printHeading(out, "step "+step.ID, step.Time, step.Agent, t.Show(step.Project), step.Command)
@@ -68,13 +68,13 @@ func printHeading(out *screen, id string, at time.Time, agent, where, command st
 	out.linef("    %s", out.paint(bold, names.Show(command)))
 }
 
-func printEntry(out *screen, t *timeline.Timeline, e *undo.Entry) {
+func printEntry(out *screen, t *history.Timeline, e *keep.Entry) {
 	printHeading(out, "entry "+e.ID, e.Time, e.Agent, t.Show(string(e.Dir)), cmp.Or(e.Words, e.Command))
 	paths := e.AllPaths()
 	switch e.Outcome {
-	case undo.Refused:
+	case keep.Refused:
 		out.linef("It was refused: %s.\n`agentsh allow %s` lets it through once.", names.Show(e.Why), e.ID)
-	case undo.NotKept:
+	case keep.NotKept:
 		out.linef("This was not kept: %s.", names.Show(e.Why))
 	default:
 		paths = e.Contents()

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
@@ -26,7 +26,7 @@ func (*statusCmd) Help() string {
 }
 
 func (c *statusCmd) Run() error {
-	s := session.LoadAtStart()
+	s := startup.LoadAtStart()
 	dir, err := c.dir()
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ type momentsCmd struct{}
 
 func (momentsCmd) Run() error {
 	const most = 30
-	t, words := session.LoadAtStart().Timeline(), []string{"start"}
+	t, words := startup.LoadAtStart().Timeline(), []string{"start"}
 	for _, step := range t.Checkpoints.Steps(t.Checkpoints.ProjectOf(places.WorkingDir()), most) {
 		words = append(words, step.ID)
 	}

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history"
+	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/session"
-	"github.com/agentsh/agentsh/internal/timeline"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 	"github.com/agentsh/agentsh/internal/ui/names"
-	"github.com/agentsh/agentsh/internal/undo"
 )
 
 type undoCmd struct {
@@ -36,14 +36,14 @@ Examples:
 
 // badID makes an id that names no entry end the program as bad usage does.
 func badID(err error) error {
-	if errors.Is(err, undo.ErrNoEntry) {
+	if errors.Is(err, keep.ErrNoEntry) {
 		return exit.BadInput(err)
 	}
 	return err
 }
 
 func (c *undoCmd) Run() error {
-	s := session.LoadAtStart()
+	s := startup.LoadAtStart()
 	if c.Forget {
 		return c.forget(s)
 	}
@@ -51,7 +51,7 @@ func (c *undoCmd) Run() error {
 	if err != nil {
 		return exit.BadInput(err)
 	}
-	t, order := s.Timeline(), timeline.Order{Command: "agentsh undo", Agent: s.Verdict().Name, To: to, DryRun: c.DryRun}
+	t, order := s.Timeline(), history.Order{Command: "agentsh undo", Agent: s.Verdict().Name, To: to, DryRun: c.DryRun}
 	rewind, id, err := t.Undoing(c.ID, places.WorkingDir(), order)
 	if err != nil {
 		return err
@@ -59,14 +59,14 @@ func (c *undoCmd) Run() error {
 	if rewind.To != nil {
 		return carryOut(s, t, rewind, order)
 	}
-	result, err := t.Entries.Restore(undo.Request{ID: id, Dir: places.WorkingDir(), Agent: order.Agent, To: to, DryRun: c.DryRun})
+	result, err := t.Entries.Restore(keep.Request{ID: id, Dir: places.WorkingDir(), Agent: order.Agent, To: to, DryRun: c.DryRun})
 	if result != nil {
 		c.print(result, err == nil, s.Dirs)
 	}
 	return badID(err)
 }
 
-func (c *undoCmd) print(r *undo.Result, whole bool, dirs places.Dirs) {
+func (c *undoCmd) print(r *keep.Result, whole bool, dirs places.Dirs) {
 	e := r.Entry
 	about := fmt.Sprintf("`%s` destroyed at %s (entry %s)", names.Show(e.Command), e.Time.Local().Format("Jan 2 15:04"), e.ID)
 	if e.Step != "" {
@@ -121,7 +121,7 @@ func printPaths(heading string, paths []string, dirs places.Dirs) {
 	}
 }
 
-func (c *undoCmd) forget(s *session.Session) error {
+func (c *undoCmd) forget(s *startup.Session) error {
 	if err := s.RequirePerson("agentsh undo --forget"); err != nil {
 		return err
 	}

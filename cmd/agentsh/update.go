@@ -11,8 +11,8 @@ import (
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/install/update"
-	"github.com/agentsh/agentsh/internal/session"
 	"github.com/agentsh/agentsh/internal/shim/launch"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 
 	"github.com/agentsh/agentsh/internal/detect/proc"
@@ -67,10 +67,10 @@ func setAutoUpdate(on bool) error {
 	if _, err := findUpdater(); err != nil && on {
 		return err
 	}
-	if err := config.SetAutoUpdate(session.Load().Dirs.Config, on); err != nil {
+	if err := config.SetAutoUpdate(startup.Load().Dirs.Config, on); err != nil {
 		return exit.BadInput(err)
 	}
-	s := session.Load()
+	s := startup.Load()
 	// The hook holds the setting. If it cannot be written, there is none.
 	_, _ = s.Hooks().Refresh(shells.All()[0])
 	if on {
@@ -82,7 +82,7 @@ func setAutoUpdate(on bool) error {
 }
 
 func updateAtStart() error {
-	s := session.Load()
+	s := startup.Load()
 	if !proc.IsTerminal(os.Stderr) || s.Verdict().IsAgent {
 		return nil
 	}

@@ -14,10 +14,10 @@ import (
 	"github.com/agentsh/agentsh/internal/nowait"
 	"github.com/agentsh/agentsh/internal/nowait/relay"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/profile"
-	"github.com/agentsh/agentsh/internal/session"
 	"github.com/agentsh/agentsh/internal/shim"
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
+	"github.com/agentsh/agentsh/internal/startup"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 	"github.com/agentsh/agentsh/shells"
 )
 
@@ -71,7 +71,7 @@ func byName(argv []string) func() error {
 }
 
 func helpers() nowait.Helpers {
-	s := session.LoadAtStart()
+	s := startup.LoadAtStart()
 	return nowait.Helpers{Detector: s.Detector, Config: s.Config}
 }
 
@@ -90,7 +90,7 @@ func byWire(args []string) func() error {
 	case args[0] == "relay":
 		return wiredRelay(rest)
 	case args[0] == "upkeep" && len(rest) > 0:
-		return func() error { return session.Upkeep(rest) }
+		return func() error { return startup.Upkeep(rest) }
 	case args[0] == "output" && (len(rest) == 0 || len(rest) == 1 && rest[0] == "--json"):
 		return (&outputCmd{JSON: len(rest) == 1}).Run
 	}
@@ -101,7 +101,7 @@ func wiredInit(args []string) func() error {
 	if len(args) == 0 || shells.Named(args[0]) == nil {
 		return nil
 	}
-	r := session.Request{Shell: shells.Named(args[0]), Input: os.Stdin}
+	r := startup.Request{Shell: shells.Named(args[0]), Input: os.Stdin}
 	for _, arg := range args[1:] {
 		switch flag, value, _ := strings.Cut(arg, "="); flag {
 		case "--hook":
@@ -109,9 +109,9 @@ func wiredInit(args []string) func() error {
 		case "--config-dir":
 			r.ConfigDir = value
 		case "--at":
-			r.At = session.Place(value)
+			r.At = startup.Place(value)
 		case "--again":
-			r.Again = session.Reason(value)
+			r.Again = startup.Reason(value)
 		case "--pid":
 			r.PID, _ = strconv.Atoi(value)
 		case "--flags":
@@ -135,10 +135,10 @@ func wiredRelay(args []string) func() error {
 	pid, _ := strconv.Atoi(args[2])
 	switch shell, canRedirect := shells.Named(args[1]).(shells.Redirector); {
 	case args[0] == "serve":
-		return func() error { session.ServeRelay(args[1], pid); return nil }
+		return func() error { startup.ServeRelay(args[1], pid); return nil }
 	case args[0] == "start" && canRedirect:
 		return func() error {
-			_, err := io.WriteString(os.NewFile(4, "script"), session.LoadAtStart().StartRelay(shell, pid))
+			_, err := io.WriteString(os.NewFile(4, "script"), startup.LoadAtStart().StartRelay(shell, pid))
 			return err
 		}
 	}
@@ -165,7 +165,7 @@ func wiredGuard(args []string) func() error {
 		}
 		dirs := places.LocateAtStart(os.LookupEnv)
 		dirs.Config = configDir
-		s, c := session.LoadFrom(dirs), cmdline.Command{Dir: places.WorkingDir(), Argv: argv}
+		s, c := startup.LoadFrom(dirs), cmdline.Command{Dir: places.WorkingDir(), Argv: argv}
 		if way != "--admit" && way != "--keep" {
 			return shim.Judge(s, agent, c)
 		}

@@ -21,9 +21,9 @@ import (
 	"github.com/agentsh/agentsh/internal/guard/policy"
 	"github.com/agentsh/agentsh/internal/nowait"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
-	"github.com/agentsh/agentsh/internal/toolpath"
+	"github.com/agentsh/agentsh/internal/startup/profile"
+	"github.com/agentsh/agentsh/internal/startup/toolpath"
 	"github.com/agentsh/agentsh/shells"
 )
 

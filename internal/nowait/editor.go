@@ -12,8 +12,8 @@ import (
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/gitcmd"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/internal/shim/launch"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )

@@ -15,8 +15,8 @@ import (
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 )
 
 // A program takes the end of its input for "nobody is here", as it does in CI. A shell

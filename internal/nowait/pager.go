@@ -6,8 +6,8 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/profile"
 	"github.com/agentsh/agentsh/internal/shim/launch"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 )
 
 // Helpers are the programs that an agent's variables name in the place of a person's.

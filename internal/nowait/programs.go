@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 )
 
 // Cure is how a program is run so that it does not wait for a person. The zero

@@ -16,41 +16,41 @@ import (
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/guard"
 	"github.com/agentsh/agentsh/internal/guard/effect"
-	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 	"github.com/agentsh/agentsh/internal/ui/names"
-	"github.com/agentsh/agentsh/internal/undo"
 )
 
 // admission is one command on its way past the guard.
 type admission struct {
-	*session.Session
+	*startup.Session
 	command cmdline.Command
-	store   *undo.Store
+	store   *keep.Store
 	// entry is the start of each record that the command gets.
-	entry undo.Entry
+	entry keep.Entry
 	// isApproved: a person has let it through.
 	isApproved bool
 	*guard.Case
 }
 
-func newAdmission(s *session.Session, agent string, caller detect.Caller, c cmdline.Command) *admission {
+func newAdmission(s *startup.Session, agent string, caller detect.Caller, c cmdline.Command) *admission {
 	g := &guard.Guard{Policy: s.Policy(agent), ForScript: caller == detect.Script}
 	return &admission{
 		Session: s, command: c, store: s.Store(), Case: g.Examine(c),
-		entry:      undo.Entry{Agent: agent, Dir: effect.Path(c.Dir), Script: g.ForScript},
+		entry:      keep.Entry{Agent: agent, Dir: effect.Path(c.Dir), Script: g.ForScript},
 		isApproved: os.Getenv(envvar.Judged) == c.Argv[0],
 	}
 }
 
 // Judge logs and returns the refusal of an agent's command, unless the user has approved it.
-func Judge(s *session.Session, agent string, c cmdline.Command) error {
+func Judge(s *startup.Session, agent string, c cmdline.Command) error {
 	a := newAdmission(s, agent, detect.Agent, c)
 	return a.refuse(a.Refusal())
 }
 
 // Admit refuses a command, or keeps what it is about to destroy.
-func Admit(s *session.Session, agent string, caller detect.Caller, c cmdline.Command) (*undo.Keeping, error) {
+func Admit(s *startup.Session, agent string, caller detect.Caller, c cmdline.Command) (*keep.Keeping, error) {
 	a := newAdmission(s, agent, caller, c)
 	if err := a.refuse(a.Refusal()); err != nil || !a.store.Enabled {
 		return nil, err
@@ -87,8 +87,8 @@ func (a *admission) refuse(refusal *guard.Refusal) error {
 		return nil
 	}
 	entry := a.entry
-	entry.Command, entry.Outcome, entry.Why = refusal.Command, undo.Refused, refusal.Loss
-	entry.Fingerprint = undo.Fingerprint(a.command.Dir, a.command.Argv)
+	entry.Command, entry.Outcome, entry.Why = refusal.Command, keep.Refused, refusal.Loss
+	entry.Fingerprint = keep.Fingerprint(a.command.Dir, a.command.Argv)
 	if a.isApproved = a.store.TakeApproval(entry.Fingerprint); a.isApproved {
 		program, _, _ := strings.Cut(refusal.Command, " ")
 		return os.Setenv(envvar.Judged, program)
@@ -104,7 +104,7 @@ func (a *admission) refuse(refusal *guard.Refusal) error {
 }
 
 // Refuse turns a refusal that has no entry, unless it is nil, into the program's outcome.
-func Refuse(s *session.Session, refusal *guard.Refusal) error {
+func Refuse(s *startup.Session, refusal *guard.Refusal) error {
 	if refusal == nil {
 		return nil
 	}

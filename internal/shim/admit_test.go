@@ -9,20 +9,20 @@ import (
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/session"
+	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
 func admit(h *scratch.Home, caller detect.Caller, line string) error {
-	_, err := Admit(session.Load(), "test", caller, cmdline.Command{Dir: h.Dir, Argv: strings.Fields(line)})
+	_, err := Admit(startup.Load(), "test", caller, cmdline.Command{Dir: h.Dir, Argv: strings.Fields(line)})
 	return err
 }
 
 func TestARefusalIsLoggedAndAnApprovalLiftsItOnce(t *testing.T) {
 	h := scratch.New(t, "mkdir Documents; echo 1 >Documents/a").Adopt()
 	err := admit(h, detect.Agent, "rm -rf Documents")
-	refusal, _ := session.Load().Store().NewestRefusal()
+	refusal, _ := startup.Load().Store().NewestRefusal()
 	scratch.Fails(t, err, "refused `rm -r`", "agentsh allow "+refusal.ID)
 	scratch.Equal(t, "what a person is shown", refusal.Words, "rm -rf Documents")
 	scratch.Equal(t, "the error of approving", refusal.Approve(), nil)

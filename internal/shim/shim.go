@@ -18,12 +18,12 @@ import (
 	"github.com/agentsh/agentsh/internal/guard"
 	"github.com/agentsh/agentsh/internal/guard/git"
 	"github.com/agentsh/agentsh/internal/guard/policy"
+	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/nowait"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/session"
 	"github.com/agentsh/agentsh/internal/shim/launch"
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
-	"github.com/agentsh/agentsh/internal/undo"
+	"github.com/agentsh/agentsh/internal/startup"
 )
 
 // IsShim reports whether a process with this argv[0] was started through a shim.
@@ -45,7 +45,7 @@ func Run(call shimdir.Call, args []string) error {
 	if needsNothing && !mayHaveRule(c) {
 		return real.start()
 	}
-	s := session.LoadAtStart()
+	s := startup.LoadAtStart()
 	agent := s.AgentInCharge()
 	// Only a rule can stop this command, and looking at the ancestors takes longer than at the rules.
 	if needsNothing && (&guard.Guard{Policy: s.Policy(agent)}).Examine(c).Refusal() == nil {
@@ -69,7 +69,7 @@ func Run(call shimdir.Call, args []string) error {
 // takeOverFromRun serves a harness that passes on PATH and little else. The variables
 // that `agentsh run` has given it are still to be read in its own process.
 func takeOverFromRun() {
-	for _, entry := range session.LoadFrom(places.Dirs{}).EnvironOfRun() {
+	for _, entry := range startup.LoadFrom(places.Dirs{}).EnvironOfRun() {
 		if name, value, _ := strings.Cut(entry, "="); name == envvar.Detected || strings.HasPrefix(name, envvar.Prefix) {
 			_ = os.Setenv(name, value)
 		}
@@ -96,7 +96,7 @@ func reachGitsScripts(c cmdline.Command) {
 }
 
 // cureFor returns how to keep a program from waiting, unless someone can answer it.
-func cureFor(s *session.Session, agent string, c cmdline.Command) nowait.Cure {
+func cureFor(s *startup.Session, agent string, c cmdline.Command) nowait.Cure {
 	cure := nowait.CureFor(c)
 	switch {
 	case cure.IsZero() || slices.Contains(s.Config.For(agent).Keep, c.Program()):
@@ -120,12 +120,12 @@ type realProgram struct {
 	call shimdir.Call
 	args []string
 	cure nowait.Cure
-	kept *undo.Keeping
+	kept *keep.Keeping
 }
 
 func (r realProgram) start() error {
 	name := r.call.Name()
-	program, env := r.call.Next(func(pid int) bool { return session.LoadFrom(places.Dirs{}).WrappedBy(pid) })
+	program, env := r.call.Next(func(pid int) bool { return startup.LoadFrom(places.Dirs{}).WrappedBy(pid) })
 	if program == "" {
 		return launch.NotFound(name)
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/detect/proc"
-	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/detect/rules"
-	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 

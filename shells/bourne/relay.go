@@ -1,7 +1,7 @@
 package bourne
 
 import (
-	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/places"
-	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )
 

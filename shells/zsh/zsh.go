@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 	"github.com/agentsh/agentsh/shells/bourne"
 	"github.com/agentsh/agentsh/shells/internal/script"
 )

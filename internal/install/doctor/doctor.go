@@ -13,9 +13,9 @@ import (
 
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/install"
 	"github.com/agentsh/agentsh/internal/ui/names"
-	"github.com/agentsh/agentsh/internal/undo"
 
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/shells"
@@ -39,7 +39,7 @@ type Finding struct {
 // Doctor examines the installation that its Planner describes.
 type Doctor struct {
 	*install.Planner
-	Store *undo.Store
+	Store *keep.Store
 	// Limit is how long a shell may take to start.
 	Limit  time.Duration
 	Report func(Finding)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/detect/proc"
-	"github.com/agentsh/agentsh/internal/profile"
+	"github.com/agentsh/agentsh/internal/startup/profile"
 )
 
 // Language has the placeholders that mean the same in every shell.

@@ -1,0 +1,306 @@
+// Package keep keeps what an agent's command is about to destroy, and brings it back.
+//
+// The store is the folder undo/v1 in the state folder, 1 being the format. Each
+// entry is a folder TIME-ID-SIZE in it, which holds
+//
+//	entry.json   an Entry
+//	manifest     the size and the checksum of each file, unless release 278f7e8 made the entry
+//	0, 1, ...    the file, link or tree of each of its paths
+//	git0, ...    a pack of git's objects for each of its repositories
+//
+// An entry is built under a name that starts with a dot, and then renamed. So
+// whatever ends a process, the others see a whole entry or none, without a lock.
+package keep
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/guard/effect"
+	"github.com/agentsh/agentsh/internal/places"
+)
+
+// Store is one user's entries.
+type Store struct {
+	config.Undo
+	Dirs places.Dirs
+	// HandOver, if not nil, has another process call PruneFully.
+	HandOver func()
+	// TakeBackRewind brings back an entry that has a Step.
+	TakeBackRewind func(e *Entry, r Request) (*Result, error)
+	// UsedByCheckpoints, if not nil, returns their share of max_size.
+	UsedByCheckpoints func() int64
+
+	roots   []string
+	problem error
+}
+
+// inState is the store's place in a state folder.
+var inState = filepath.Join("undo", "v1")
+
+// Roots returns the folders that hold entries: the state folder's, and those that stood in for it.
+func (s *Store) Roots() []string {
+	if s.roots == nil {
+		s.roots, s.problem = s.Dirs.Stores(inState)
+	}
+	return s.roots
+}
+
+// Problem returns why a part of the store cannot be used, or nil.
+func (s *Store) Problem() error {
+	s.Roots()
+	return s.problem
+}
+
+const buildingPrefix = ".building-"
+
+// begin makes the folder in which an entry is built.
+func (s *Store) begin(e *Entry) error {
+	e.ID, e.Time = fmt.Sprintf("%08x", rand.Uint32()), time.Now()
+	s.roots = nil
+	return s.Dirs.WriteInStore(inState, func(root string) error {
+		e.folder = filepath.Join(root, buildingPrefix+e.ID)
+		return os.Mkdir(e.folder, 0o700)
+	})
+}
+
+// finish writes the record, and lets others see the entry. used is the space that its files take.
+func (s *Store) finish(e *Entry, used int64) error {
+	record, err := json.Marshal(e)
+	if err == nil {
+		err = os.WriteFile(filepath.Join(e.folder, recordName), record, 0o600)
+	}
+	if err != nil {
+		files.RemoveTree(e.folder, time.Time{})
+		return files.Cause(err)
+	}
+	final := slot{id: e.ID, time: e.Time, used: used + 3*blockSize + int64(len(record))}
+	switch {
+	case e.Script && e.Outcome != Refused:
+		final.class = byScript
+	case used > s.MaxSize:
+		final.class = large
+	}
+	root := filepath.Dir(e.folder)
+	if err := os.Rename(e.folder, filepath.Join(root, final.name())); err != nil {
+		files.RemoveTree(e.folder, time.Time{})
+		return files.Cause(err)
+	}
+	e.folder = filepath.Join(root, final.name())
+	noteUse(root, final)
+	return nil
+}
+
+// Note records a command of which nothing is kept, and gives it an ID.
+func (s *Store) Note(e *Entry) error {
+	err := s.begin(e)
+	if err == nil {
+		err = s.finish(e, 0)
+	}
+	if err == nil {
+		s.pruneIfDue(filepath.Dir(e.folder))
+	}
+	return err
+}
+
+// Entries yields the entries, newest first, or the error of one that is damaged.
+func (s *Store) Entries(yield func(*Entry, error) bool) {
+	for _, slot := range slotsIn(s.Roots()...) {
+		e, err := slot.read()
+		// One that has been pruned meanwhile is not damaged.
+		if (err == nil || files.Exists(slot.folder)) && !yield(e, err) {
+			return
+		}
+	}
+}
+
+// Listing is the newest part of the log.
+type Listing struct {
+	Entries []*Entry
+	// Folded counts the entries of scripts that it leaves out, and More the older ones.
+	Folded, More int
+	// Damage names the entries whose record cannot be read.
+	Damage error
+}
+
+// List returns at most so many entries, newest first.
+func (s *Store) List(most int, foldScripts bool) (l Listing) {
+	for _, slot := range slotsIn(s.Roots()...) {
+		if foldScripts && slot.class == byScript {
+			l.Folded++
+		} else if len(l.Entries) == most {
+			l.More++
+		} else if e, err := slot.read(); err == nil {
+			l.Entries = append(l.Entries, e)
+		} else if files.Exists(slot.folder) {
+			l.Damage = errors.Join(l.Damage, err)
+		}
+	}
+	return l
+}
+
+// ErrNoEntry is the error for an id that names no entry, or more than one.
+var ErrNoEntry = errors.New("`agentsh log` lists the entries")
+
+// IDs returns those of all entries, newest first.
+func (s *Store) IDs() (ids []string) {
+	for _, slot := range slotsIn(s.Roots()...) {
+		ids = append(ids, slot.id)
+	}
+	return ids
+}
+
+// slot finds an entry by its id, or by a start of it that no other has.
+func (s *Store) slot(id string) (slot, error) {
+	var found []slot
+	for _, slot := range slotsIn(s.Roots()...) {
+		if strings.HasPrefix(slot.id, strings.ToLower(id)) {
+			found = append(found, slot)
+		}
+	}
+	switch {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return slot{}, fmt.Errorf("%q starts the ids of %d entries, such as %s and %s; %w", id, len(found), found[0].id, found[1].id, ErrNoEntry)
+	case s.Problem() != nil:
+		return slot{}, s.Problem()
+	}
+	return slot{}, fmt.Errorf("there is no entry %q; %w", id, ErrNoEntry)
+}
+
+// Find returns the entry with that id, or with a unique start of it.
+func (s *Store) Find(id string) (*Entry, error) {
+	slot, err := s.slot(id)
+	if err != nil {
+		return nil, err
+	}
+	return slot.read()
+}
+
+// NewestRefusal does not pass over a damaged entry, which may be what is meant.
+func (s *Store) NewestRefusal() (*Entry, error) {
+	for e, err := range s.Entries {
+		if err != nil {
+			return nil, fmt.Errorf("%w; name an earlier one by its id", err)
+		}
+		if e.Outcome == Refused {
+			return e, nil
+		}
+	}
+	return nil, cmp.Or(s.Problem(), errors.New("nothing has been refused"))
+}
+
+// Size returns the number of entries, and about how much space they take.
+func (s *Store) Size() (entries int, used int64) {
+	list := slotsIn(s.Roots()...)
+	for _, slot := range list {
+		used += slot.used
+	}
+	return len(list), used
+}
+
+// Budgeted returns the space that counts towards max_size.
+func (s *Store) Budgeted() (used int64) {
+	for _, slot := range slotsIn(s.Roots()...) {
+		if slot.class != large {
+			used += slot.used
+		}
+	}
+	return used
+}
+
+// budget is what checkpoints leave of max_size, and at least half.
+func (s *Store) budget() int64 {
+	if s.UsedByCheckpoints == nil {
+		return s.MaxSize
+	}
+	return max(s.MaxSize-s.UsedByCheckpoints(), s.MaxSize/2)
+}
+
+// ForgetPath deletes every copy of a path, and returns in how many entries there was one.
+func (s *Store) ForgetPath(path string) (count int, err error) {
+	for e, damage := range s.Entries {
+		if damage != nil || e.Step != "" {
+			continue
+		}
+		isInside := func(held string) bool { return files.Within(held, path) }
+		held := e.AllPaths()
+		switch {
+		case e.Outcome != Kept:
+		case len(held) > 0 && !slices.ContainsFunc(held, func(p string) bool { return !isInside(p) }),
+			slices.ContainsFunc(e.Git, func(r effect.Repository) bool { return slices.ContainsFunc(gitPaths(r, nil), isInside) }):
+			_, failed := s.Forget(e.ID)
+			count, err = count+1, errors.Join(err, failed)
+		default:
+			count += e.dropCopies(path)
+		}
+	}
+	return count, err
+}
+
+// dropCopies returns 1 if the entry had any at or in path.
+func (e *Entry) dropCopies(path string) (had int) {
+	doomed := []string{e.copies().of(path)}
+	for i, held := range e.Paths {
+		if files.Within(string(held), path) {
+			doomed = append(doomed, e.copyOf(i))
+		}
+	}
+	for _, kept := range doomed {
+		if kept != "" && files.Exists(kept) {
+			files.RemoveTree(kept, time.Time{})
+			had = 1
+		}
+	}
+	return had
+}
+
+// Forget deletes the entry with that id, or all for "", and returns about how much space they took.
+func (s *Store) Forget(id string) (freed int64, err error) {
+	doomed := slotsIn(s.Roots()...)
+	if id != "" {
+		only, err := s.slot(id)
+		if err != nil {
+			return 0, err
+		}
+		doomed = []slot{only}
+	}
+	for _, slot := range doomed {
+		freed += slot.used
+		err = errors.Join(err, slot.hide())
+	}
+	s.PruneFully()
+	return freed, errors.Join(err, s.Problem())
+}
+
+// lockOf is held while an entry is brought back, or chosen for pruning. The system
+// lets go of it when its process ends.
+func lockOf(root string) *flock.Flock { return flock.New(filepath.Join(root, ".lock")) }
+
+// lock waits for every root that can be locked at all.
+func (s *Store) lock() (unlock func()) {
+	var locks []*flock.Flock
+	for _, root := range slices.Sorted(slices.Values(s.Roots())) {
+		if lock := lockOf(root); lock.Lock() == nil {
+			locks = append(locks, lock)
+		}
+	}
+	return func() {
+		for _, lock := range locks {
+			_ = lock.Unlock()
+		}
+	}
+}

@@ -1,0 +1,200 @@
+package history
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/gitcmd"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/ui/names"
+)
+
+// Patch is the changes between two moments of a project.
+type Patch struct {
+	Changes       []checkpoint.Change
+	project       string
+	before, after checkpoint.Tree
+	scope         checkpoint.Scope
+}
+
+// PatchOf returns the changes from before a step to a later tree.
+func (t *Timeline) PatchOf(step *checkpoint.Step, after checkpoint.Tree, scope checkpoint.Scope) Patch {
+	before := t.Checkpoints.TreeOf(step)
+	changes := slices.DeleteFunc(checkpoint.Diff(before, after, scope), func(c checkpoint.Change) bool {
+		return !scope.Has(c.Path) || c.Before.Kind == checkpoint.Skipped || c.After.Kind == checkpoint.Skipped
+	})
+	return Patch{changes, step.Project, before, after, scope}
+}
+
+// Letter is A, D or M, as in git status, or ? for what was not recorded.
+func Letter(c checkpoint.Change) string {
+	switch {
+	case !c.IsKnown():
+		return "?"
+	case c.Before.Kind == checkpoint.Absent:
+		return "A"
+	case c.After.Kind == checkpoint.Absent:
+		return "D"
+	}
+	return "M"
+}
+
+// Files leaves out each folder that came or went with something in it.
+func Files(changes []checkpoint.Change) (list []checkpoint.Change) {
+	for i, c := range changes {
+		holdsNext := i+1 < len(changes) && strings.HasPrefix(changes[i+1].Path, c.Path+"/")
+		if !holdsNext || Letter(c) == "M" {
+			list = append(list, c)
+		}
+	}
+	return list
+}
+
+// ignoredAmong asks git which of the changed paths it ignores. Without git or a repository there are none.
+func ignoredAmong(project string, changes []checkpoint.Change) map[string]bool {
+	ignored := map[string]bool{}
+	if len(changes) == 0 || files.RepositoryRoot(project) != project {
+		return ignored
+	}
+	var question strings.Builder
+	isPlain, isTracked := map[string]bool{}, checkpoint.Tracked(project)
+	for _, c := range changes {
+		// git gives up at a path that leads through a link by now.
+		dir := filepath.Dir(filepath.Join(project, c.Path))
+		if _, known := isPlain[dir]; !known {
+			isPlain[dir] = places.RealAsFarAsItExists(dir) == dir
+		}
+		if isPlain[dir] && !isTracked(c.Path) {
+			question.WriteString("./" + c.Path + "\x00")
+		}
+	}
+	if question.Len() == 0 {
+		return ignored
+	}
+	git := gitcmd.Git{Dir: project, Globals: []string{"-c", "core.fsmonitor=false"}}
+	out, _ := git.AskWith(question.String(), "check-ignore", "--no-index", "--stdin", "-z")
+	for _, path := range gitcmd.Items(out) {
+		ignored[strings.TrimPrefix(path, "./")] = true
+	}
+	return ignored
+}
+
+// FileChange is one file of a patch.
+type FileChange struct {
+	checkpoint.Change
+	// Note, if not empty, says why there is no Text.
+	Note string
+	// Text is its part of the patch, in which so many lines are added and removed.
+	Text           []byte
+	Added, Removed int
+}
+
+// Each returns the files. The text of an ignored one may be a secret, and is there only if the scope names that very file.
+func (p Patch) Each() (list []FileChange) {
+	changes := Files(p.Changes)
+	ignored := ignoredAmong(p.project, changes)
+	for _, c := range changes {
+		f := FileChange{Change: c}
+		const largestText = 8 << 20
+		switch {
+		case !c.IsKnown():
+			f.Note = max(c.Before.Kind, c.After.Kind).Why()
+		case !c.Before.HasContent() && !c.After.HasContent():
+			f.Note = "folder"
+		case ignored[c.Path] && !slices.Contains(p.scope, c.Path):
+			f.Note = "ignored; give its path to see the text"
+		case max(c.Before.Size, c.After.Size) > largestText:
+			f.Note = "large"
+		default:
+			p.fill(&f)
+		}
+		list = append(list, f)
+	}
+	return list
+}
+
+func (p Patch) fill(f *FileChange) {
+	old, err := p.before.Content(f.Path, f.Before)
+	now, errNow := p.after.Content(f.Path, f.After)
+	switch {
+	case err != nil || errNow != nil:
+		f.Note = "cannot be read"
+	case bytes.IndexByte(old, 0) >= 0 || bytes.IndexByte(now, 0) >= 0:
+		f.Note = "binary"
+	case f.Before.HasContent() && f.After.HasContent() && f.Before.Kind != f.After.Kind:
+		// For git, a file that becomes a link is deleted and added.
+		f.write(gitMode(f.Before), "", old, nil)
+		f.write("", gitMode(f.After), nil, now)
+	case bytes.Equal(old, now) && gitMode(f.Before) == gitMode(f.After):
+		f.Note = fmt.Sprintf("mode %o, now %o", f.Before.Mode.Perm(), f.After.Mode.Perm())
+	default:
+		f.write(gitMode(f.Before), gitMode(f.After), old, now)
+	}
+}
+
+// gitMode is empty for what is neither a file nor a link.
+func gitMode(e checkpoint.Entry) string {
+	switch {
+	case e.Kind == checkpoint.Link:
+		return "120000"
+	case e.Kind != checkpoint.File:
+		return ""
+	case e.Mode&0o100 != 0:
+		return "100755"
+	}
+	return "100644"
+}
+
+func (f *FileChange) write(oldMode, newMode string, old, now []byte) {
+	a, b := gitName("a/"+f.Path), gitName("b/"+f.Path)
+	f.Text = fmt.Appendf(f.Text, "diff --git %s %s\n", a, b)
+	switch {
+	case oldMode == "":
+		f.Text, a = fmt.Appendf(f.Text, "new file mode %s\n", newMode), "/dev/null"
+	case newMode == "":
+		f.Text, b = fmt.Appendf(f.Text, "deleted file mode %s\n", oldMode), "/dev/null"
+	case oldMode != newMode:
+		f.Text = fmt.Appendf(f.Text, "old mode %s\nnew mode %s\n", oldMode, newMode)
+	}
+	_, hunks, differ := bytes.Cut(diff.Diff("a", old, "b", now), []byte("+++ b\n"))
+	if differ {
+		f.Text = fmt.Appendf(f.Text, "--- %s\n+++ %s\n%s", a, b, hunks)
+		f.Added, f.Removed = f.Added+bytes.Count(hunks, []byte("\n+")), f.Removed+bytes.Count(hunks, []byte("\n-"))
+	}
+}
+
+// gitName quotes a name as git does.
+func gitName(name string) string {
+	if names.Show(name) == name && !strings.ContainsAny(name, " \"\\") {
+		return name
+	}
+	quoted := []byte{'"'}
+	for _, c := range []byte(name) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
+			quoted = fmt.Appendf(quoted, `\%03o`, c)
+		} else {
+			quoted = append(quoted, c)
+		}
+	}
+	return string(append(quoted, '"'))
+}
+
+// WritePatch names the files without a text first, where `git apply` passes over them.
+func WritePatch(w io.Writer, list []FileChange) {
+	for _, f := range list {
+		if f.Note != "" {
+			_, _ = fmt.Fprintf(w, "# %s %s (%s)\n", Letter(f.Change), names.Show(f.Path), f.Note)
+		}
+	}
+	for _, f := range list {
+		_, _ = w.Write(f.Text)
+	}
+}

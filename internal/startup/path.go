@@ -1,0 +1,93 @@
+package startup
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/config/envvar"
+	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/startup/profile"
+	"github.com/agentsh/agentsh/internal/startup/toolpath"
+	"github.com/agentsh/agentsh/shells"
+)
+
+// withPersonsFolders returns a PATH with the folders of the person's startup files, if the agent cannot have inherited them.
+func (s *Session) withPersonsFolders(id profile.Identity, path string) string {
+	env := s.World.Env
+	switch {
+	case path == "", id.SkipRC, id.Keeps("PATH"):
+		return path
+	case env.Get(envvar.RCDone) != "":
+		return path // a folder that is missing has been taken off, as by `nvm use`
+	case env.Get(envvar.Changed) != "":
+		return path // an agent's shell further up has seen to it
+	}
+	return strings.Join(toolpath.Fill(filepath.SplitList(path), s.pathNotes()...), string(filepath.ListSeparator))
+}
+
+// pathNotes starts with the note of the person's own shell. Agents choose a shell of their own.
+func (s *Session) pathNotes() (notes []toolpath.Note) {
+	if files.Private(s.Dirs.State, fs.ModeDir) != nil {
+		return nil
+	}
+	for _, shell := range shells.All() {
+		note := toolpath.Read(toolpath.NoteOf(s.Dirs.State, shell.Name()), s.Dirs.Home)
+		if shell.Name() == proc.Base(s.World.Env.Get("SHELL")) {
+			notes = slices.Insert(notes, 0, note)
+		} else {
+			notes = append(notes, note)
+		}
+	}
+	return notes
+}
+
+// startingPath is the PATH that an agent's shell starts from, before the shims go in front.
+type startingPath struct {
+	// first is that of a login shell before its files ran, or else empty.
+	first string
+	// filled gives it the person's folders that it lacks.
+	filled profile.Changes
+}
+
+// startingPath fills in only for a shell that is not about to read the rc file itself.
+func (s *start) startingPath(kind Kind, id profile.Identity) startingPath {
+	first, now := s.firstPath(id), s.World.Env.Get("PATH")
+	switch {
+	case kind != Command || !s.isNew() || !s.isCaught():
+		return startingPath{first: first}
+	case first != "":
+		first = s.withPersonsFolders(id, first)
+		return startingPath{first: first, filled: profile.LeadWithShims("", s.World.Env, first)}
+	}
+	if filled := s.withPersonsFolders(id, now); filled != now {
+		return startingPath{filled: profile.Setting("PATH", filled)}
+	}
+	return startingPath{}
+}
+
+// firstPath returns the PATH that a login shell had before its files ran, or "".
+func (s *start) firstPath(id profile.Identity) string {
+	env := s.World.Env
+	switch {
+	case !s.invoked.Login || id.Keeps("PATH"):
+		return ""
+	case env.Get(envvar.FirstPath) != "":
+		return env.Get(envvar.FirstPath)
+	}
+	// The system's files run before bash reaches the hook. Linux still shows what it began with.
+	if environ, _ := s.World.Processes.Environ(s.process.PID); environ != nil {
+		return proc.EnvOf(environ...).Get("PATH")
+	}
+	// macOS hides that. Its path_helper only shuffles the folders, so the parent's order
+	// serves if they are all still here. zsh reaches the hook before any of it.
+	environ, _ := s.World.Processes.Environ(s.process.Parent)
+	parents, now := filepath.SplitList(proc.EnvOf(environ...).Get("PATH")), filepath.SplitList(env.Get("PATH"))
+	isShuffled := len(parents) > 0 && !slices.ContainsFunc(parents, func(dir string) bool { return !slices.Contains(now, dir) })
+	if _, comesFirst := s.Shell.(shells.Leader); isShuffled && !comesFirst {
+		return proc.EnvOf(environ...).Get("PATH")
+	}
+	return env.Get("PATH")
+}

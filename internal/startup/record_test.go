@@ -1,0 +1,61 @@
+//go:build unix
+
+package startup
+
+import (
+	"testing"
+
+	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
+)
+
+func TestALineRecordsTheProjectsThatItMayChange(t *testing.T) {
+	h := scratch.New(t, "mkdir -p .git here/sub other/.git other/src Downloads/app .ssh .config/gh .config/nvim/.git").Adopt()
+	s := Load()
+	for line, want := range map[string]string{
+		"ls": "here", "cd ../other/src && make": "here other", "cd ../other && ls && git status": "here", "cd ../other; ls >list": "here other",
+		"cd sub && make": "here", "cd ~ && make": "here", "cd / && make": "here", "cd /tmp && make": "here", "cd /etc/apt && make": "here",
+		"cd ~/Downloads && make": "here", "cd ~/Downloads/app && make": "here Downloads/app", "cd ~/.ssh && make": "here",
+		"cd ~/.config/gh && make": "here", "cd ~/.config/nvim && make": "here .config/nvim", "bash -c 'cd ../other; make'": "here other",
+		// The parser cannot read these lines of zsh.
+		"for k v in a b; do cd ../other; rm $k; done":       "here other",
+		"repeat 2 { cd ../other && make }":                  "here other",
+		"for f (a b) touch $f; cd ${HOME}/other; make":      "here other",
+		`zsh -c 'if [[ -d ../other ]] cd ../other; make'`:   "here other",
+		`for k v in a b; do echo "x; cd ../other; y"; done`: "here",
+	} {
+		folders := reach(cmdline.Line{Text: line, Dir: h.Path("here"), Env: h.Lookup})
+		scratch.Equal(t, line, h.Names(s.projectsOf(folders)), want)
+	}
+}
+
+func TestASummaryHoldsNoSecret(t *testing.T) {
+	h := scratch.New(t, "mkdir p; touch p/README p/run").Adopt()
+	t.Setenv("TOKEN", "hunter")
+	for line, want := range map[string]string{
+		"KEY=hunter git push https://me:hunter@host/x -o hunter": "git push",
+		"cat >README <<E\nhunter\nE":                             "cat > README",
+		"echo hunter $TOKEN | sed -e hunter README":              "echo; sed README",
+		"export A=hunter; hunter --hunter; $A; ./run hunter":     "…; run",
+		"env A=hunter timeout 9 sh -c 'rm -f README /etc/hosts'": "rm README",
+		"source ~/snapshot && eval 'ls' && pwd -P >| /tmp/cwd":   "ls",
+	} {
+		scratch.Equal(t, line, summaryOf(cmdline.Line{Text: line, Dir: h.Path("p")}, h.Path("p")), want)
+	}
+}
+
+func TestASummaryLeavesOutTheHarnesssWrapper(t *testing.T) {
+	h := scratch.New(t, "mkdir p; touch p/README").Adopt()
+	for line, want := range map[string]string{
+		`was=$(cat <&3); builtin eval "$was" && builtin eval "$1" </dev/null; dump_state >&4`:  "rm README",
+		`for k v in a b; do :; done; eval "$1"`:                                                "rm README",
+		`line=$1; cat state; eval "$line"`:                                                     "rm README",
+		`. ~/state && { eval 'sleep 1'; } && eval 'ls; eval cat' && pwd -P >| /tmp/cwd`:        "ls; cat",
+		`source ~/state; cd . || exit; eval 'ls'; code=$?; pwd -P >/tmp/cwd; printf x; mv a b`: "ls",
+		`rm README; eval ls; pwd >/tmp/cwd`:                                                    "rm README; ls",
+		`ls; for k v in a b; do rm $k; done`:                                                   "ls; …",
+	} {
+		wrapped := cmdline.Line{Text: line, Dir: h.Path("p"), Args: []string{"rm README"}}
+		scratch.Equal(t, line, summaryOf(wrapped, h.Path("p")), want)
+	}
+}

@@ -3,6 +3,7 @@
 package guard
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -10,11 +11,19 @@ import (
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
-// lossHelpers may be called by a row. `hosted` stands for a remote that only the network could reach.
+// lossHelpers may be called by a row. `hosted` clones again from an address that looks like the
+// network's, through a stand-in for ssh. `diverge` makes main conflict with the branch side in a, but not in long.
 const lossHelpers = `
 save() { echo "$1" >a; git commit -qam "$1"; }
 mate() { git -c user.email=mate@example.invalid "$@"; }
-hosted() { git remote set-url origin https://example.invalid/origin; }
+hosted() {
+	cd ..; rm -rf work
+	git clone -c ssh.variant=simple -c core.sshCommand='sh -c "cd; eval \$2" ssh' me@example.invalid:origin work; cd work
+}
+diverge() {
+	git switch -c side origin/topic; save side; git switch main
+	sed s/five/5/ long >l; mv l long; save ours
+}
 `
 
 // lossScene is a fresh clone. Its remote has two commits on main, a tag, and a teammate's branch from the first commit.
@@ -40,19 +49,21 @@ func TestOnlyARealLossIsRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for row := range strings.SplitSeq(string(table), "\n") {
+	for i, row := range strings.Split(string(table), "\n") {
 		if row == "" || row[0] == '#' {
 			continue
 		}
-		verdict, rest, _ := strings.Cut(row, " ")
-		state, command, _ := strings.Cut(rest, " => ")
-		h, dir := inState(t, scene, state)
-		g := guardOf(h)
-		got := "allow"
-		if g.check(dir, expand(t, g, dir, command)) != nil {
-			got = "refuse"
-		}
-		scratch.Equal(t, row, got, verdict)
+		t.Run(fmt.Sprintf("line %d", i+1), func(t *testing.T) {
+			verdict, rest, _ := strings.Cut(row, " ")
+			state, command, _ := strings.Cut(rest, " => ")
+			h, dir := inState(t, scene, state)
+			g := guardOf(h)
+			got := "allow"
+			if g.check(dir, expand(t, g, dir, command)) != nil {
+				got = "refuse"
+			}
+			scratch.Equal(t, row, got, verdict)
+		})
 	}
 }
 

@@ -63,7 +63,18 @@ func asInput(wanted, unwanted []string) string {
 var listObjects = []string{"rev-list", "--objects", "--no-object-names", "--missing=allow-any"}
 
 // heldBy returns those of the blobs that the history of the tips holds, under any name.
+// The empty one has no byte to lose, and so always counts as held.
 func (o objects) heldBy(tips, blobs []string) map[string]bool {
+	empty := o.git.Line("hash-object", "--stdin")
+	held := o.foundIn(tips, slices.DeleteFunc(slices.Clone(blobs), func(blob string) bool { return blob == empty }))
+	if empty != unknownBlob {
+		held[empty] = true
+	}
+	return held
+}
+
+// foundIn searches the history of the tips for the blobs.
+func (o objects) foundIn(tips, blobs []string) map[string]bool {
 	// New work is mostly no object yet, and then there is no need to search.
 	blobs = slices.DeleteFunc(slices.Clone(blobs), func(blob string) bool { return blob == unknownBlob })
 	existing, _ := o.git.AskWith(asInput(blobs, nil), append(listObjects, "--ignore-missing", "--stdin")...)

@@ -69,7 +69,8 @@ func TestOnlyARealLossIsRefused(t *testing.T) {
 
 func TestJudgingByContentRunsNothingThatTheRepositoryNames(t *testing.T) {
 	const traps = `echo '* filter=trap diff=trap' >.git/info/attributes; touch -t 200001010000 a b
-for key in filter.trap.clean diff.trap.textconv diff.trap.command diff.external core.fsmonitor; do
+for key in filter.trap.clean diff.trap.textconv diff.trap.command diff.external core.fsmonitor \
+	remote.origin.uploadpack; do
 	git config $key "$HOME/trap"
 done`
 	scene := scratch.New(t, lossScene)
@@ -88,6 +89,24 @@ git config remote.origin.uploadpack 'echo ran >~/fetched; git-upload-pack'`)
 	for _, line := range []string{"git clean -f", "rm -rf ../partial"} {
 		scratch.Equal(t, "whether `"+line+"` is refused", guardOf(h).check(dir, strings.Fields(line)) != nil, true)
 		scratch.Equal(t, "what was fetched for "+line, h.Read("fetched"), scratch.Absent)
+	}
+}
+
+func TestARefusalGivesATrueReason(t *testing.T) {
+	scene := scratch.New(t, lossScene)
+	for _, row := range []struct{ state, command, loss string }{
+		{"git tag -f v1", "git push -f origin v1", "it would replace the remote's tag v1, and destroy its message"},
+		{
+			"save x; git tag l; git push origin l; git tag -f l HEAD~", "git push -f origin l",
+			"it would replace the remote's tag l, whose commit no branch there is known to have",
+		},
+	} {
+		h, dir := inState(t, scene, row.state)
+		refusal := guardOf(h).check(dir, strings.Fields(row.command))
+		if refusal == nil {
+			t.Fatalf("after %s, %s is allowed", row.state, row.command)
+		}
+		scratch.Equal(t, "the reason after "+row.state, refusal.Loss, row.loss)
 	}
 }
 

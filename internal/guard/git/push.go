@@ -73,12 +73,17 @@ func (p pushing) harmOfForce() *effect.Harm {
 	if named {
 		updates = p.rehearse()
 	}
-	if len(updates) > 0 && !slices.ContainsFunc(updates, func(u update) bool { return !p.losesNothing(u) }) {
+	losing := slices.IndexFunc(updates, func(u update) bool { return !p.losesNothing(u) })
+	if len(updates) > 0 && losing < 0 {
 		return nil
 	}
 	harm := &effect.Harm{What: "git push --force", Loss: "it would overwrite commits on the remote, including any that others have pushed"}
 	if !p.Has("f", "force") {
 		harm.What = "git push +ref"
+	}
+	if losing >= 0 && updates[losing].movesTag() {
+		harm.Loss = p.lossOfTag(updates[losing])
+		return harm
 	}
 	// The lease would force every ref, and protects only branches.
 	allForced := p.Has("f", "force") || !slices.ContainsFunc(p.refspecs(), func(refspec string) bool { return !isForced(refspec) })
@@ -167,11 +172,12 @@ func (p pushing) localBranch(u update) string {
 
 // remoteName returns the remote that the push goes to, as far as it has a name.
 func (p pushing) remoteName() string {
-	if p.remote() != "" {
-		return p.remote()
+	if named := cmp.Or(p.remote(), p.Last("repo").Value); named != "" {
+		return named
 	}
-	name, _, _ := strings.Cut(p.git.Line("rev-parse", "--abbrev-ref", "@{push}"), "/")
-	return cmp.Or(name, "origin")
+	setting := func(key string) string { return p.git.Line("config", "--get", key) }
+	branch := "branch." + strings.TrimPrefix(p.git.Line("symbolic-ref", "--quiet", "HEAD"), "refs/heads/")
+	return cmp.Or(setting(branch+".pushRemote"), setting("remote.pushDefault"), setting(branch+".remote"), "origin")
 }
 
 // withLease is the same push, but one that fails if the remote has a commit that

@@ -20,7 +20,6 @@ func (g *Guard) canSpareRepository(dir string, targets []target) bool {
 	roots := &places.Set{}
 	roots.Add(places.Repository, root)
 	var gone git.Paths
-	withFiles := false
 	for _, t := range targets {
 		gone = append(gone, t.Path)
 		place, exact := roots.LostWith(t.Path)
@@ -30,9 +29,9 @@ func (g *Guard) canSpareRepository(dir string, targets []target) bool {
 		if !exact && !holdsNothingBut(t.Path, root) {
 			return false
 		}
-		withFiles = true
+		gone = append(gone, root)
 	}
-	return git.IsExpendable(root, withFiles, gone, g.Env)
+	return git.IsExpendable(root, gone, g.Env)
 }
 
 // holdsNothingBut reports whether all that lies in the folder outer is the way down to inner.

@@ -25,15 +25,20 @@ func (p Paths) touch(dir string) bool {
 	return p.take(dir) || slices.ContainsFunc(p, func(gone string) bool { return files.Within(gone, dir) })
 }
 
-// IsExpendable reports whether the history of the repository at root can go without a loss, and its files
-// too if withFiles. That is so if its remotes have all of it, or if there is nothing to have.
-func IsExpendable(root string, withFiles bool, gone Paths, env []string) bool {
+// IsExpendable reports whether the history of the repository at root can go without a loss, together with
+// what else is gone. That is so if its remotes have all of it, or if there is nothing to have.
+func IsExpendable(root string, gone Paths, env []string) bool {
 	gitDir := filepath.Join(root, ".git")
 	environ := (&gitcmd.Git{Env: env}).Environ()
 	if namesRepository(environ) || !holdsOnlyHistory(gitDir) {
 		return false
 	}
-	remotes := objectsIn(gitDir, root, environ).elsewhere(append(Paths{gitDir}, gone...))
+	own := objectsIn(gitDir, root, environ)
+	// Without its history a project is a plain folder, which the next command may empty. So its files count as gone.
+	if own.hasCommits() {
+		gone = append(Paths{root}, gone...)
+	}
+	remotes := own.elsewhere(append(Paths{gitDir}, gone...))
 	o := objectsIn(gitDir, root, append(environ, remotes.variable()))
 	if !o.hasOnlyCommitsOf(remotes) || !o.hasOnlyTagsOf(remotes, gitDir) {
 		return false
@@ -44,10 +49,13 @@ func IsExpendable(root string, withFiles bool, gone Paths, env []string) bool {
 	if r.failure != "" {
 		return false
 	}
-	if withFiles {
-		return o.hasOnlyFilesOf(remotes, index)
-	}
-	return o.losesNothingStaged(remotes, index, gone)
+	return o.losesNoFile(remotes, index, gone) && o.losesNothingStaged(remotes, index, gone)
+}
+
+// hasCommits is true too if git cannot tell.
+func (o objects) hasCommits() bool {
+	newest, err := o.git.Ask("rev-list", "--all", "--max-count=1")
+	return err != nil || newest != ""
 }
 
 // ordinaryEntries are those of .git that hold commits, the index, or git's own bookkeeping. Any other may be
@@ -112,7 +120,7 @@ func (o objects) hasOnlyTagsOf(remotes elsewhere, gitDir string) bool {
 		}
 		// git has no record of a remote's tags. But a clone packs those that it gets, and a new one is a file.
 		isPacked := !files.Exists(filepath.Join(gitDir, name))
-		wasCloned := remotes.anyHosted && isPacked && tagger != "" && !strings.EqualFold(tagger, ownEmail(o.git))
+		wasCloned := remotes.clonedFromHost && isPacked && tagger != "" && !strings.EqualFold(tagger, ownEmail(o.git))
 		if !wasCloned {
 			return false
 		}
@@ -120,22 +128,24 @@ func (o objects) hasOnlyTagsOf(remotes elsewhere, gitDir string) bool {
 	return err == nil
 }
 
-// hasOnlyFilesOf counts ignored files too, unless a tool can rebuild them.
-func (o objects) hasOnlyFilesOf(remotes elsewhere, index []indexEntry) bool {
+// losesNoFile reports whether the remotes have each file that is gone. Ignored files count too,
+// unless a tool can rebuild them.
+func (o objects) losesNoFile(remotes elsewhere, index []indexEntry, gone Paths) bool {
 	paths, err := filesBelow(o.root, func(name string, kind fs.FileMode) bool {
-		return name == ".git" || places.IsRebuildable(filepath.Join(o.root, name), kind)
+		path := filepath.Join(o.root, name)
+		return name == ".git" || !gone.touch(path) || places.IsRebuildable(path, kind)
 	})
 	if err != nil {
 		return false
 	}
-	var blobs []string
+	// A tracked file counts wherever it lies.
 	for _, entry := range index {
-		blobs = append(blobs, entry.object)
-		paths = append(paths, entry.path)
+		if gone.take(filepath.Join(o.root, entry.path)) {
+			paths = append(paths, entry.path)
+		}
 	}
 	slices.Sort(paths)
-	blobs = slices.AppendSeq(blobs, maps.Values(o.blobsOf(slices.Compact(paths))))
-	return o.holdsAll(remotes.tips, blobs)
+	return o.holdsAll(remotes.tips, slices.Collect(maps.Values(o.blobsOf(slices.Compact(paths)))))
 }
 
 // losesNothingStaged reports whether each staged version is on a remote, or in a file that stays.

@@ -17,8 +17,8 @@ type elsewhere struct {
 	tips []string
 	// stores are the folders of objects of those on this machine, whose tips may never have been fetched.
 	stores []string
-	// anyHosted: one is on the network. It is not asked, and is taken to have what was last fetched or pushed.
-	anyHosted bool
+	// clonedFromHost: the repository is a clone of one that is on the network.
+	clonedFromHost bool
 }
 
 // elsewhere leaves out a remote that the command deletes too, or any part of which it does.
@@ -26,8 +26,13 @@ func (o objects) elsewhere(gone Paths) (e elsewhere) {
 	addresses := o.addresses()
 	for _, name := range slices.Sorted(maps.Keys(addresses)) {
 		if !slices.ContainsFunc(addresses[name], isOnThisMachine) {
-			e.anyHosted = true
-			e.tips = append(e.tips, o.tips([]string{"refs/remotes/" + name + "/"})...)
+			// A clone records the address as it was typed, and a fetch as the settings rewrite it.
+			spellings := append(slices.Clone(addresses[name]), o.git.Line("config", "--get", "remote."+name+".url"))
+			e.tips = append(e.tips, o.lastFetchedFrom(spellings)...)
+			if o.wasClonedFrom(spellings) {
+				e.clonedFromHost = true
+				e.tips = append(e.tips, o.tips([]string{"refs/remotes/" + name + "/"})...)
+			}
 			continue
 		}
 		for _, address := range addresses[name] {

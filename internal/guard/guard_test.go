@@ -35,7 +35,7 @@ for name in clean dirty staged untracked deleted ignored stashed conflict intent
 	deleted) rm a; git rm -q b ;;
 	ignored) mkdir node_modules empty logs; touch node_modules/x a.log logs/b.log ;;
 	stashed) echo 3 >a; git stash -q ;;
-	conflict) echo 3 >a; git commit -qam other; git merge -q feature >/dev/null || true ;;
+	conflict) echo 3 >a; git commit -qam other; git merge -q feature >/dev/null || echo edited >>a ;;
 	intent) echo 3 >fresh; git add -N fresh ;;
 	assumed) git update-index --assume-unchanged a b; echo 3 >a ;;
 	super) git -c protocol.file.allow=always submodule -q add ../clean sub; git commit -qm sub; echo 3 >sub/a ;;

@@ -82,6 +82,18 @@ done`
 	}
 }
 
+func TestJudgingAConflictRunsNoMergeDriverAndLeavesNothingBehind(t *testing.T) {
+	h, dir := inState(t, scratch.New(t, lossScene), `diverge; git merge side || mkdir ~/temporary
+echo '* merge=trap' >.git/info/attributes; git config merge.trap.driver 'echo ran >~/trapped'`)
+	t.Setenv("TMPDIR", h.Path("temporary"))
+	const list = "find temporary work/.git -type f -o -name 'agentsh-*' | sort >"
+	h.Sh(list + "before")
+	scratch.Equal(t, "the refusal", guardOf(h).check(dir, []string{"git", "reset", "--hard"}), nil)
+	h.Sh(list + "after")
+	scratch.Equal(t, "what ran", h.Read("trapped"), scratch.Absent)
+	scratch.Equal(t, "the files", h.Read("after"), h.Read("before"))
+}
+
 func TestJudgingByContentFetchesNothingIntoAPartialClone(t *testing.T) {
 	h, dir := inState(t, scratch.New(t, lossScene), `git -C ../origin config uploadpack.allowFilter true
 git clone --filter=blob:none "file://$HOME/origin" ../partial; cd ../partial; echo theirs >t; echo x >new

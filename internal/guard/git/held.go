@@ -31,7 +31,7 @@ func (r *repo) survivors(o objects, t taking) []string {
 }
 
 // inNoCommit returns the part of the work that is really lost: where the file, or the staged
-// version if that goes too, has bytes that no surviving commit holds.
+// version if that goes too, has bytes that no surviving commit holds, and no merge of them makes.
 func (r *repo) inNoCommit(work []change, t taking) []change {
 	if len(work) == 0 || r.failure != "" {
 		return work
@@ -42,10 +42,18 @@ func (r *repo) inNoCommit(work []change, t taking) []change {
 	for _, ofFile := range versions {
 		blobs = append(blobs, ofFile...)
 	}
-	held := o.heldBy(r.survivors(o, t), blobs)
-	return slices.DeleteFunc(slices.Clone(work), func(c change) bool {
-		return !slices.ContainsFunc(versions[c.path], func(blob string) bool { return !held[blob] })
-	})
+	survivors := r.survivors(o, t)
+	held := o.heldBy(survivors, blobs)
+	isHeld := func(c change, remade string) bool {
+		return !slices.ContainsFunc(versions[c.path], func(blob string) bool {
+			isRemade := blob != unknownBlob && blob == remade
+			return !held[blob] && !isRemade
+		})
+	}
+	// Merging is slow, so it is tried only for what is left.
+	left := slices.DeleteFunc(slices.Clone(work), func(c change) bool { return isHeld(c, unknownBlob) })
+	remade := r.remadeByMerging(o, survivors, left)
+	return slices.DeleteFunc(left, func(c change) bool { return isHeld(c, remade[c.path]) })
 }
 
 // versionsOf returns the blobs that go with the work, by path.

@@ -60,7 +60,7 @@ func changesIn(entries []string) (changes []change) {
 const submoduleMode = "160000"
 
 // indexEntry is a line of `git ls-files --stage -v`.
-type indexEntry struct{ tag, mode, object, path string }
+type indexEntry struct{ tag, mode, object, stage, path string }
 
 func (r *repo) index(pathspecs ...string) (entries []indexEntry) {
 	question := append([]string{"ls-files", "-z", "--stage", "-v", "--full-name", "--"}, pathspecs...)
@@ -71,7 +71,7 @@ func (r *repo) index(pathspecs ...string) (entries []indexEntry) {
 	for _, line := range r.list(question...) {
 		info, path, _ := strings.Cut(line, "\t")
 		if fields := strings.Fields(info); len(fields) == 4 {
-			entries = append(entries, indexEntry{fields[0], fields[1], fields[2], path})
+			entries = append(entries, indexEntry{fields[0], fields[1], fields[2], fields[3], path})
 		}
 	}
 	return entries

@@ -73,12 +73,16 @@ func TestWhatIsNoLossRunsAndCanStillBeUndone(t *testing.T) {
 	forEach(t, []string{"bash"}, func(h *home, shell string) {
 		h.repository()
 		h.succeed("sh", "-ec", `git commit -qam new; git clone -q --bare . ~/remote.git
-git remote add origin ~/remote.git; echo draft >scratch; git checkout -q HEAD~ -- .`)
-		for _, c := range []struct{ command, question, after, undone string }{
-			{"git reset -q --hard", "git show :tracked; cat tracked", "new\nnew\n", "old\nold\n"},
-			{"git clean -fq scratch", "ls", "tracked\n", "scratch\ntracked\n"},
-			{"rm -rf .git", "git log --format=%s 2>/dev/null; true", "", "new\nstart\n"},
+git remote add origin ~/remote.git`)
+		for _, c := range []struct{ state, command, question, after, undone string }{
+			{
+				"git checkout -q HEAD~ -- .", "git reset -q --hard",
+				"git show :tracked; cat tracked", "new\nnew\n", "old\nold\n",
+			},
+			{"echo draft >scratch", "git clean -fq scratch", "ls", "tracked\n", "scratch\ntracked\n"},
+			{"rm scratch", "rm -rf .git", "git log --format=%s 2>/dev/null; true", "", "new\nstart\n"},
 		} {
+			h.succeed("sh", "-ec", c.state)
 			h.prints(h.guarded(shell, c.command), "")
 			h.prints(h.run("sh", "-c", c.question), c.after)
 			h.succeed("agentsh", "undo")

@@ -34,10 +34,6 @@ func IsExpendable(root string, gone Paths, env []string) bool {
 		return false
 	}
 	own := objectsIn(gitDir, root, environ)
-	// Without its history a project is a plain folder, which the next command may empty. So its files count as gone.
-	if own.hasCommits() {
-		gone = append(Paths{root}, gone...)
-	}
 	remotes := own.elsewhere(append(Paths{gitDir}, gone...))
 	o := objectsIn(gitDir, root, append(environ, remotes.variable()))
 	if !o.hasOnlyCommitsOf(remotes) || !o.hasOnlyTagsOf(remotes, gitDir) {
@@ -50,12 +46,6 @@ func IsExpendable(root string, gone Paths, env []string) bool {
 		return false
 	}
 	return o.losesNoFile(remotes, index, gone) && o.losesNothingStaged(remotes, index, gone)
-}
-
-// hasCommits is true too if git cannot tell.
-func (o objects) hasCommits() bool {
-	newest, err := o.git.Ask("rev-list", "--all", "--max-count=1")
-	return err != nil || newest != ""
 }
 
 // ordinaryEntries are those of .git that hold commits, the index, or git's own bookkeeping. Any other may be

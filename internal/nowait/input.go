@@ -195,8 +195,10 @@ func (s *search) inRecipes(c cmdline.Command) bool {
 		dir = files.Nearest(dir, "package.json")
 		manifest := filepath.Join(dir, "package.json")
 		scripts := packageScripts(manifest)
-		if slices.ContainsFunc(c.Args(), func(name string) bool { return hasWatcher(scripts[name]) }) {
-			return true
+		for i, name := range c.Args() {
+			if hasWatcher(scripts[name], c.Args()[i+1:]) {
+				return true
+			}
 		}
 		if s.isNew(manifest) {
 			recipes = slices.Collect(maps.Values(scripts))

@@ -69,11 +69,13 @@ func TestAnEditorThatAScriptSetUpIsUsed(t *testing.T) {
 func TestALineThatAsksForATerminalKeepsIt(t *testing.T) {
 	h := scratch.New(t, "").Adopt()
 	h.Write("enter", "#!/bin/sh\nexec docker exec -it db psql\n")
-	h.Write("package.json", `{"scripts": {"dev": "tailwindcss --watch", "test": "jest"}}`)
+	h.Write("package.json", `{"scripts": {"dev": "tailwindcss --watch", "test": "jest", "tdd": "jest --watchAll"}}`)
 	for text, closed := range map[string]bool{
 		"docker exec -it db true": false, "kubectl exec -ti pod -- sh": false, "sudo podman run -i -t image": false,
 		"docker run --interactive --tty image": false, "ssh -t host top": false, "./enter": false,
-		"tsc --watch": false, "jest --watchAll": false, "npm run dev": false,
+		"tsc --watch": false, "jest --watchAll": false, "npm run dev": false, "npm run tdd": false,
+		"jest --watchAll src": false, "node --watch-path=src app.js": false, "jest --watch --watchAll=false": false,
+		"jest --watchAll false": true, "jest --watchman": true, "npm run tdd -- --watchAll=false": true,
 		"docker exec -i db cat": true, "jest --watchAll=false": true, "npm test": true, "ls -lit; cat": true, "go test -timeout 1m": true,
 	} {
 		scratch.Equal(t, "whether `"+text+"` gets a closed stdin", inputOf(h, text).Closed, closed)

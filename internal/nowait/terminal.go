@@ -1,6 +1,7 @@
 package nowait
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -15,11 +16,11 @@ func needsTerminal(c cmdline.Command) bool {
 	if c.OnlyReads() {
 		return false // the i and the t of `ls -lit` mean something else
 	}
+	if isSwitchedOn(c.Args(), "--tty") {
+		return true
+	}
 	letters := ""
 	for _, arg := range c.Args() {
-		if isSwitchedOn(arg, "--tty") {
-			return true
-		}
 		if isCluster(arg) {
 			letters += arg[1:]
 		}
@@ -35,15 +36,31 @@ func isCluster(arg string) bool {
 }
 
 // watches reports whether a command is to go on until it is stopped.
-func watches(c cmdline.Command) bool {
-	return slices.ContainsFunc(c.Args(), func(arg string) bool { return isSwitchedOn(arg, "--watch") })
+func watches(c cmdline.Command) bool { return isSwitchedOn(c.Args(), "--watch") }
+
+// isSwitchedOn reports whether an option that starts so, such as --watchAll, is given, and at last not as false.
+func isSwitchedOn(args []string, start string) bool {
+	isOn := map[string]bool{}
+	for i, arg := range args {
+		name, value, hasValue := strings.Cut(arg, "=")
+		if !hasValue && i+1 < len(args) {
+			value = args[i+1]
+		}
+		// jest's --watchman only says how it finds files.
+		if strings.HasPrefix(name, start) && name != "--watchman" {
+			isOn[name] = value != "false"
+		}
+	}
+	return slices.Contains(slices.Collect(maps.Values(isOn)), true)
 }
 
-// isSwitchedOn is true of an option that starts so, such as --watchAll, unless it is given as false.
-func isSwitchedOn(arg, start string) bool {
-	return strings.HasPrefix(arg, start) && !strings.HasSuffix(arg, "=false")
-}
-
-func hasWatcher(script string) bool {
-	return slices.ContainsFunc(cmdline.Line{Text: script}.Unwrapped(), watches)
+// hasWatcher reports whether a package's script watches. Its last command gets the arguments of the line too.
+func hasWatcher(script string, more []string) bool {
+	commands := cmdline.Line{Text: script}.Unwrapped()
+	if len(commands) == 0 {
+		return false
+	}
+	last := len(commands) - 1
+	return slices.ContainsFunc(commands[:last], watches) ||
+		isSwitchedOn(slices.Concat(commands[last].Args(), more), "--watch")
 }

@@ -141,6 +141,18 @@ func TestScriptsInheritOnlyExports(t *testing.T) {
 	h.prints(h.reached().with("CLAUDECODE=1").run("bash", "-c", `bash -c 'echo $AGENT_DETECTED $GIT_PAGER' | cat`), "true cat\n")
 }
 
+func TestACommandStartsWithTheStatusZero(t *testing.T) {
+	forEach(t, bourneShells, func(h *home, shell string) {
+		h.rc(shell, "")
+		h.setup()
+		for _, who := range []string{asAgent, "X=1"} {
+			for _, flags := range []string{"-c", "-lc"} {
+				h.prints(h.with(who, "BASH_ENV="+h.path(bashHook)).run(shell, flags, "exit"), "")
+			}
+		}
+	})
+}
+
 func TestARemoteCommandSeesNoExtraByte(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
 		h.setup()

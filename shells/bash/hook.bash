@@ -31,12 +31,15 @@
 
 # Each kilobyte that bash reads costs a twentieth of its start. So the two commonest shells, a plain `bash -c`
 # that is surely an agent's or surely a person's, leave here, half a millisecond sooner. Any doubt goes on below.
-if { [[ $- == *c* && $- != *i* && ${1-} != agentsh-* && $BASH_EXECUTION_STRING != *BASH_COMMAND* && -z ${AGENTSH_BASH_ENV-}${AGENTSH_SHELL_PID-}${__agentsh_state-} && -x @BINARY@ ]]; } 2>/dev/null; then
-	if { [[ -n ${__agentsh_next-} ]] && \builtin unset -v __agentsh_kind __agentsh_next; } 2>/dev/null; then
-		@ASK@
-		\builtin return 0
-	fi
-	{ __agentsh_kind=plain; } 2>/dev/null
+# The : is there for $? and $_, which the command would else have from the script.
+if {
+	[[ $- == *c* && $- != *i* && ${1-} != agentsh-* && $BASH_EXECUTION_STRING != *BASH_COMMAND* && -z ${AGENTSH_BASH_ENV-}${AGENTSH_SHELL_PID-}${__agentsh_state-} && -x @BINARY@ ]] &&
+		__agentsh_kind=plain && [[ -n ${__agentsh_next-} ]]
+} 2>/dev/null; then
+	\builtin unset -v __agentsh_kind __agentsh_next
+	@ASK@
+	\builtin : "$BASH"
+	\builtin return 0
 fi
 
 {

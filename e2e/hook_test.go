@@ -153,6 +153,43 @@ func TestACommandStartsWithTheStatusZero(t *testing.T) {
 	})
 }
 
+func TestSetXShowsTheFilesLinesAndNotTheHook(t *testing.T) {
+	forEach(t, bourneShells, func(h *home, shell string) {
+		h.rc(shell, ": own line")
+		h.setup()
+		// The blocks' own few lines are part of the file.
+		const mostLines = 40
+		for who, lines := range map[string][]string{
+			"X=1":   {"source ~/" + rcFiles[shell]},
+			asAgent: {"source ~/" + rcFiles[shell], "agentsh off", "agentsh on"},
+		} {
+			p := h.with(who).open(shell)
+			p.enter("set -x")
+			for _, line := range lines {
+				screen := p.enter(line)
+				if strings.Count(screen, "\n") > mostLines {
+					h.t.Errorf("with %s, `%s` floods the screen:\n%s", who, line, screen)
+				}
+				h.contains(p.ask("echo $-"), "x")
+			}
+			h.contains(p.Output(), " : own line")
+		}
+	})
+}
+
+func TestAShellThatIsStartedWithTracingKeepsIt(t *testing.T) {
+	forEach(t, bourneShells, func(h *home, shell string) {
+		h.rc(shell, "")
+		h.setup()
+		for _, who := range []string{asAgent, "X=1"} {
+			for _, flags := range []string{"-xc", "-xlc", "-xic"} {
+				got := h.with(who, "BASH_ENV="+h.path(bashHook)).run(shell, flags, "true traced")
+				h.contains(got.stderr, " true traced\n")
+			}
+		}
+	})
+}
+
 func TestARemoteCommandSeesNoExtraByte(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
 		h.setup()

@@ -33,7 +33,7 @@
 # that is surely an agent's or surely a person's, leave here, half a millisecond sooner. Any doubt goes on below.
 # The : is there for $? and $_, which the command would else have from the script.
 if {
-	[[ $- == *c* && $- != *i* && ${1-} != agentsh-* && $BASH_EXECUTION_STRING != *BASH_COMMAND* && -z ${AGENTSH_BASH_ENV-}${AGENTSH_SHELL_PID-}${__agentsh_state-} && -x @BINARY@ ]] &&
+	[[ $- == *c* && $- != *[ix]* && ${1-} != agentsh-* && $BASH_EXECUTION_STRING != *BASH_COMMAND* && -z ${AGENTSH_BASH_ENV-}${AGENTSH_SHELL_PID-}${__agentsh_state-} && -x @BINARY@ ]] &&
 		__agentsh_kind=plain && [[ -n ${__agentsh_next-} ]]
 } 2>/dev/null; then
 	\builtin unset -v __agentsh_kind __agentsh_next

@@ -22,14 +22,17 @@ function __agentsh_start {
 	# has read it, and else a DEBUG trap before the next command. VS Code would take
 	# over a DEBUG trap that it finds, so there it is set only where it must be.
 	local traps
+	local watch='[[ -n ${__agentsh_state-} ]] && __agentsh_watch "${BASH_SOURCE[0]-}" "$_"'
+	# If the hook has paused `set -x`, that is on again when the traps fire.
+	local untraced=${__agentsh_xtrace:+2>/dev/null}
 	traps=$(builtin trap -p RETURN DEBUG)
 	[[ $traps != *RETURN* || $traps == *__agentsh_* ]] || return 0
-	builtin trap '[[ -n ${__agentsh_state-} ]] && __agentsh_watch "${BASH_SOURCE[0]-}" "$_" || builtin trap - RETURN' RETURN
+	builtin trap '{ '"$watch"' || builtin trap - RETURN; } '"$untraced" RETURN
 	# From agentsh's line, in the middle of a file, a DEBUG trap of the user's may be hidden.
 	[[ $1 == agentsh-top && ( $traps != *DEBUG* || $traps == *'trap - DEBUG'* ) ]] || return 0
 	__agentsh_shield
 	if [[ -z ${__agentsh_prompted-}${VSCODE_SHELL_INTEGRATION-} ]] || ((@RC_EXECS@)); then
-		builtin trap '[[ -n ${__agentsh_state-} ]] && __agentsh_watch "${BASH_SOURCE[0]-}" "$_" || builtin trap - DEBUG' DEBUG
+		builtin trap '{ '"$watch"' || builtin trap - DEBUG; } '"$untraced" DEBUG
 	fi
 	# This lets the trap see into functions and other files.
 	if ((@RC_EXECS@)) && [[ $- != *T* ]]; then builtin set -T && __agentsh_traced=yes; fi

@@ -6,8 +6,9 @@ function __agentsh_ask {
 	[[ ! -x @BINARY@ ]] || builtin eval "$(AGENTSH_FIRST_PATH=@FIRST_PATH@ @BINARY@ init @SHELL@ --again="$1" --pid="$$" --flags="$-")"
 }
 
-# Only the shell itself can turn itself off and on.
+# Only the shell itself can turn itself off and on. `set -x` pauses meanwhile.
 function agentsh {
+	{ local __agentsh_options="$-" __agentsh_code; builtin set +x; } 2>/dev/null
 	if [[ $# == 1 && $1 == off && ${AGENT_DETECTED-} == true ]]; then
 		[[ ${__agentsh_state-} != "agent $$" ]] || __agentsh_undo
 		@DECLARE@__agentsh_mode="${AGENTSH_MODE-}"
@@ -22,4 +23,5 @@ function agentsh {
 	else
 		@BINARY@ "$@"
 	fi
+	{ __agentsh_code=$?; [[ $__agentsh_options != *x* ]] || builtin set -x; return "$__agentsh_code"; } 2>/dev/null
 }

@@ -12,6 +12,14 @@ import (
 // ask has the binary decide, and runs its answer.
 const ask = `\builtin eval "$(@BINARY@ init @SHELL@ --hook=@HOOK@ --config-dir=@CONFIG_DIR@ --pid="$$" --flags="$-" --at="${1-}")"`
 
+// pauseTrace turns `set -x` off until leaveHook, which returns from the hook. The last command before that
+// return gives a new bash its $? and its $_.
+const (
+	pauseTrace = `{ [[ $- != *x* ]] || { \builtin set +x; @DECLARE@__agentsh_xtrace=yes; }; } 2>/dev/null`
+	leaveHook  = `{ [[ -z ${__agentsh_xtrace-} ]] || { \builtin unset -v __agentsh_xtrace; \builtin set -x; }; ` +
+		`\builtin : "${BASH-}"; \builtin return 0; } 2>/dev/null`
+)
+
 // HookParts are a shell's own shares of the hook.
 type HookParts struct {
 	// Opening comes first, and WhenToNote ends note.sh.
@@ -44,8 +52,10 @@ func (d Dialect) Hook(h *profile.Hook, own HookParts) string {
 		}
 	}
 	v["ASK"] = v.Fill(ask)
+	v["PAUSE_TRACE"] = v.Fill(pauseTrace)
+	v["LEAVE"] = leaveHook
 	v["NOTE_PATH"] = v.Render(note)
-	return v.Render(own.Opening, hook, plugins)
+	return v.Render(own.Opening, hook, plugins, leaveHook+"\n")
 }
 
 // reach is the code that exports a hook's variable. A stand-in stays, and only the binary can make one.

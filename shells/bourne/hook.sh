@@ -2,16 +2,17 @@
 # builtins: it asks the binary if an agent may be there, and else sets up a person.
 #
 # A shell parses a file one command at a time, so what stands below a return costs
-# nothing. The redirections keep these lines out of `set -x`.
+# nothing. The redirections keep these lines out of `set -x`. Where stderr is needed, tracing pauses.
 
 # A later block in a shell that is already an agent's.
 if { [[ ${__agentsh_state-} == "agent $$" ]]; } 2>/dev/null; then
+	@PAUSE_TRACE@
 	\builtin unset -v __agentsh_kind __agentsh_next __agentsh_name __agentsh_word
 	if [[ -n ${__agentsh_rereading-} ]]; then
 		# The same block, of a file that its script runs with another stdout.
 		\builtin unset -v __agentsh_rereading
 	elif [[ ${1-} == agentsh-end ]]; then __agentsh_close; else __agentsh_start "${1-}"; fi
-	\builtin return 0
+	@LEAVE@
 fi
 
 {
@@ -77,21 +78,20 @@ fi
 	\builtin unset -v __agentsh_kind __agentsh_name __agentsh_word
 	if [[ $__agentsh_next == nothing ]]; then
 		\builtin unset -v __agentsh_next
-		# A script that was doubtful starts with the $_ that it would have had.
-		\builtin : "${BASH-}"
-		\builtin return 0
+		@LEAVE@
 	fi
 } 2>/dev/null
 
+@PAUSE_TRACE@
 # A source that is newer than the hook is a reason to ask too; the binary goes by its stamp.
 if [[ $__agentsh_next == ask || @CHANGED@ ]]; then
 	\builtin unset -v __agentsh_next
 	@ASK@
-	[[ ${__agentsh_state-} == "person $$" && $- == *i* ]] || \builtin return 0
+	[[ ${__agentsh_state-} == "person $$" && $- == *i* ]] || @LEAVE@
 fi
 @DECLARE@__agentsh_state="person $$"
 @NOTE_PATH@
 # The binary's script has done the rest.
-[[ -n ${__agentsh_next-} ]] || \builtin return 0
+[[ -n ${__agentsh_next-} ]] || @LEAVE@
 \builtin unset -v __agentsh_next
 [[ -e /proc/self ]] || \builtin export AGENTSH_PERSON_PID="$$"

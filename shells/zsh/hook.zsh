@@ -2,6 +2,9 @@
 # `agentsh setup` wrote. bourne/hook.sh follows. Neither loads a module of zsh:
 # each costs more than the whole hook.
 
+# In a sourced file, zsh traces to a copy of stderr, which no redirection reaches.
+@PAUSE_TRACE@
+
 # A plugin manager reads this inside a function, where warn_create_global would
 # complain of variables that were not declared.
 {

@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 )
@@ -17,6 +19,14 @@ func prepending(shell, folder string) string {
 	return pick(shell, "export PATH="+folder+":$PATH", "set -gx PATH "+folder+" $PATH")
 }
 
+// install adds a line below the closing block, as installers do. Old bash needs setup to move that block.
+func (h *home) install(shell, folder string) {
+	h.write(rcFiles[shell], h.read(rcFiles[shell])+prepending(shell, folder)+"\n")
+	if shell == "bash" && h.bashIsOld() {
+		h.setup()
+	}
+}
+
 func TestAnAgentFromTheDesktopGetsTheFoldersOfAPersonsTerminal(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
 		for _, path := range []string{"kit/uname", "late/latectl", "work/bin/planted", "inherited/stray", "venv/uname"} {
@@ -27,8 +37,7 @@ func TestAnAgentFromTheDesktopGetsTheFoldersOfAPersonsTerminal(t *testing.T) {
 		h.write("runs", "")
 		h.prints(h.fromDesktop().run("bash", "-c", "uname"), h.succeed("uname"))
 		h.equal("the runs of the file", h.read("runs"), "")
-		// An installer has added a line below the closing block.
-		h.write(rcFiles[shell], h.read(rcFiles[shell])+prepending(shell, "~/late")+"\n")
+		h.install(shell, "~/late")
 		h.first(h.path("inherited")).open(shell)
 		const line = "uname; latectl; command -v planted stray; true"
 		for _, start := range [][]string{{"bash", "-c"}, {"zsh", "-c"}, {"zsh", "-lc"}, {"bash", "-lc"}, {"agentsh", "run", "sh", "-c"}} {
@@ -75,24 +84,103 @@ func TestATerminalWritesItsNoteOnlyAfterAChange(t *testing.T) {
 }
 
 func TestNotingLeavesNothingInAPersonsPrompt(t *testing.T) {
+	const hooks = `{ declare -p PROMPT_COMMAND; printenv PROMPT_COMMAND; compgen -A function __agentsh; cat ~/runs; }`
 	for _, below := range []string{
 		"true", "PROMPT_COMMAND=mine", `PROMPT_COMMAND="mine${PROMPT_COMMAND:+;$PROMPT_COMMAND}"`,
-		`PROMPT_COMMAND="${PROMPT_COMMAND:+$PROMPT_COMMAND;}mine"`, `PROMPT_COMMAND="mine${PROMPT_COMMAND:+; $PROMPT_COMMAND}"`,
+		`PROMPT_COMMAND="${PROMPT_COMMAND:+$PROMPT_COMMAND; }mine"`, `export PROMPT_COMMAND="mine; $PROMPT_COMMAND"`,
+		`PROMPT_COMMAND+=(mine mine)`, "readonly PROMPT_COMMAND=mine", "set -u",
+		`printenv PROMPT_COMMAND >>~/runs`,
 	} {
-		for _, above := range []string{"", "PROMPT_COMMAND=first"} {
+		for _, above := range []string{"", "PROMPT_COMMAND=first", "export PROMPT_COMMAND=first"} {
 			forEach(t, []string{"bash"}, func(h *home, shell string) {
-				hooks := func() string {
+				observe := func() string {
+					h.write("runs", "")
 					h.write(".bashrc", h.read(".bashrc")+below+"\n")
-					return h.open(shell).ask(`echo "<${PROMPT_COMMAND-unset}>"`)
+					p := h.open(shell)
+					h.lacks(p.Output(), "__agentsh", "syntax error", "unbound")
+					return p.ask(hooks)
 				}
-				h.rc(shell, "first() { :; }; mine() { :; }", above)
-				want := hooks()
-				h.rc(shell, "first() { :; }; mine() { :; }", above)
+				h.rc(shell, "first() { echo first $? >>~/runs; }; mine() { echo mine >>~/runs; }", above)
+				want := observe()
+				h.write(".bashrc", strings.TrimSuffix(h.read(".bashrc"), below+"\n"))
 				h.setup()
-				h.equal("PROMPT_COMMAND", hooks(), want)
+				h.equal("the prompt's hooks after `"+above+"` and `"+below+"`", observe(), want)
 			})
 		}
 	}
+}
+
+func TestALineThatJoinsThePromptsHooksLeavesThemWorking(t *testing.T) {
+	forEach(t, []string{"bash"}, func(h *home, shell string) {
+		h.rc(shell, "first() { arguments=$#; }", "PROMPT_COMMAND=first")
+		h.setup()
+		h.write(".bashrc", h.read(".bashrc")+`PROMPT_COMMAND="true; ${PROMPT_COMMAND[*]}"`+"\n")
+		h.equal("the number of the hook's arguments", h.open(shell).ask("echo $arguments"), "0")
+	})
+}
+
+func TestAFileThatReplacesThePromptsHooksIsStillNoted(t *testing.T) {
+	replacing := map[string]string{"bash": "unset PROMPT_COMMAND", "zsh": "precmd_functions=()"}
+	forEach(t, bourneShells, func(h *home, shell string) {
+		h.tool("kit/uname")
+		h.rc(shell, prepending(shell, "~/kit"))
+		h.setup()
+		h.write(rcFiles[shell], h.read(rcFiles[shell])+replacing[shell]+"\n")
+		h.equal("the exports", h.open(shell).ask("env | grep -E '^AGENTSH_(RC_DONE|PATH_BEFORE)'"), "AGENTSH_RC_DONE=1")
+		h.prints(h.fromDesktop().run("bash", "-c", "uname"), "kit/uname\n")
+	})
+}
+
+func TestAFileThatBecomesAnotherProgramIsStillNoted(t *testing.T) {
+	for _, ending := range []string{"exec fish", `[ -n "$TMUX" ] || exec tmux`} {
+		forEach(t, bourneShells, func(h *home, shell string) {
+			h = h.with("SHELL=" + filepath.Join(toolDir, shell))
+			h.t.Cleanup(func() { h.run("tmux", "kill-server") })
+			h.tool("kit/uname")
+			// As rustup's line does, this adds nothing for the second shell to see.
+			h.rc(shell, `case $PATH in *kit*) ;; *) PATH=~/kit:$PATH ;; esac`, ending)
+			h.write(".profile", ". ~/.bashrc\n")
+			h.rc("fish", "")
+			h.setup()
+			h.start(h.command(shell))
+			h.eventually("an agent has the folder after `"+ending+"`", func() bool {
+				return h.fromDesktop().run("bash", "-c", "uname").stdout == "kit/uname\n"
+			})
+		})
+	}
+}
+
+func TestAShellThatIsRestartedAfterAnInstallerAddsToTheNote(t *testing.T) {
+	forEach(t, allShells, func(h *home, shell string) {
+		for _, path := range []string{"kit/uname", "new/newctl", "by-hand/uname"} {
+			h.tool(path)
+		}
+		h.rc(shell, prepending(shell, "~/kit"))
+		h.setup()
+		p := h.open(shell)
+		earlier := time.Now().Add(-time.Hour)
+		check(os.Chtimes(h.path(".local/state/agentsh/path."+shell), earlier, earlier))
+		h.install(shell, "~/new")
+		p.enter(prepending(shell, "~/by-hand"))
+		p.enter("exec " + shell)
+		h.prints(h.fromDesktop().run("bash", "-c", "uname; newctl"), "kit/uname\nnew/newctl\n")
+	})
+}
+
+func TestAProjectsOwnToolsStayOutOfTheNote(t *testing.T) {
+	forEach(t, allShells, func(h *home, shell string) {
+		const pinned = ".local/share/mise/installs/node/18/bin"
+		for _, path := range []string{"kit/uname", "work/.venv/bin/uname", pinned + "/uname"} {
+			h.tool(path)
+		}
+		h.write("work/mise.toml", "")
+		h.write("work/src/main.py", "")
+		h.repository()
+		h.rc(shell, prepending(shell, "~/kit"), prepending(shell, "~/work/.venv/bin"), prepending(shell, "~/"+pinned))
+		h.setup()
+		h.open("sh", "-c", `cd src; exec "$0"`, shell)
+		h.prints(h.fromDesktop().run("bash", "-c", "uname"), "kit/uname\n")
+	})
 }
 
 func TestProgramsOfTheAddedFoldersAreGuarded(t *testing.T) {

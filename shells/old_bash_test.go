@@ -27,6 +27,9 @@ var breaksOldBash = []struct{ pattern, example, why string }{
 	{`(\bsource|^\.) +<\(`, `source <(agentsh init bash)`, "it reads nothing from a pipe"},
 }
 
+// behindAVersionCheck is what bash 3.2 parses and never runs: note.bash first asks for 5.1.
+const behindAVersionCheck = "${PROMPT_COMMAND[*]@a}"
+
 func TestTheScriptsOfBashStayWithinVersion3(t *testing.T) {
 	for _, rule := range breaksOldBash {
 		pattern := regexp.MustCompile(rule.pattern)
@@ -35,7 +38,7 @@ func TestTheScriptsOfBashStayWithinVersion3(t *testing.T) {
 		}
 		for name, text := range rendered(Named("bash")) {
 			for line := range strings.Lines(text) {
-				if pattern.MatchString(line) {
+				if pattern.MatchString(strings.ReplaceAll(line, behindAVersionCheck, "")) {
 					t.Errorf("the %s script has a line that breaks bash 3.2, where %s:\n%s", name, rule.why, line)
 				}
 			}

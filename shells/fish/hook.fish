@@ -19,30 +19,63 @@ if test "$__agentsh_state" = agent
 end
 
 # A person's terminal notes PATH before its first prompt. shells/bourne/note.sh says why, and when it does not.
-if test "$argv" = agentsh-top && status is-interactive && not set -q AGENTSH_RC_DONE && not functions -q __agentsh_note
+if test "$argv" = agentsh-top && status is-interactive && test "$__agentsh_noted" != $fish_pid
+    set -g __agentsh_noted $fish_pid
     # fish has put the folders of fish_add_path there already.
     set -l before
     for folder in $PATH
         contains -- $folder $fish_user_paths || set -a before $folder
     end
     set before (string join : -- $before)
-    function __agentsh_note --on-event fish_prompt --inherit-variable before
+    set -l handed (string split -m 1 : -- "$AGENTSH_PATH_BEFORE")
+    set -l is_handed_to_us
+    test "$handed[1]" = $fish_pid -o "$TMUX_PANE" = %0 && set is_handed_to_us yes
+    set -l noter outer
+    if test -n "$handed[2]" -a -n "$is_handed_to_us" -a -z "$VIRTUAL_ENV"
+        set before $handed[2]
+    else if set -q AGENTSH_RC_DONE || test -n "$handed[2]" -a -n "$TMUX_PANE"
+        set noter inner
+    end
+    set -e -g AGENTSH_PATH_BEFORE
+    test $noter = inner || set -gx AGENTSH_PATH_BEFORE "$fish_pid:$before"
+
+    function __agentsh_note --on-event fish_prompt --inherit-variable before --inherit-variable noter
         functions -e __agentsh_note
+        set -e -g AGENTSH_PATH_BEFORE
         test "$__agentsh_state" = person || return 0
         set -gx AGENTSH_RC_DONE 1
         test -t 0 -a -z "$DIRENV_DIR" -a -w (string replace -r '/[^/]*$' '' -- @NOTE@) || return 0
         set -l was
+        set -l is_outdated yes
         if test -e @NOTE@
             test -f @NOTE@ -a -w @NOTE@ || return 0
             set was (string split0 <@NOTE@)
+            set is_outdated
+            # fish 3.4 and 3.5 cannot tell.
+            if builtin -q path
+                set -l noted (path mtime @NOTE@ 2>/dev/null)
+                for changed in (path mtime $__fish_config_dir/{config.fish,conf.d} 2>/dev/null)
+                    test $changed -le $noted || set is_outdated yes
+                end
+            end
         end
-        if test "$was[2]" = "$before" -a "$was[3]" = "$PATH"
-            test "$PWD" = "$HOME" -a "$was[1]" != "$PWD" || return 0
-        else if test "$PWD" != "$HOME" -a "$was[1]" = "$HOME"
+        if test $noter = inner
+            test -n "$is_outdated" -a "$before" != "$PATH" || return 0
+            string join0 -- "$PWD" "$before" '' "$PATH" >>@NOTE@
             return 0
         end
-        string join0 -- "$PWD" "$before" "$PATH" >@NOTE@
+        if test -n "$was[3]" -a -n "$was[4]" -a -z "$is_outdated"
+            if test "$PWD" != "$HOME" -a "$was[1]" = "$HOME"
+                return 0
+            else if test "$was[2]" = "$before" -a "$was[4]" = "$PATH"
+                test "$PWD" = "$HOME" -a "$was[1]" != "$PWD" || return 0
+            end
+        end
+        string join0 -- "$PWD" "$before" "$PATH" "$PATH" >@NOTE@
     end
+end
+if test "$argv" = agentsh-end -a "$__agentsh_state" = person && status is-interactive
+    set -gx AGENTSH_RC_DONE 1
 end
 
 set -l ask

@@ -13,36 +13,55 @@ import (
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
 )
 
-// NoteOf returns the file in which a terminal of that shell leaves its note. It has three fields, each
-// ended by a NUL: the terminal's folder, and PATH before and after the startup files.
+// NoteOf returns the file in which a terminal of that shell leaves its note. That is a list of records. A terminal's
+// first shell writes one in place of all. A shell inside it appends one, if the startup files have changed since.
+//
+// A record has four fields, each ended by a NUL: the shell's folder, PATH before the startup files, PATH at
+// the closing block, and PATH after the files. An inner shell leaves the third empty.
 func NoteOf(state, shell string) string { return filepath.Join(state, "path."+shell) }
 
-// Note is what one terminal has seen.
-type Note struct {
+const fieldsOfRecord = 4
+
+// Note is what the terminals of one shell have seen.
+type Note struct{ records []record }
+
+type record struct {
 	// path is the person's whole PATH, and added are those of its folders that an agent is to get.
 	path, added []string
 }
 
-// Read returns an empty note if there is none, or if it is cut short.
+// Read leaves out a record that is cut short or adds nothing. Without a file, the note is empty.
 func Read(file, home string) Note {
 	text, _ := files.Read(file)
-	fields := strings.Split(string(text), "\x00")
-	if len(fields) != 4 {
-		return Note{}
-	}
-	opened, before, after := fields[0], filepath.SplitList(fields[1]), filepath.SplitList(fields[2])
 	var note Note
-	for _, folder := range after {
-		if slices.Contains(note.path, folder) {
-			continue
-		}
-		note.path = append(note.path, folder)
-		// A file may add a folder that was there already, to put it first.
-		if count(after, folder) > count(before, folder) && isGeneral(folder, opened, home) {
-			note.added = append(note.added, folder)
+	for rest := strings.Split(string(text), "\x00"); len(rest) > fieldsOfRecord; rest = rest[fieldsOfRecord:] {
+		if r := recordOf(rest, home); len(r.added) > 0 {
+			note.records = append(note.records, r)
 		}
 	}
 	return note
+}
+
+func recordOf(fields []string, home string) record {
+	opened := place{folder: fields[0], home: home}
+	before := filepath.SplitList(fields[1])
+	isInner := fields[2] == ""
+	after := filepath.SplitList(fields[3])
+	var r record
+	for _, folder := range after {
+		if slices.Contains(r.path, folder) {
+			continue
+		}
+		r.path = append(r.path, folder)
+		// A file may add a folder that was there already, to put it first.
+		isAdded := count(after, folder) > count(before, folder)
+		// In an inner shell, that may be a version which the person has chosen by hand.
+		mayBeByHand := isInner && slices.Contains(before, folder)
+		if isAdded && !mayBeByHand && isGeneral(folder, opened) {
+			r.added = append(r.added, folder)
+		}
+	}
+	return r
 }
 
 func count(path []string, folder string) (n int) {
@@ -54,15 +73,9 @@ func count(path []string, folder string) (n int) {
 	return n
 }
 
-// isGeneral is false of a folder that serves only the project in which the terminal was opened.
-func isGeneral(folder, opened, home string) bool {
-	switch {
-	case !filepath.IsAbs(folder), shimdir.Is(folder):
-		return false
-	case files.Within(home, opened):
-		return true
-	}
-	return !files.Within(folder, opened)
+// isGeneral is true of a folder that serves an agent in any project.
+func isGeneral(folder string, opened place) bool {
+	return filepath.IsAbs(folder) && !shimdir.Is(folder) && !opened.mayHaveChosen(folder)
 }
 
 // Fill returns path with the folders that it lacks. The first note that has any gives their places, and
@@ -71,24 +84,26 @@ func Fill(path []string, notes ...Note) []string {
 	path = slices.Clone(path)
 	isFirst := true
 	for _, note := range notes {
-		for _, folder := range note.added {
-			if slices.Contains(path, folder) || !isFolder(folder) {
-				continue
+		for _, r := range note.records {
+			for _, folder := range r.added {
+				if slices.Contains(path, folder) || !isFolder(folder) {
+					continue
+				}
+				at := len(path)
+				if isFirst {
+					at = r.placeOf(folder, path)
+				}
+				path = slices.Insert(path, at, folder)
 			}
-			at := len(path)
-			if isFirst {
-				at = note.placeOf(folder, path)
-			}
-			path = slices.Insert(path, at, folder)
 		}
-		isFirst = isFirst && len(note.added) == 0
+		isFirst = isFirst && len(note.records) == 0
 	}
 	return path
 }
 
 // placeOf returns the place in path that lies before every folder which the person has after this one.
-func (n Note) placeOf(folder string, path []string) int {
-	followers := n.path[slices.Index(n.path, folder)+1:]
+func (r record) placeOf(folder string, path []string) int {
+	followers := r.path[slices.Index(r.path, folder)+1:]
 	if at := slices.IndexFunc(path, func(other string) bool { return slices.Contains(followers, other) }); at >= 0 {
 		return at
 	}

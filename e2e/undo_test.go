@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -162,9 +163,10 @@ func TestUndoKeepsWhatItDisplaces(t *testing.T) {
 	h.contains(h.succeed("agentsh", "undo", "--dry-run"), "would bring back", "displace")
 	h.equal("the file after a dry run", h.read("work/f"), "second")
 	first := h.log()[0].ID
-	for _, step := range [][2]string{{first, "first"}, {"", "second"}, {first, "first"}} {
-		h.prints(h.typed("agentsh undo "+step[0]+" >/dev/null; cat f"), step[1])
-	}
+	takeBack := regexp.MustCompile("`(agentsh undo .*)`").FindStringSubmatch(h.typed("agentsh undo " + first).stdout)[1]
+	h.equal("the file", h.read("work/f"), "first")
+	h.prints(h.typed(takeBack+" >/dev/null; cat f"), "second")
+	h.prints(h.typed("agentsh undo "+first+" >/dev/null; cat f"), "first")
 	h.contains(h.succeed("agentsh", "undo", first), "in place already")
 	if r := h.run("agentsh", "undo", "nosuch"); r.code != 2 {
 		t.Errorf("got %+v", r)
@@ -185,9 +187,9 @@ func TestTheLog(t *testing.T) {
 	h.equal("the log", strings.Join(got, ""), "test ~/work touch denied refused [] 0\ntest ~/work git reset refused [~/work/tracked] 0\ntest ~/work rm kept [~/work/a\nb] 5\n")
 	h.lacks(h.tree(store), "secret")
 	h.equal("the store's mode", must(os.Stat(h.path(store))).Mode().String(), "drwx------")
-	if table := h.succeed("agentsh", "log"); strings.Count(table, "\n") != 5 || strings.Count(h.succeed("agentsh", "log", "-n", "1"), "\n") != 3 {
-		t.Errorf("the table is\n%s", table)
-	}
+	table := h.succeed("agentsh", "log")
+	h.contains(table, "refused  tracked", "kept")
+	h.equal("the lines of a heading and one command", itoa(strings.Count(table, "\n")), "2")
 	h.contains(h.run("agentsh", "doctor").stdout, "in 3 entries")
 	for _, line := range []string{"agentsh undo --forget", "agentsh off; agentsh undo --forget"} {
 		h.contains(h.typed(line).stderr, "for a person")

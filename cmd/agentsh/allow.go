@@ -5,8 +5,8 @@ import (
 	"fmt"
 
 	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/startup"
-	"github.com/agentsh/agentsh/internal/ui/exit"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
@@ -29,16 +29,9 @@ func (c *allowCmd) Run() error {
 	if err := s.RequirePerson("agentsh allow"); err != nil {
 		return err
 	}
-	store := s.Store()
-	e, err := store.NewestRefusal()
-	if c.ID != "" {
-		e, err = store.Find(c.ID)
-	}
+	e, err := s.History().Refusal(c.ID, places.WorkingDir())
 	if err != nil {
-		return badID(err)
-	}
-	if e.Outcome != keep.Refused {
-		return exit.BadInput(fmt.Errorf("entry %s is no refusal; %w", e.ID, keep.ErrNoEntry))
+		return err
 	}
 	fmt.Printf("At %s, %s was refused `%s` in %s:\n  %s.\n", e.Time.Local().Format("Jan 2 15:04"), names.Show(e.Agent), names.Show(cmp.Or(e.Words, e.Command)),
 		shorten(string(e.Dir), "", s.Dirs), names.Show(e.Why))
@@ -53,4 +46,16 @@ func (c *allowCmd) Run() error {
 	}
 	fmt.Printf("The agent can run the same command in the same folder once, within %.0f minutes.\n", keep.ApprovalLasts.Minutes())
 	return nil
+}
+
+func printPaths(heading string, paths []string, dirs places.Dirs) {
+	if len(paths) > 0 {
+		fmt.Println(heading)
+	}
+	for _, path := range paths[:min(mostListed, len(paths))] {
+		fmt.Println(" ", shorten(path, places.WorkingDir(), dirs))
+	}
+	if len(paths) > mostListed {
+		fmt.Printf("  and %d more\n", len(paths)-mostListed)
+	}
 }

@@ -2,13 +2,13 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agentsh/agentsh/internal/history"
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history/patch"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/startup"
 )
@@ -20,10 +20,10 @@ type inFolder struct {
 
 func (f inFolder) dir() (string, error) {
 	if f.Folder == "" {
-		return places.WorkingDir(), nil
+		return files.AsSpelled(places.WorkingDir()), nil
 	}
 	dir, err := filepath.Abs(f.Folder)
-	return places.RealAsFarAsItExists(dir), err
+	return files.AsSpelled(places.RealAsFarAsItExists(dir)), err
 }
 
 // patchFlags choose how changes are printed.
@@ -33,7 +33,7 @@ type patchFlags struct {
 }
 
 type diffCmd struct {
-	When  string   `arg:"" optional:"" moment:"" help:"A step's id, start, or a time such as 20m or 14:05. By default, start."`
+	When  string   `arg:"" optional:"" moment:"" help:"A step's id, start, or a time such as 20m, 2d, 14:05 or yesterday. By default, start."`
 	Paths []string `arg:"" optional:"" paths:"" help:"Show only these. An ignored file's text is shown only if it is named here."`
 	patchFlags
 	inFolder
@@ -50,23 +50,25 @@ Examples:
 
 func (c *diffCmd) Run() error {
 	s := startup.LoadAtStart()
-	t := s.Timeline()
+	h := s.History()
 	dir, err := c.dir()
 	if err != nil {
 		return err
 	}
-	if c.When != "" && !t.IsMoment(c.When) {
-		c.When, c.Paths = "", append([]string{c.When}, c.Paths...)
-	}
-	moment, err := t.At(cmp.Or(c.When, "start"), dir)
+	when, paths := c.When, c.Paths
+	isMoment, err := h.MeansMoment(when, dir)
 	if err != nil {
 		return err
 	}
-	scope, err := t.ScopeAt(moment, dir, c.Paths)
+	if when != "" && !isMoment {
+		paths = append([]string{when}, paths...)
+		when = ""
+	}
+	moment, err := h.At(when, dir, paths)
 	if err != nil {
 		return err
 	}
-	list := t.Since(moment, scope).Each()
+	list := moment.Patch().Each()
 	if c.JSON {
 		return printJSON(map[string]any{"step": moment.Step.ID, "changes": changesAsJSON(list)})
 	}
@@ -83,27 +85,27 @@ type fileChange struct {
 	Note    string `json:"note,omitempty"`
 }
 
-func changesAsJSON(list []history.FileChange) []fileChange {
+func changesAsJSON(list []patch.FileChange) []fileChange {
 	changes := []fileChange{}
 	for _, f := range list {
-		changes = append(changes, fileChange{f.Path, history.Letter(f.Change), f.Added, f.Removed, f.Note})
+		changes = append(changes, fileChange{f.Path, patch.Letter(f.Change), f.Added, f.Removed, f.Note})
 	}
 	return changes
 }
 
-func (f patchFlags) print(out *screen, list []history.FileChange) {
+func (f patchFlags) print(out *screen, list []patch.FileChange) {
 	if f.Stat {
 		printStat(out, list)
 		return
 	}
 	if !out.isTerminal {
-		history.WritePatch(out, list)
+		patch.Write(out, list)
 		return
 	}
-	var patch bytes.Buffer
-	history.WritePatch(&patch, list)
+	var text bytes.Buffer
+	patch.Write(&text, list)
 	inHeader := false
-	for line := range strings.Lines(patch.String()) {
+	for line := range strings.Lines(text.String()) {
 		inHeader = line[0] == 'd' || inHeader && line[0] != '@'
 		colour := map[byte]string{'+': green, '-': red, '@': cyan, '#': faint}[line[0]]
 		if inHeader {
@@ -113,13 +115,13 @@ func (f patchFlags) print(out *screen, list []history.FileChange) {
 	}
 }
 
-func printStat(out *screen, list []history.FileChange) {
+func printStat(out *screen, list []patch.FileChange) {
 	width, added, removed := 0, 0, 0
 	for _, f := range list {
 		width = max(width, min(utf8.RuneCountInString(pathOf(f.Change)), 50))
 	}
 	for _, f := range list {
-		letter, size := history.Letter(f.Change), out.paint(faint, f.Note)
+		letter, size := patch.Letter(f.Change), out.paint(faint, f.Note)
 		if f.Note == "" {
 			size = out.paint(green, fmt.Sprint("+", f.Added)) + " " + out.paint(red, fmt.Sprint("-", f.Removed))
 		}

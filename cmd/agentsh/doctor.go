@@ -40,7 +40,7 @@ func (c *doctorCmd) Run() error {
 	}
 	var findings []doctor.Finding
 	healthy := true
-	d := doctor.Doctor{Planner: planner, Store: s.Store(), Limit: c.Timeout, Report: func(f doctor.Finding) {
+	d := doctor.Doctor{Planner: planner, History: s.History(), Limit: c.Timeout, Report: func(f doctor.Finding) {
 		findings, healthy = append(findings, f), healthy && f.Status != doctor.Fault
 		if !c.JSON {
 			printFinding(f)

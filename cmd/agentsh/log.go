@@ -7,7 +7,6 @@ import (
 
 	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/history/keep"
-	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
@@ -18,6 +17,7 @@ type logCmd struct {
 	JSON    bool   `help:"Print the steps and the entries as JSON."`
 	Number  *int   `short:"n" placeholder:"N" help:"Show the newest N. The table shows 18, and JSON all."`
 	Scripts bool   `help:"Give each deletion by a script a row of its own."`
+	inFolder
 }
 
 func (*logCmd) Help() string {
@@ -53,11 +53,13 @@ type logStep struct {
 	Dir     string   `json:"dir"`
 	Command string   `json:"command"`
 	Paths   []string `json:"paths"`
+	LeftOut []string `json:"leftOut"`
+	Entries []string `json:"entries"`
 	Partial bool     `json:"partial"`
 }
 
 func logStepOf(w history.Worked) logStep {
-	return logStep{w.ID, w.Time.Format(time.RFC3339), w.Agent, w.Project, w.Command, w.Paths(), w.Missed > 0}
+	return logStep{w.ID, w.Time.Format(time.RFC3339), w.Agent, w.Dir, w.Command, w.Paths, w.LeftOut, w.Entries, w.IsPartial}
 }
 
 func (c *logCmd) Run() error {
@@ -72,44 +74,42 @@ func (c *logCmd) Run() error {
 		return exit.BadInput(errors.New("-n needs a number that is not negative"))
 	}
 	s := startup.LoadAtStart()
-	t, dir := s.Timeline(), places.WorkingDir()
-	s.Prune(t)
-	if c.Path != "" {
-		q.Path = history.Resolve(dir, c.Path)
-		dir = history.FolderOf(q.Path)
+	h := s.History()
+	s.Prune(h)
+	dir, err := c.dir()
+	if err != nil {
+		return err
 	}
-	if !c.All || c.Path != "" {
-		q.Project = t.Checkpoints.ProjectOf(dir)
+	switch {
+	case c.Path != "":
+		q.Path = h.Resolve(dir, c.Path)
+		q.Project = h.ProjectOfPath(q.Path)
+	case !c.All:
+		q.Project = h.ProjectOf(dir)
 	}
-	problem := errors.Join(t.Entries.Problem(), t.Checkpoints.Problem())
+	problem := h.Problem()
 	if c.JSON {
-		return errors.Join(printLogAsJSON(t, q, problem != nil), problem)
+		return errors.Join(printLogAsJSON(h, q, problem != nil), problem)
 	}
-	log := t.Log(q)
-	if warn(log.Damage); problem != nil && len(log.Rows) == 0 {
+	log := h.Log(q)
+	warn(log.Damage)
+	if problem != nil && len(log.Lines) == 0 {
 		return problem
 	}
-	table := logTable{screen: newScreen(s), Timeline: t, project: q.Project}
+	table := logTable{screen: newScreen(s), History: h, project: q.Project.Path}
 	table.print(log)
 	return errors.Join(table.show(), problem)
 }
 
-func printLogAsJSON(t *history.Timeline, q history.Query, hasProblem bool) error {
-	listing, entries, steps := t.Entries.List(q.Most, false), []logEntry{}, []logStep{}
-	warn(listing.Damage)
-	for _, e := range listing.Entries {
+func printLogAsJSON(h *history.History, q history.Query, hasProblem bool) error {
+	entries, steps := []logEntry{}, []logStep{}
+	all, damage := h.AllEntries(q.Path, q.Most)
+	warn(damage)
+	for _, e := range all {
 		entries = append(entries, logEntryOf(e))
 	}
-	if q.Path == "" {
-		for _, w := range t.Steps(q.Project, nil, q.Most) {
-			steps = append(steps, logStepOf(w))
-		}
-	} else {
-		for _, row := range t.Log(q).Rows {
-			if row.Step != nil {
-				steps = append(steps, logStepOf(*row.Step))
-			}
-		}
+	for _, w := range h.Steps(q) {
+		steps = append(steps, logStepOf(w))
 	}
 	if hasProblem && len(entries) == 0 {
 		return nil // an empty list would be a lie

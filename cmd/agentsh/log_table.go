@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/history/patch"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
@@ -18,7 +20,7 @@ import (
 // logTable prints the rows of a project, or of all for "".
 type logTable struct {
 	*screen
-	*history.Timeline
+	*history.History
 	project string
 }
 
@@ -26,53 +28,57 @@ type logTable struct {
 type cell struct{ colour, mark, text string }
 
 func (t logTable) print(log history.Log) {
-	if len(log.Rows)+log.ByScripts == 0 && !log.HasMore {
+	if len(log.Lines)+log.ByScripts == 0 && !log.HasMore {
 		t.linef("No agent has worked here lately. `agentsh log --all` shows every project.")
-		return
 	}
-	var lines [][]string
-	for _, row := range log.Rows {
-		lines = append(lines, t.columnsOf(row))
+	var rows [][]string
+	for _, line := range log.Lines {
+		rows = append(rows, t.columnsOf(line))
 	}
-	widths, used := t.widthsOf(lines)
-	for i, row := range log.Rows {
-		if i == 0 || row.StartsStretch(log.Rows[i-1]) {
-			t.linef("%s", t.paint(bold, strings.TrimSpace(row.Time.Local().Format("Mon Jan 2")+"  "+t.Show(t.project))))
+	widths, used := t.widthsOf(rows)
+	for i, line := range log.Lines {
+		if !line.Time.IsZero() && (i == 0 || line.StartsStretch(log.Lines[i-1])) {
+			t.linef("%s", t.paint(bold, strings.TrimSpace(line.Time.Local().Format("Mon Jan 2")+"  "+t.Show(t.project))))
 		}
-		for column, text := range lines[i] {
+		for column, text := range rows[i] {
 			colour := map[int]string{0: yellow, 1: faint, 2: faint}[column]
-			if row.Quiet > 0 && column > 0 {
+			if line.Quiet > 0 && column > 0 {
 				colour = faint
 			}
 			if widths[column] > 0 {
 				t.WriteString(t.paint(colour, fit(text, widths[column])) + "  ")
 			}
 		}
-		t.linef("%s", t.fitCells(t.cellsOf(row), cmp.Or(t.width, 160)-used))
+		t.linef("%s", t.fitCells(t.cellsOf(line), cmp.Or(t.width, 160)-used))
 	}
 	if log.ByScripts > 0 {
 		t.linef("%s", t.paint(faint, fmt.Sprintf("and %d by scripts; --scripts lists them", log.ByScripts)))
 	}
 	if log.HasMore {
-		t.linef("%s", t.paint(faint, fmt.Sprintf("There are more; -n %d goes further back.", max(5*len(log.Rows), 20))))
+		t.linef("%s", t.paint(faint, fmt.Sprintf("There are more; -n %d goes further back.", max(5*len(log.Lines), 20))))
+	}
+	const mostRelated = 5
+	for _, other := range log.Related[:min(len(log.Related), mostRelated)] {
+		t.linef("%s", t.paint(faint, t.Pointer(other)))
+	}
+	if more := len(log.Related) - mostRelated; more > 0 {
+		t.linef("%s", t.paint(faint, fmt.Sprintf("There are %d more of those; --all lists their steps.", more)))
 	}
 }
 
 // columnsOf returns the id, the time, the agent, the folder and the command.
-func (t logTable) columnsOf(row history.Row) []string {
-	var id, agent, command, folder string
-	if row.Entry != nil {
-		id, agent, command = row.Entry.ID, row.Entry.Agent, row.Entry.Command
-	} else {
-		id, agent, command = row.Step.ID, row.Step.Agent, row.Step.Command
-	}
-	if row.Quiet > 1 {
-		command = fmt.Sprintf("%d commands", row.Quiet)
+func (t logTable) columnsOf(line history.Line) []string {
+	command, folder := line.Command, ""
+	if line.Quiet > 1 {
+		command = fmt.Sprintf("%d commands", line.Quiet)
 	}
 	if t.project == "" {
-		folder = t.Show(row.Project)
+		folder = t.Show(line.Dir)
 	}
-	return []string{id, row.Time.Local().Format("15:04"), names.Show(cmp.Or(agent, "you")), folder, names.Show(command)}
+	if line.Time.IsZero() {
+		return []string{"", "", "", folder, "(a damaged step)"}
+	}
+	return []string{line.ID, line.Time.Local().Format("15:04"), names.Show(cmp.Or(line.Agent, "you")), folder, names.Show(command)}
 }
 
 // widthsOf leaves the changes at least a third of the line.
@@ -88,25 +94,60 @@ func (t logTable) widthsOf(lines [][]string) (widths [5]int, used int) {
 	return widths, used
 }
 
-func (t logTable) cellsOf(row history.Row) (cells []cell) {
-	if e := row.Entry; e != nil {
-		cells = []cell{{map[string]string{keep.Kept: green}[e.Outcome], e.Outcome, ""}}
-		cells[0].colour = cmp.Or(cells[0].colour, red)
-		for _, path := range e.AllPaths() {
-			cells = append(cells, cell{text: shorten(path, cmp.Or(t.project, string(e.Dir)), t.Dirs)})
-		}
-		return cells
+func (t logTable) cellsOf(line history.Line) []cell {
+	cells := t.outcomesOf(line)
+	if gap := wordsForGap[line.Certainty]; gap != "" {
+		cells = append(cells, cell{colour: faint, mark: gap})
 	}
-	for _, c := range row.Step.Changes {
-		cells = append(cells, cell{colourOfLetter[history.Letter(c)], history.Letter(c), pathOf(c)})
+	for _, c := range line.Changes {
+		cells = append(cells, cell{colourOfLetter[patch.Letter(c)], patch.Letter(c), pathOf(c)})
+	}
+	for _, root := range line.Worktrees {
+		cells = append(cells, cell{faint, "in the worktree", names.Show(root)})
 	}
 	switch {
-	case row.Built > 0:
-		cells = append(cells, cell{faint, "built " + count(row.Built, "ignored file"), ""})
-	case row.Step.Missed > 0:
-		cells = append(cells, cell{faint, "(partly recorded)", ""})
-	case row.Quiet > 0:
-		cells = append(cells, cell{faint, "no change", ""})
+	case line.Built > 0:
+		cells = append(cells, cell{colour: faint, mark: "built " + count(line.Built, "ignored file")})
+	case len(cells) > 0:
+	case line.Certainty == history.AllKnown:
+		cells = append(cells, cell{colour: faint, mark: "no change"})
+	default:
+		cells = append(cells, cell{colour: faint, mark: "no recorded change"})
+	}
+	return cells
+}
+
+var wordsForGap = map[history.Certainty]string{
+	history.PartlyKnown:  "(partly recorded)",
+	history.NothingKnown: "(not recorded)",
+}
+
+// outcomesOf says what the shims kept or refused. It names the paths that the line's changes do not.
+func (t logTable) outcomesOf(line history.Line) (cells []cell) {
+	shown := map[string]bool{}
+	for _, c := range line.Changes {
+		for path := filepath.Join(line.Dir, c.Path); !shown[path]; path = filepath.Dir(path) {
+			shown[path] = true
+		}
+	}
+	for _, outcome := range []string{keep.Refused, keep.NotKept, keep.Kept} {
+		var paths []cell
+		hasAny := false
+		for _, e := range line.Entries {
+			if e.Outcome != outcome {
+				continue
+			}
+			hasAny = true
+			for _, path := range e.AllPaths() {
+				if !shown[path] || outcome != keep.Kept {
+					paths = append(paths, cell{text: shorten(path, cmp.Or(t.project, line.Dir), t.Dirs)})
+				}
+			}
+		}
+		if hasAny {
+			colour := cmp.Or(map[string]string{keep.Kept: green}[outcome], red)
+			cells = slices.Concat(cells, []cell{{colour: colour, mark: outcome}}, paths)
+		}
 	}
 	return cells
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/agentsh/agentsh"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/install"
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
 	"github.com/agentsh/agentsh/internal/startup"
@@ -82,9 +83,7 @@ func (c *setupCmd) Run() error {
 		if shims := shimdir.In(s.Dirs.State); files.Exists(shims) {
 			fmt.Printf("%s now holds plain links to the real programs, since a build may have recorded their paths.\n", shims)
 		}
-		if entries, used := s.Store().Size(); entries > 0 {
-			fmt.Printf("What agents deleted (%s) stays in %s; `agentsh undo --forget` frees it.\n", names.Size(used), strings.Join(s.Store().Roots(), " and "))
-		}
+		printWhatStays(s.History())
 	}
 	if err != nil {
 		return err
@@ -161,4 +160,12 @@ func confirm(question string) error {
 		return errors.New("nothing was changed")
 	}
 	return nil
+}
+
+func printWhatStays(h *history.History) {
+	if h.IsEmpty() {
+		return
+	}
+	fmt.Printf("The checkpoints, and what agents deleted, stay: %s in %s.\n", names.Size(h.Size()), strings.Join(h.Folders(), " and "))
+	fmt.Println("They hold copies of your files, secrets such as .env included. `agentsh undo --forget --all` deletes them.")
 }

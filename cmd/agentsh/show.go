@@ -3,18 +3,15 @@ package main
 import (
 	"cmp"
 	"slices"
-	"time"
 
-	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/history/keep"
-	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 type showCmd struct {
-	ID    string   `arg:"" moment:"" help:"A step or an entry from \"agentsh log\", or a unique start of its id."`
+	ID    string   `arg:"" moment:"" help:"A step or an entry from \"agentsh log\", by four characters or more of its id."`
 	Paths []string `arg:"" optional:"" paths:"" help:"Of a step, show only these."`
 	patchFlags
 }
@@ -28,48 +25,63 @@ func (*showCmd) Help() string {
 
 func (c *showCmd) Run() error {
 	s := startup.LoadAtStart()
-	t, out := s.Timeline(), newScreen(s)
-	step, entry, err := t.Find(c.ID)
+	h, out := s.History(), newScreen(s)
+	dir, err := inFolder{}.dir()
 	if err != nil {
 		return err
 	}
-	if entry != nil && c.JSON {
-		return printJSON(map[string]any{"entry": logEntryOf(entry), "why": entry.Why})
-	}
-	if entry != nil {
-		printEntry(out, t, entry)
-		return out.show()
-	}
-	dir := places.WorkingDir()
-	if !files.Within(dir, step.Project) {
-		dir = step.Project
-	}
-	scope, err := history.Scope(step.Project, dir, c.Paths)
-	if err != nil {
+	target, err := h.Find(c.ID, dir)
+	switch {
+	case err != nil:
 		return err
+	case target.Row != nil:
+		return c.showStep(out, h, target.Row, dir)
+	case c.JSON:
+		return printJSON(map[string]any{"entry": logEntryOf(target.Entry), "why": target.Entry.Why})
 	}
-	patch := t.PatchOf(step, t.After(step), scope)
-	if c.JSON {
-		worked := history.Worked{Step: step, Changes: history.Files(history.Known(slices.Clone(patch.Changes)))}
-		return printJSON(map[string]any{"step": logStepOf(worked), "changes": changesAsJSON(patch.Each())})
-	}
-	printHeading(out, "step "+step.ID, step.Time, step.Agent, t.Show(step.Project), step.Command)
-	if len(patch.Changes) == 0 {
-		out.linef("Nothing changed.")
-	} else {
-		out.linef("%s\n", out.paint(faint, "This is all that changed until the next command, also by an edit tool or by you."))
-	}
-	c.print(out, patch.Each())
+	e := target.Entry
+	printHeading(out, h, "entry", history.Heading{ID: e.ID, Time: e.Time, Agent: e.Agent, Command: cmp.Or(e.Words, e.Command), Dir: string(e.Dir)})
+	printEntry(out, h, e)
 	return out.show()
 }
 
-func printHeading(out *screen, id string, at time.Time, agent, where, command string) {
-	out.linef("%s  %s  %s in %s", out.paint(yellow, id), at.Local().Format("Mon Jan 2 15:04:05"), names.Show(cmp.Or(agent, "you")), where)
-	out.linef("    %s", out.paint(bold, names.Show(command)))
+func (c *showCmd) showStep(out *screen, h *history.History, row *history.Row, dir string) error {
+	changes, err := row.Patch(dir, c.Paths)
+	if err != nil {
+		return err
+	}
+	list := changes.Each()
+	if c.JSON {
+		return printJSON(map[string]any{"step": logStepOf(row.Worked(changes)), "changes": changesAsJSON(list)})
+	}
+	printHeading(out, h, "step", row.Heading())
+	for _, e := range slices.Backward(row.Entries) {
+		if !e.IsRestore() {
+			out.linef("%s  %s", out.paint(yellow, "entry "+e.ID), names.Show(cmp.Or(e.Words, e.Command)))
+			printEntry(out, h, e)
+		}
+	}
+	switch {
+	case len(list) > 0:
+		out.linef("%s\n", out.paint(faint, "This is all that changed until the next command, also by an edit tool or by you."))
+	case len(changes.Changes) > 0:
+		out.linef("Only what is left out has changed: %s.", names.Some("path", row.Worked(changes).LeftOut))
+	case row.Certainty(changes) == history.AllKnown:
+		out.linef("Nothing changed.")
+	default:
+		out.linef("Nothing changed that is recorded.")
+	}
+	c.print(out, list)
+	return out.show()
 }
 
-func printEntry(out *screen, t *history.Timeline, e *keep.Entry) {
-	printHeading(out, "entry "+e.ID, e.Time, e.Agent, t.Show(string(e.Dir)), cmp.Or(e.Words, e.Command))
+func printHeading(out *screen, h *history.History, kind string, of history.Heading) {
+	at, who := of.Time.Local().Format("Mon Jan 2 15:04:05"), names.Show(cmp.Or(of.Agent, "you"))
+	out.linef("%s  %s  %s in %s", out.paint(yellow, kind+" "+of.ID), at, who, h.Show(of.Dir))
+	out.linef("    %s", out.paint(bold, names.Show(of.Command)))
+}
+
+func printEntry(out *screen, h *history.History, e *keep.Entry) {
 	paths := e.AllPaths()
 	switch e.Outcome {
 	case keep.Refused:
@@ -81,6 +93,6 @@ func printEntry(out *screen, t *history.Timeline, e *keep.Entry) {
 		out.linef("It holds %s. `agentsh undo %s` brings that back, and with --to DIR puts it elsewhere.", names.Size(e.Bytes), e.ID)
 	}
 	for _, path := range paths {
-		out.linef("  %s", shorten(path, string(e.Dir), t.Dirs))
+		out.linef("  %s", shorten(path, string(e.Dir), h.Dirs))
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/startup"
@@ -31,27 +30,33 @@ func (c *statusCmd) Run() error {
 	if err != nil {
 		return err
 	}
-	t, out := s.Timeline(), newScreen(s)
-	status := t.Status(dir)
+	h, out := s.History(), newScreen(s)
+	status := h.Status(dir)
 	status.Enabled = s.Config.For("").Checkpoints
-	problem := errors.Join(t.Checkpoints.Problem(), t.Entries.Problem())
+	problem := h.Problem()
+	if problem == nil && status.Enabled {
+		problem = h.WriteProblem()
+	}
 	if c.JSON {
 		return errors.Join(printJSON(status), problem)
 	}
 	row := func(label, format string, args ...any) {
 		out.linef("%s  %s", out.paint(bold, fit(label, 8)), fmt.Sprintf(format, args...))
 	}
-	when := func(at time.Time) string { return at.Local().Format("Jan 2 15:04") }
 	switch {
 	case status.Project == "":
-		row("Project", "none: %s gets no checkpoints, since %s", t.Show(dir), status.WhyNot)
+		row("Project", "none: %s gets no checkpoints, since %s", h.Show(dir), status.WhyNot)
 	case status.Last.IsZero():
-		row("Project", "%s", t.Show(status.Project))
+		row("Project", "%s", h.Show(status.Project))
 		row("Agent", "no command has reached agentsh here lately; if one has run, `agentsh doctor` tells why")
 	default:
-		row("Project", "%s", t.Show(status.Project))
+		row("Project", "%s", h.Show(status.Project))
 		row("Agent", "%s, last at %s", names.Show(status.Agent), when(status.Last))
-		row("Back to", "%s, in %s; `start` is %s", when(status.Oldest), count(status.Steps, "step"), when(status.Start))
+		start := "is " + when(status.Start)
+		if status.Start.IsZero() {
+			start = "is damaged, or no longer kept"
+		}
+		row("Back to", "%s, in %s; `start` %s", when(status.Oldest), count(status.Steps, "step"), start)
 	}
 	if !status.Enabled {
 		row("Off", "`enabled` is false under [checkpoints], so nothing new is recorded")
@@ -76,12 +81,8 @@ func (c *statusCmd) Run() error {
 type momentsCmd struct{}
 
 func (momentsCmd) Run() error {
-	const most = 30
-	t, words := startup.LoadAtStart().Timeline(), []string{"start"}
-	for _, step := range t.Checkpoints.Steps(t.Checkpoints.ProjectOf(places.WorkingDir()), most) {
-		words = append(words, step.ID)
-	}
-	entries := t.Entries.IDs()
-	_, err := fmt.Println(strings.Join(slices.Concat(words, entries[:min(len(entries), most)], []string{"5m", "20m", "1h"}), " "))
+	const most = 60
+	ids := startup.LoadAtStart().History().RecentIDs(places.WorkingDir(), most)
+	_, err := fmt.Println(strings.Join(slices.Concat([]string{"start"}, ids, []string{"5m", "20m", "1h", "yesterday"}), " "))
 	return err
 }

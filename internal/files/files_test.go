@@ -47,11 +47,9 @@ func TestCloneKeepsHoles(t *testing.T) {
 }
 
 func TestWritingBackNeverGoesThroughALink(t *testing.T) {
-	h := scratch.New(t, "mkdir outside; echo theirs >outside/f; ln -s outside dir; ln -s outside/f file")
-	scratch.Fails(t, MakeFolders(h.Path("dir/sub"), func(string) bool { return false }), h.Path("dir"))
-	scratch.Equal(t, "the error", MakeFolders(h.Path("dir/sub"), func(string) bool { return true }), nil)
+	h := scratch.New(t, "mkdir outside; echo theirs >outside/f; ln -s outside/f file")
 	scratch.Equal(t, "the error", Replace(h.Path("file"), func(temp string) error { return os.WriteFile(temp, []byte("ours\n"), 0o600) }), nil)
-	scratch.Equal(t, "the files", h.Sh("ls outside; cat outside/f file; ls dir"), "f\ntheirs\nours\nsub\n")
+	scratch.Equal(t, "the files", h.Sh("ls outside; cat outside/f file"), "f\ntheirs\nours\n")
 }
 
 func TestRemoveTreePassesReadOnlyFoldersAndKeepsItsDeadline(t *testing.T) {

@@ -31,25 +31,18 @@ func Replace(target string, build func(temp string) error) error {
 	return nil
 }
 
-// MakeFolders makes dir and all above it real folders. A file or a link in the place
-// of one is removed if mayRemove says so, and is never followed.
-func MakeFolders(dir string, mayRemove func(path string) bool) error {
-	if dir == filepath.Dir(dir) {
-		return nil
+// ModeBits are the parts of a mode that are recorded and restored.
+const ModeBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
+
+// InheritOwner keeps root from taking over a user's files: path gets the owner of what it replaces, or else of its folder.
+func InheritOwner(path, target string) {
+	info, err := os.Lstat(target)
+	if err != nil || path == target {
+		info, err = os.Lstat(filepath.Dir(target))
 	}
-	if err := MakeFolders(filepath.Dir(dir), mayRemove); err != nil {
-		return err
+	if err == nil && !Owned(info) {
+		CopyOwner(path, info)
 	}
-	if info, err := os.Lstat(dir); err == nil && info.IsDir() {
-		return nil
-	}
-	if mayRemove(dir) {
-		_ = os.Remove(dir)
-	}
-	if err := os.Mkdir(dir, 0o777); err != nil {
-		return &Error{Path: dir, Err: Cause(err)}
-	}
-	return nil
 }
 
 // RemoveTree deletes a folder, also past read-only ones in it. It gives up at the

@@ -1,54 +1,226 @@
 package history
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"math"
+	"slices"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/ui/exit"
-	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
-// Forget deletes an entry by its id, or a path wherever it is kept. With neither, it deletes all entries
-// and the checkpoints of the project of dir, or outside any those of all. It says what it has done.
-func (t *Timeline) Forget(word, dir string) (string, error) {
-	before := t.Checkpoints.Used()
-	if word != "" && !t.IsID(word) {
-		return t.forgetPath(Resolve(dir, word))
-	}
-	if word != "" {
-		if step, _, err := t.Find(word); err != nil || step != nil {
-			return "", cmp.Or(err, exit.BadInput(errors.New("one step cannot be forgotten; name a path, or nothing for all of the project's")))
-		}
-	}
-	freed, err := t.Entries.Forget(word)
-	if word == "" {
-		err = errors.Join(err, t.Checkpoints.Forget(t.Checkpoints.ProjectOf(dir)))
-	}
-	return fmt.Sprintf("Freed about %s.", names.Size(freed+max(before-t.Checkpoints.Used(), 0))), err
+// Forgetting asks for a part of the history to be deleted.
+type Forgetting struct {
+	// Word is an entry's id or a path, as typed in Dir. Empty, it means the project of Dir.
+	Word, Dir string
+	// All lets it reach other projects.
+	All    bool
+	DryRun bool
 }
 
-// forgetPath looks in every project that holds the path, since a repository may lie in another.
-func (t *Timeline) forgetPath(path string) (string, error) {
-	entries, err := t.Entries.ForgetPath(path)
-	steps := 0
-	for _, project := range t.Checkpoints.Projects() {
-		count, failed := 0, error(nil)
-		if files.Within(project, path) {
-			count, failed = len(t.Checkpoints.Steps(project, math.MaxInt)), t.Checkpoints.Forget(project)
-		} else if scope, outside := Scope(project, project, []string{path}); outside == nil {
-			count, failed = t.Checkpoints.ForgetPath(project, scope[0])
+// Forgotten is what has been deleted, or would be.
+type Forgotten struct {
+	// What names it for a person.
+	What           string
+	Steps, Entries int
+	Freed          int64
+	// IsRecordedAgain: it is a path that still exists.
+	IsRecordedAgain bool
+}
+
+// erasure is all that a Forgetting deletes.
+type erasure struct {
+	what string
+	// projects lose all their steps, and parts some of their files.
+	projects []Project
+	parts    []part
+	// entries go whole, and trimmed lose their copies at path.
+	entries, trimmed []*keep.Entry
+	path             string
+	isEverything     bool
+	// isSecret: the bytes must not be anywhere afterwards.
+	isSecret bool
+}
+
+// part is a path in a project's checkpoints. isMeant, if not nil, picks versions of the files there.
+type part struct {
+	project Project
+	name    string
+	isMeant func(name string, e checkpoint.Entry) bool
+}
+
+// Forget deletes what is asked for. With a Forgotten, an error names where its bytes remain.
+func (h *History) Forget(f Forgetting) (*Forgotten, error) {
+	if err := h.Problem(); err != nil {
+		return nil, err
+	}
+	e, err := h.erasureFor(f)
+	if err != nil {
+		return nil, err
+	}
+	done := &Forgotten{What: e.what, Steps: h.stepsIn(e), Entries: len(e.entries) + len(e.trimmed)}
+	if e.isSecret && done.Steps+done.Entries == 0 && len(h.packsWith(e)) == 0 {
+		return nil, exit.BadInput(errors.New("there is no entry, and nothing is kept of a path, by the name " + e.what))
+	}
+	done.IsRecordedAgain = e.isSecret && files.Exists(e.path)
+	var remains error
+	if e.isSecret {
+		remains = h.remains(e)
+	}
+	if f.DryRun {
+		return done, remains
+	}
+	before := h.Size()
+	err = h.erase(e)
+	done.Freed = max(before-h.Size(), 0)
+	return done, errors.Join(err, remains)
+}
+
+func (h *History) erasureFor(f Forgetting) (*erasure, error) {
+	here := h.ProjectOf(f.Dir)
+	switch {
+	case f.Word == "" && f.All:
+		entries := slices.Collect(h.entries(ignoreDamage))
+		return &erasure{what: "every project", projects: h.Checkpoints.Projects(), entries: entries, isEverything: true}, nil
+	case f.Word == "" && here.Path == "":
+		const text = "%s is in no project; run this in one, name a path, or pass --all to forget every project"
+		return nil, exit.BadInput(fmt.Errorf(text, h.Show(f.Dir)))
+	case f.Word == "":
+		return h.erasureOfProject(here), nil
+	}
+	isID, err := h.means(f.Word, f.Dir, h.isID)
+	if err != nil {
+		return nil, err
+	}
+	if isID {
+		return h.erasureOfEntry(f.Word, f.Dir)
+	}
+	e := h.erasureOfPath(h.Resolve(f.Dir, f.Word))
+	if other := h.otherIn(e, here); other != "" && !f.All {
+		return nil, exit.BadInput(fmt.Errorf("that reaches another project, %s; run this there, or pass --all", h.Show(other)))
+	}
+	return e, nil
+}
+
+// otherIn returns a project that an erasure reaches, and that is neither the present one nor around it.
+func (h *History) otherIn(e *erasure, here Project) string {
+	for _, project := range e.projects {
+		if here.Path == "" || !files.Within(project.Path, here.Path) {
+			return project.Path
 		}
-		steps, err = steps+count, errors.Join(err, failed)
 	}
-	if steps+entries == 0 && err == nil {
-		return "", exit.BadInput(errors.New("there is no entry, and nothing is kept of a path, by the name " + t.Show(path)))
+	owner := h.ProjectOfPath(e.path)
+	if len(e.parts) == 0 || here.Path == "" || files.Within(e.path, here.Path) {
+		return ""
 	}
-	text := fmt.Sprintf("Forgot %s: steps %d, entries %d.", t.Show(path), steps, entries)
-	if files.Exists(path) {
-		text += " The next command records it again, unless it is under `skip` in [undo]."
+	return owner.Path
+}
+
+func (h *History) erasureOfProject(project Project) *erasure {
+	v := h.viewOf(project)
+	e := &erasure{what: h.Show(project.Path), projects: []Project{project}, path: project.Path}
+	for _, outer := range v.above {
+		name, _ := (&view{project: outer}).inside(project.Path)
+		e.parts = append(e.parts, part{project: outer, name: name})
 	}
-	return text, err
+	belongs := v.ownerTest()
+	for entry := range h.entries(ignoreDamage) {
+		isOthers := func(path string) bool {
+			return h.isInAnother(project, entry, path) || (path != project.Path && files.Within(project.Path, path))
+		}
+		switch {
+		case !belongs(entry):
+		case slices.ContainsFunc(entry.AllPaths(), isOthers):
+			e.trimmed = append(e.trimmed, entry)
+		default:
+			e.entries = append(e.entries, entry)
+		}
+	}
+	return e
+}
+
+// erasureOfPath looks in every project that holds the path, since one may lie in another.
+func (h *History) erasureOfPath(path string) *erasure {
+	e := &erasure{what: h.Show(path), path: path, isSecret: true}
+	h.ProjectOfPath(path) // it may have been renamed
+	for _, project := range h.Checkpoints.Projects() {
+		if files.Within(project.Path, path) {
+			e.projects = append(e.projects, project)
+		} else if name, isInside := (&view{project: project}).inside(path); isInside {
+			e.parts = append(e.parts, part{project: project, name: name})
+		}
+	}
+	for entry := range h.entries(ignoreDamage) {
+		paths := entry.AllPaths()
+		holdsMore := slices.ContainsFunc(paths, func(held string) bool { return !files.Within(held, path) })
+		switch {
+		case entry.Outcome == keep.Kept && len(paths) > 0 && !holdsMore:
+			e.entries = append(e.entries, entry)
+		case entry.Holds(path):
+			e.trimmed = append(e.trimmed, entry)
+		}
+	}
+	return e
+}
+
+// erasureOfEntry takes the same versions out of the checkpoints too.
+func (h *History) erasureOfEntry(id, dir string) (*erasure, error) {
+	target, err := h.Find(id, dir)
+	if damage, is := errors.AsType[*keep.Damage](err); is {
+		return &erasure{what: "entry " + damage.ID, entries: []*keep.Entry{{ID: damage.ID}}}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	if target.Entry == nil {
+		return nil, exit.BadInput(errors.New("one step cannot be forgotten; name a path, or nothing for all of the project's"))
+	}
+	e := &erasure{what: "entry " + target.Entry.ID, entries: []*keep.Entry{target.Entry}}
+	held := contentOf(target.Entry)
+	for _, project := range h.Checkpoints.Projects() {
+		v := &view{project: project}
+		isMeant := func(name string, version checkpoint.Entry) bool { return held[v.real(name)] == version.Object }
+		if touches(target.Entry, project.Path) {
+			e.parts = append(e.parts, part{project, ".", isMeant})
+		}
+	}
+	return e, nil
+}
+
+func (h *History) stepsIn(e *erasure) (count int) {
+	for _, project := range e.projects {
+		count += len(slices.Collect(h.Checkpoints.Steps(project)))
+	}
+	for _, p := range e.parts {
+		for step := range h.Checkpoints.Steps(p.project) {
+			if p.isMeant == nil && h.Checkpoints.TreeOf(step).Has(p.name) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+func (h *History) erase(e *erasure) error {
+	var ids []string
+	for _, entry := range e.entries {
+		ids = append(ids, entry.ID)
+	}
+	if e.isEverything {
+		ids = h.Entries.IDs() // with the damaged ones
+	}
+	var errs []error
+	for _, entry := range e.trimmed {
+		errs = append(errs, entry.DropCopies(e.path))
+	}
+	errs = append(errs, h.Entries.Forget(ids...))
+	for _, p := range e.parts {
+		errs = append(errs, h.Checkpoints.ForgetPath(p.project, p.name, p.isMeant))
+	}
+	if len(e.projects) > 0 || e.isEverything {
+		errs = append(errs, h.Checkpoints.Forget(e.projects...))
+	}
+	return errors.Join(errs...)
 }

@@ -1,7 +1,7 @@
 package history
 
 import (
-	"math"
+	"fmt"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
@@ -32,28 +32,48 @@ type LeftOut struct {
 }
 
 // Status returns that of the project of a real folder.
-func (t *Timeline) Status(dir string) Status {
-	s := Status{Project: t.Checkpoints.ProjectOf(dir), MaxBytes: t.Checkpoints.MaxSize, LeftOut: []LeftOut{}}
-	_, kept := t.Entries.Size()
-	if s.Bytes = kept + t.Checkpoints.Used(); s.Project == "" {
-		_, s.WhyNot = t.Dirs.RecordedProject(dir)
+func (h *History) Status(dir string) Status {
+	s := Status{Bytes: h.Size(), MaxBytes: h.Checkpoints.MaxSize, LeftOut: []LeftOut{}}
+	project := h.ProjectOf(dir)
+	v := h.viewOf(project)
+	if _, whyNot := h.Dirs.RecordedProject(dir); whyNot != "" && (project.Path == "" || !v.hasSteps()) {
+		s.WhyNot = whyNot
 		return s
 	}
-	steps := t.Checkpoints.Steps(s.Project, math.MaxInt)
-	if s.Steps = len(steps); s.Steps == 0 {
-		return s
-	}
-	s.Oldest = steps[len(steps)-1].Time
-	for _, step := range steps {
-		if !step.IsRewind {
-			s.Agent, s.Last, s.Start = step.Agent, step.Time, checkpoint.StartOf(steps).Time
-			break
+	s.Project = project.Path
+	for row := range v.commands() {
+		if row.Step.IsDamaged || row.Step.IsExpired {
+			continue
 		}
-	}
-	for _, c := range checkpoint.Diff(t.Checkpoints.Nothing(), t.Checkpoints.TreeOf(steps[0]), nil) {
-		if !c.IsKnown() {
-			s.LeftOut = append(s.LeftOut, LeftOut{c.Path, c.After.Kind.Why()})
+		if s.Steps == 0 {
+			s.LeftOut = leftOutOf(row.before())
 		}
+		if s.Last.IsZero() && !row.Step.IsRewind {
+			s.Agent, s.Last = row.Step.Agent, row.Step.Time
+		}
+		s.Steps++
+		s.Oldest = row.Step.Time
+	}
+	if first := v.start(); first != nil && !first.IsExpired {
+		s.Start = first.Time
 	}
 	return s
+}
+
+func leftOutOf(tree checkpoint.Tree) []LeftOut {
+	list := []LeftOut{}
+	tree.Walk(nil, func(path string, e checkpoint.Entry) {
+		if !e.Kind.IsKnown() {
+			list = append(list, LeftOut{path, e.Kind.Why()})
+		}
+	})
+	return list
+}
+
+// WriteProblem returns why the next command would get no checkpoint, or nil.
+func (h *History) WriteProblem() error {
+	if err := h.Checkpoints.WriteProblem(); err != nil {
+		return fmt.Errorf("no checkpoint can be written, so nothing new is recorded: %w", err)
+	}
+	return nil
 }

@@ -38,9 +38,15 @@ func newAdmission(s *startup.Session, agent string, caller detect.Caller, c cmdl
 	g := &guard.Guard{Policy: s.Policy(agent), ForScript: caller == detect.Script}
 	return &admission{
 		Session: s, command: c, store: s.Store(), Case: g.Examine(c),
-		entry:      keep.Entry{Agent: agent, Dir: effect.Path(c.Dir), Script: g.ForScript},
+		entry:      keep.Entry{Agent: agent, Dir: effect.Path(c.Dir), Script: g.ForScript, Shell: shellPID()},
 		isApproved: os.Getenv(envvar.Judged) == c.Argv[0],
 	}
+}
+
+// shellPID returns that of the agent's shell, or 0.
+func shellPID() int {
+	pid, _ := strconv.Atoi(os.Getenv(envvar.ShellPID))
+	return pid
 }
 
 // Judge logs and returns the refusal of an agent's command, unless the user has approved it.
@@ -74,7 +80,7 @@ func Admit(s *startup.Session, agent string, caller detect.Caller, c cmdline.Com
 
 // agentReadsStderr is false where the line captures or redirects it: a notice must not become part of its data.
 func (a *admission) agentReadsStderr() bool {
-	shell, _ := strconv.Atoi(os.Getenv(envvar.ShellPID))
+	shell := shellPID()
 	ours, err := a.World.Processes.Stream(a.World.PID, 2)
 	stdout, stdoutErr := a.World.Processes.Stream(shell, 1)
 	stderr, stderrErr := a.World.Processes.Stream(shell, 2)

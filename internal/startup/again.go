@@ -47,7 +47,7 @@ func (s *start) again() string {
 	case LineTyped:
 		line := s.askedLine()
 		if strings.TrimSpace(line.Text) != "" {
-			s.record(id, line.Line)
+			s.record(id, line.Line, s.PID)
 		}
 		return s.leadFor(id, line.Text) + s.inputFor(id, line)
 	case InputWanted:

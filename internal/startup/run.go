@@ -50,7 +50,7 @@ func (s *Session) Run(argv []string, shell string, warn func(error)) error {
 	}
 	environment := profile.Environment{Identity: id, Install: profile.Install{Shims: guarding.shims, Reach: reach}, Ruled: guarding.ruled, ForInterface: true}
 	changes = changes.Then(environment.Changes(env)).Then(filled).Then(profile.LeadWithShims(guarding.shims, filled.Over(env), ""))
-	s.record(id, s.line(""))
+	s.record(id, s.line(""), 0)
 	return launch.Become(program, argv, changes.Apply(os.Environ()))
 }
 

@@ -63,13 +63,13 @@ func (s *Session) Policy(agent string) *policy.Policy {
 }
 
 // Store returns undo's store.
-func (s *Session) Store() *keep.Store { return s.Timeline().Entries }
+func (s *Session) Store() *keep.Store { return s.History().Entries }
 
-// Timeline returns that, together with the checkpoints.
-func (s *Session) Timeline() *history.Timeline {
-	t := history.New(s.Config.For("").Undo, s.Dirs)
-	t.Entries.HandOver = func() { s.handOver(pruneJob) }
-	return t
+// History returns that, together with the checkpoints.
+func (s *Session) History() *history.History {
+	h := history.Open(s.Dirs, s.Config.For("").Undo)
+	h.Entries.HandOver = func() { s.handOver(pruneJob) }
+	return h
 }
 
 // AgentInCharge returns the name that the agent's shell has left in the environment.

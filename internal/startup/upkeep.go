@@ -30,8 +30,9 @@ func (s *Session) handOver(job ...string) {
 }
 
 // Prune lets go of what is too old or too much, also when no agent has been at work for a while.
-func (s *Session) Prune(t *history.Timeline) {
-	if t.Entries.Prune(); t.Checkpoints.IsPruningDue() {
+func (s *Session) Prune(h *history.History) {
+	h.Entries.Prune()
+	if h.Checkpoints.IsPruningDue() {
 		s.handOver(checkpointJob)
 	}
 }
@@ -46,7 +47,7 @@ func Upkeep(args []string) error {
 		LoadAtStart().Store().PruneFully()
 	case checkpointJob:
 		s := LoadAtStart()
-		s.Timeline().Checkpoints.Upkeep()
+		s.History().Checkpoints.Upkeep()
 		toolenv.Sweep(s.Dirs)
 	}
 	return nil

@@ -3,7 +3,7 @@
 package checkpoint
 
 import (
-	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -20,12 +20,12 @@ type fixture struct {
 	*scratch.Home
 	*Store
 	t       *testing.T
-	project string
+	project Project
 }
 
 func newFixture(t *testing.T, script string) fixture {
 	h := scratch.New(t, "mkdir p; cd p\n"+script).Adopt()
-	return fixture{h, &Store{Undo: config.Undo{Days: 7, MaxSize: 10e6}, Dirs: places.Locate(h.Lookup)}, t, h.Path("p")}
+	return fixture{h, &Store{Undo: config.Undo{Days: 7, MaxSize: 10e6}, Dirs: places.Locate(h.Lookup)}, t, Project{h.Path("p"), "p"}}
 }
 
 // step records as of a time ago, with no deadline, and then runs a script in the project.
@@ -43,11 +43,21 @@ func (f fixture) step(ago time.Duration, script string) *Step {
 // settle waits until the files are old enough for the index to be trusted.
 func settle() { time.Sleep(30 * time.Millisecond) }
 
-func (f fixture) rewind(to *Step, scope ...string) error {
+// text returns that of some files before a step, and for any other name its kind.
+func (f fixture) text(step *Step, paths ...string) (all string) {
 	f.listings = nil
-	_, err := f.Apply(Rewind{To: to, Scope: scope}, Step{}, func(*Step, Plan) error { return nil })
-	return err
+	tree := f.TreeOf(step)
+	for _, path := range paths {
+		content, err := tree.Content(path, tree.At(path))
+		if err != nil || !tree.At(path).HasContent() {
+			content = []byte(kindWords[tree.At(path).Kind] + "\n")
+		}
+		all += string(content)
+	}
+	return all
 }
+
+func (f fixture) steps() []*Step { return slices.Collect(f.Steps(f.project)) }
 
 func (f fixture) objects() int { return len(f.shelves()[0].sizes()) }
 
@@ -55,8 +65,7 @@ func TestAChangeThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 	f := newFixture(t, "echo old >a; touch -t 200001010000 a")
 	settle()
 	first := f.step(0, "echo new >a; touch -t 200001010000 a")
-	scratch.Equal(t, "the error", f.rewind(first), nil)
-	scratch.Equal(t, "the file", f.Read("p/a"), "old\n")
+	scratch.Equal(t, "the versions", f.text(first, "a")+f.text(f.step(0, ""), "a"), "old\nnew\n")
 }
 
 func TestEqualContentIsStoredOnce(t *testing.T) {
@@ -64,24 +73,8 @@ func TestEqualContentIsStoredOnce(t *testing.T) {
 	f.step(0, "touch a")
 	scratch.Equal(t, "the objects: one text and one listing", f.objects(), 2)
 	f.step(0, "")
-	scratch.Equal(t, "whether upkeep is needed", f.Record(f.Path("q"), Step{Time: time.Now().Add(time.Hour)}), false)
+	scratch.Equal(t, "whether upkeep is needed", f.Record(Project{f.Path("q"), "q"}, Step{Time: time.Now().Add(time.Hour)}), false)
 	scratch.Equal(t, "the objects later", f.objects(), 2)
-}
-
-func TestARewindLeavesWhatWasLeftOut(t *testing.T) {
-	f := newFixture(t, "mkdir .git node_modules; echo 1 | tee .git/HEAD node_modules/a a >/dev/null; mkfifo pipe; head -c 9000000 /dev/zero >large")
-	first := f.step(0, "echo 2 | tee .git/HEAD node_modules/a a large >/dev/null; mkdir -p new/node_modules; touch new/b")
-	scratch.Equal(t, "the error", f.rewind(first), nil)
-	scratch.Equal(t, "the files", f.Sh("cd p; cat a .git/HEAD node_modules/a large; ls new; test -p pipe"), "1\n2\n2\n2\nnode_modules\n")
-	f.Sh("rm p/large")
-	scratch.Fails(t, f.rewind(first), "large was not restored", "too large")
-}
-
-func TestARewindNeverWritesThroughALink(t *testing.T) {
-	f := newFixture(t, "mkdir d ../outside; echo ours | tee d/a b c >/dev/null; echo theirs | tee ../outside/a ../outside/c >/dev/null")
-	first := f.step(0, "rm -r d b c; ln -s ../outside d; ln -s ../outside/a b; ln ../outside/c c")
-	scratch.Equal(t, "the error", f.rewind(first, "d/a", "b", "c"), nil)
-	scratch.Equal(t, "the files", f.Sh("cat p/d/a p/b p/c outside/*"), "ours\nours\nours\ntheirs\ntheirs\n")
 }
 
 func TestAPartialCheckpointIsFinishedAndNeverTakenForWhole(t *testing.T) {
@@ -95,9 +88,7 @@ func TestAPartialCheckpointIsFinishedAndNeverTakenForWhole(t *testing.T) {
 	settle()
 	f.Sh("cd p; echo new >b; rm d/gone")
 	step = f.Finished(step)
-	f.Sh("cd p; echo newer | tee a d/c d/later >/dev/null")
-	scratch.Fails(t, f.rewind(step), "b was not restored", "d was not restored")
-	scratch.Equal(t, "the files", f.Sh("cd p; cat a b d/c d/later"), "old\nnew\nold\nnewer\n")
+	scratch.Equal(t, "the files", f.text(step, "a", "b", "d/c", "d/gone"), "old\nmissed\nold\nmissed\n")
 }
 
 func TestAFileThatShrinksWhileItIsReadCountsAsChanged(t *testing.T) {
@@ -119,28 +110,21 @@ func TestAStoreThatHangsHoldsUpNoCommand(t *testing.T) {
 		defer lock.Close()
 		overdue := Step{Time: time.Now().Add(-time.Minute)}
 		scratch.Equal(t, "whether upkeep is needed", f.Record(f.project, overdue), true)
-		scratch.Equal(t, "whether the step is partial", f.Steps(f.project, 1)[0].Missed > 0, true)
+		scratch.Equal(t, "whether the step is partial", f.steps()[0].Missed > 0, true)
 	})
-	scratch.Equal(t, "the steps once the store answers", len(f.Steps(f.project, 9)), 1)
+	scratch.Equal(t, "the steps once the store answers", len(f.steps()), 1)
 }
 
 func TestDamageCostsOnlyItself(t *testing.T) {
 	const own = ".local/state/agentsh/checkpoints/v1/"
-	for _, damage := range []string{"echo junk | tee projects/*/index", "printf '{\"id\":' | tee -a projects/*/steps", "rm usage; mkdir usage", "echo BAD >$(grep -l one objects/*)"} {
+	for _, damage := range []string{"echo junk | tee projects/*/index", "printf '{\"id\":' | tee -a projects/*/steps", "rm usage; mkdir usage"} {
 		f := newFixture(t, "echo one >a; echo two >b")
 		settle()
-		first := f.step(0, "")
+		first := f.step(0, "echo 3 >b")
 		f.Sh("cd " + own + "; " + damage)
-		second := f.step(0, "echo 3 >b")
-		scratch.Equal(t, "the error after "+damage, f.rewind(first), nil)
-		scratch.Equal(t, "the steps after "+damage, len(f.Find(second.ID)), 1)
-		f.Sh("echo 4 >p/a")
-		if err := f.rewind(first); strings.Contains(damage, "BAD") {
-			scratch.Fails(t, err, "a was not restored", "damaged")
-			scratch.Equal(t, "the file", f.Read("p/a"), "4\n")
-		} else {
-			scratch.Equal(t, "the files after "+damage, f.Read("p/a")+f.Read("p/b"), "one\ntwo\n")
-		}
+		second := f.step(0, "")
+		scratch.Equal(t, "the steps after "+damage, len(f.Find(first.ID))+len(f.Find(second.ID)), 2)
+		scratch.Equal(t, "the files after "+damage, f.text(first, "a", "b")+f.text(second, "a", "b"), "one\ntwo\none\n3\n")
 	}
 }
 
@@ -155,12 +139,10 @@ func TestCommandsAtOnceAndPruningLoseNothing(t *testing.T) {
 		})
 	}
 	all.Wait()
-	for _, step := range f.Steps(f.project, 99) {
-		f.Sh("rm -rf p")
-		scratch.Equal(t, "the error", f.rewind(step), nil)
-		scratch.Equal(t, "the files", f.Sh("cat p/* | wc -l | tr -d ' '"), "8\n")
+	for _, step := range f.steps() {
+		scratch.Equal(t, "the files", f.text(step, strings.Fields("1 2 3 4 5 6 7 8")...), "1\n2\n3\n4\n5\n6\n7\n8\n")
 	}
-	scratch.Equal(t, "the steps", len(f.Steps(f.project, 99)), 16)
+	scratch.Equal(t, "the steps", len(f.steps()), 8)
 }
 
 func TestThinningTakesTheLargestChurnAndKeepsTheEnds(t *testing.T) {
@@ -176,10 +158,10 @@ func TestThinningTakesTheLargestChurnAndKeepsTheEnds(t *testing.T) {
 	if used := f.Used(); used > f.MaxSize || len(f.Find(expired.ID)) > 0 {
 		t.Errorf("%d bytes are in use, or the expired step is there", used)
 	}
-	scratch.Equal(t, "the start", StartOf(f.Steps(f.project, 99)).ID, start.ID)
-	for _, step := range append(f.Steps(f.project, 99), start, edit, newest) {
+	scratch.Equal(t, "the start", StartOf(f.Steps(f.project)).ID, start.ID)
+	for _, step := range append(f.steps(), start, edit, newest) {
 		scratch.Equal(t, "the steps of that id", len(f.Find(step.ID)), 1)
-		scratch.Equal(t, "the error", f.rewind(step), nil)
+		scratch.Equal(t, "whether its file is there", f.text(step, "a") != "file\n", true)
 	}
 }
 
@@ -188,7 +170,7 @@ func TestAPauseBeginsANewStretch(t *testing.T) {
 	f.step(9*time.Hour, "")
 	start := f.step(2*time.Hour, "")
 	f.step(0, "")
-	scratch.Equal(t, "the start", StartOf(f.Steps(f.project, 99)).ID, start.ID)
+	scratch.Equal(t, "the start", StartOf(f.Steps(f.project)).ID, start.ID)
 }
 
 func TestWorkThatIsInNoCommitGoesFirst(t *testing.T) {
@@ -196,7 +178,7 @@ func TestWorkThatIsInNoCommitGoesFirst(t *testing.T) {
 		f := newFixture(t, "git init -q; mkdir -p out/deep; for n in $(seq 100); do echo $n >f$n; done; git add .; git update-index --index-version "+version+
 			"; echo edited >f77; echo 1 | tee new out/deep/built >/dev/null")
 		r, root, used := f.recorder("", f.project), &node{}, int64(0)
-		(&scanner{}).scan(root, f.project, time.Time{})
+		(&scanner{}).scan(root, f.project.Path, time.Time{})
 		list := survey(root, "", nil, &used)
 		r.byUrgency(list)
 		scratch.Equal(t, "the first three", list[0].Name+" "+list[1].Name+" "+list[2].Name, "f77 new built")
@@ -207,17 +189,6 @@ func TestHeadIsReadWithoutGit(t *testing.T) {
 	f := newFixture(t, "git init -q; git commit -qm first --allow-empty")
 	for _, script := range []string{"", "git pack-refs --all", "git checkout -q --detach"} {
 		want := strings.TrimSpace(f.Sh("cd p\n" + script + "\ngit rev-parse HEAD"))
-		scratch.Equal(t, "HEAD after "+script, Head(f.project), want)
+		scratch.Equal(t, "HEAD after "+script, f.Head(f.project), want)
 	}
-}
-
-func TestAForgottenPathLeavesNoCopy(t *testing.T) {
-	f := newFixture(t, "mkdir d; echo SECRET1 >d/key; echo 1 >a")
-	first := f.step(0, "echo SECRET2 >d/key")
-	f.step(0, "echo 2 >a")
-	count, err := f.ForgetPath(f.project, "d/key")
-	scratch.Equal(t, "the outcome", fmt.Sprint(count, err), "2 <nil>")
-	scratch.Equal(t, "the copies", f.Sh("grep -rl SECRET .local || true"), "")
-	scratch.Equal(t, "the error", f.rewind(f.Find(first.ID)[0]), nil)
-	scratch.Equal(t, "the files", f.Read("p/a")+f.Read("p/d/key"), "1\nSECRET2\n")
 }

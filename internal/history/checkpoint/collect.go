@@ -71,7 +71,7 @@ func isStale(path string) bool {
 }
 
 // rewriteSteps returns those that the file has afterwards. A project with none left is forgotten.
-func (sh shelf) rewriteSteps(project string, edit func(*Step) (stays bool)) (left []*Step, err error) {
+func (sh shelf) rewriteSteps(project Project, edit func(*Step) (stays bool)) (left []*Step, err error) {
 	var text []byte
 	all, isChanged, hasStart := sh.steps(project), false, false
 	for i, step := range slices.Backward(all) {

@@ -81,7 +81,7 @@ func (r *recorder) byUrgency(list []pending) {
 		return
 	}
 	const large, committed = 1000, 2000
-	tracked := trackedFiles(r.project)
+	tracked := trackedFiles(r.project.Path)
 	for i, p := range list {
 		was, isTracked := tracked[p.dir+p.Name]
 		switch {
@@ -135,7 +135,7 @@ func (r *recorder) storeContent(list []pending, deadline time.Time) {
 		var toWorker chan<- job
 		if sent < len(list) && sent-done < cap(results) {
 			p := list[sent]
-			next, toWorker = job{sent, filepath.Join(r.project, p.dir, p.Name), p.Entry}, jobs
+			next, toWorker = job{sent, filepath.Join(r.project.Path, p.dir, p.Name), p.Entry}, jobs
 		}
 		select {
 		case toWorker <- next:
@@ -208,4 +208,16 @@ func (r *recorder) putListing(folder Entry, entries []Entry) Entry {
 		folder.Size += e.missed()
 	}
 	return folder
+}
+
+// hidesAny reports whether a change below a folder could go unseen. That of .git is told by its own marks.
+func (n *node) hidesAny() bool {
+	for i := range n.children {
+		child := &n.children[i]
+		isLeftOut := child.Kind == Skipped || child.Kind == Unreadable
+		if (isLeftOut && child.Name != ".git") || child.hidesAny() {
+			return true
+		}
+	}
+	return false
 }

@@ -15,6 +15,20 @@ type Change struct {
 // IsKnown reports whether both sides were recorded.
 func (c Change) IsKnown() bool { return c.Before.Kind.IsKnown() && c.After.Kind.IsKnown() }
 
+// IsSurelyNone is false wherever a side has a gap, even if the other has the same.
+func (c Change) IsSurelyNone() bool {
+	hasNoStamp := c.Before.Object == Hash{} || c.After.Object == Hash{}
+	switch {
+	case c.Before.Kind == Skipped && c.After.Kind == Skipped && hasNoStamp:
+		return true // release 1f12d31 noted only that it was there
+	case path.Base(c.Path) == ".git" && c.Before.Kind == Skipped && c.After.Kind == File:
+		return true // and it left out a worktree's file too
+	case c.Before.Kind.IsGap(), c.Before.missed() > 0:
+		return false
+	}
+	return c.Before == c.After
+}
+
 // Scope is some paths of a project, with all that they hold. The empty one is the whole project.
 type Scope []string
 
@@ -26,6 +40,9 @@ func isWithin(name, dir string) bool {
 func (s Scope) Has(name string) bool {
 	return len(s) == 0 || slices.ContainsFunc(s, func(dir string) bool { return isWithin(name, dir) })
 }
+
+// Reaches reports whether the scope names that very path, or one inside it.
+func (s Scope) Reaches(name string) bool { return name != "." && s.leadsInto(name) }
 
 func (s Scope) leadsInto(dir string) bool {
 	return slices.ContainsFunc(s, func(name string) bool { return isWithin(name, dir) })
@@ -46,7 +63,7 @@ type differ struct {
 
 func (d *differ) compare(c Change) {
 	isInScope := d.scope.Has(c.Path)
-	if c.Before == c.After || !isInScope && !d.scope.leadsInto(c.Path) {
+	if c.IsSurelyNone() || !isInScope && !d.scope.leadsInto(c.Path) {
 		return
 	}
 	staysFolder := c.Before.Kind == Folder && c.After.Kind == Folder
@@ -66,7 +83,7 @@ func (d *differ) compare(c Change) {
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		inside := Change{path.Join(c.Path, name), named(before, name), named(after, name)}
-		if name == more.Name && inside.Before != inside.After {
+		if name == more.Name {
 			d.changes = append(d.changes, inside)
 		} else {
 			d.compare(inside)
@@ -79,3 +96,23 @@ func (s *Store) Nothing() Tree {
 	s.remember(Hash{}, nil)
 	return Tree{root: Entry{Kind: Folder}, store: s}
 }
+
+// IsOfGit reports whether the path is a repository's own folder.
+func (c Change) IsOfGit() bool { return path.Base(c.Path) == ".git" && !c.IsKnown() }
+
+// IsRebuildable reports whether the path is left out on purpose, at each side where it is there.
+func (c Change) IsRebuildable() bool {
+	isLeftOut := func(e Entry) bool { return e.Kind == Skipped || e.Kind == Absent }
+	return isLeftOut(c.Before) && isLeftOut(c.After) && !c.IsOfGit()
+}
+
+// IsGitAtWork reports whether the path is a repository's own folder, which is there at both sides.
+func (c Change) IsGitAtWork() bool {
+	return c.IsOfGit() && c.Before.Kind == Skipped && c.After.Kind == Skipped
+}
+
+// IsOfOtherNames reports whether the change stands for all the names in a folder that its listing lacks.
+func (c Change) IsOfOtherNames() bool { return c.Before.Name == more.Name || c.After.Name == more.Name }
+
+// Unknown returns a tree of which nothing is known.
+func (s *Store) Unknown() Tree { return Tree{root: Entry{Kind: Missed}, store: s} }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agentsh/agentsh/internal/files"
 )
 
 // Hash is the SHA-256 of an object.
@@ -43,12 +45,23 @@ const (
 	Placeholder
 	// Missed was not reached before the command had to start.
 	Missed
+	// Damaged lies in a folder whose listing the store has lost.
+	Damaged
+	// Expired belongs to a step that is older than `days`.
+	Expired
+	// Forgotten was taken out at a person's wish.
+	Forgotten
 )
 
-var kindWords = []string{"absent", "file", "link", "folder", "skipped", "large", "unreadable", "cloud", "missed"}
+var kindWords = []string{
+	"absent", "file", "link", "folder", "skipped", "large", "unreadable", "cloud", "missed", "damaged", "expired", "forgotten",
+}
 
 // IsKnown reports whether all is known of the name, if only that it was absent.
 func (k Kind) IsKnown() bool { return k <= Folder }
+
+// IsGap reports whether not even the size and the times of the name are known.
+func (k Kind) IsGap() bool { return k == Missed || k == Damaged || k == Expired }
 
 // Why says why a name was left out.
 func (k Kind) Why() string {
@@ -58,6 +71,9 @@ func (k Kind) Why() string {
 		Unreadable:  "not readable",
 		Placeholder: "only in the cloud",
 		Missed:      "not recorded before the command started",
+		Damaged:     "in a part of the store that is missing or damaged",
+		Expired:     "recorded longer ago than `days`, and is no longer kept",
+		Forgotten:   "forgotten with `agentsh undo --forget`",
 	}[k]
 }
 
@@ -76,11 +92,19 @@ type Entry struct {
 // more is the Missed entry of a folder that may have held other names too.
 var more = Entry{Name: ".", Kind: Missed}
 
-// modeBits are the parts of a mode that are recorded.
-const modeBits = fs.ModePerm | fs.ModeSetuid | fs.ModeSetgid | fs.ModeSticky
+// lost is that of a folder whose listing is lost.
+var lost = Entry{Name: more.Name, Kind: Damaged}
 
 // HasContent is true of a file and a link.
 func (e Entry) HasContent() bool { return e.Kind == File || e.Kind == Link }
+
+// IsLike reports whether two entries are the same but for their names, and for a folder's mode and content.
+func (e Entry) IsLike(other Entry) bool {
+	if e.Kind != other.Kind {
+		return false
+	}
+	return e.Kind == Folder || (e.Mode == other.Mode && e.Size == other.Size && e.Object == other.Object)
+}
 
 func (e Entry) missed() int64 {
 	switch e.Kind {
@@ -108,10 +132,10 @@ func decodeListing(text string) (entries []Entry, ok bool) {
 		}
 		kind := slices.Index(kindWords, fields[0])
 		mode, _ := strconv.ParseUint(fields[1], 8, 32)
-		e := Entry{Kind: Kind(kind), Mode: fs.FileMode(mode) & modeBits}
+		e := Entry{Kind: Kind(kind), Mode: fs.FileMode(mode) & files.ModeBits}
 		e.Size, _ = strconv.ParseInt(fields[2], 10, 64)
 		e.Name, _ = strconv.Unquote(fields[4])
-		isName := e.Name != "" && e.Name != ".." && !strings.Contains(e.Name, "/") && (e.Name != "." || e == more)
+		isName := e.Name != "" && e.Name != ".." && !strings.Contains(e.Name, "/") && (e.Name != "." || e == more || e == lost)
 		if kind < 0 || e.Object.UnmarshalText([]byte(fields[3])) != nil || !isName {
 			return nil, false
 		}

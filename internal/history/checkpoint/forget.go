@@ -3,47 +3,99 @@ package checkpoint
 import (
 	"errors"
 	"os"
+	"path"
 	"slices"
-	"strings"
 )
 
-// Forget deletes a project's checkpoints, or all for "".
-func (s *Store) Forget(project string) (err error) {
+// Forget deletes all checkpoints of these projects.
+func (s *Store) Forget(projects ...Project) (err error) {
+	stays := func(step *Step) bool {
+		return !slices.ContainsFunc(projects, func(project Project) bool { return project.Key == step.Project.Key })
+	}
 	for _, sh := range s.shelves() {
-		err = errors.Join(err, s.rewrite(sh, func(step *Step) bool { return project != "" && step.Project != project }))
+		err = errors.Join(err, s.rewrite(sh, stays))
 	}
 	return errors.Join(err, s.Problem())
 }
 
-// ForgetPath takes a path out of all of a project's checkpoints, as if it had been skipped. It returns how many had it.
-func (s *Store) ForgetPath(project, path string) (count int, err error) {
+// ForgetPath takes a path out of all of a project's checkpoints. If isMeant is not nil,
+// it takes only those versions of the files there that this picks.
+func (s *Store) ForgetPath(project Project, path string, isMeant func(path string, e Entry) bool) (err error) {
 	for _, sh := range s.shelves() {
-		r, had := s.recorder(sh, project), map[string]bool{}
+		e := eraser{recorder: s.recorder(sh, project), scope: Scope{path}, isMeant: isMeant, done: map[located]Entry{}}
 		_ = os.Remove(sh.of(project, "index"))
-		failed := s.rewrite(sh, func(step *Step) bool {
-			if step.Project != project {
-				return true
-			}
-			if root := r.without(s.TreeOf(step), step.root(), strings.Split(path, "/")); root != step.root() {
-				had[step.ID] = true
-				step.setRoot(root)
+		err = errors.Join(err, s.rewrite(sh, func(step *Step) (stays bool) {
+			if step.Project.Key == project.Key && step.root().Kind == Folder {
+				step.setRoot(e.without(s.TreeOf(step), ".", step.root()))
 			}
 			return true
-		})
-		count, err = count+len(had), errors.Join(err, failed)
+		}))
 	}
-	return count, errors.Join(err, s.Problem())
+	return errors.Join(err, s.Problem())
 }
 
-func (r *recorder) without(tree Tree, e Entry, path []string) Entry {
-	if len(path) == 0 {
-		return Entry{Name: e.Name, Kind: Skipped}
-	}
-	entries := slices.Clone(tree.list(e))
-	at := slices.IndexFunc(entries, func(inside Entry) bool { return inside.Name == path[0] })
-	if at < 0 {
+// located is an entry at its path.
+type located struct {
+	path string
+	Entry
+}
+
+type eraser struct {
+	*recorder
+	scope   Scope
+	isMeant func(path string, e Entry) bool
+	done    map[located]Entry
+}
+
+func (r eraser) without(tree Tree, name string, e Entry) Entry {
+	isInScope := r.scope.Has(name)
+	switch {
+	case isInScope && r.isMeant == nil, isInScope && e.Kind == File && r.isMeant(name, e):
+		return Entry{Name: e.Name, Kind: Forgotten}
+	case e.Kind != Folder, !isInScope && !r.scope.leadsInto(name):
 		return e
 	}
-	entries[at] = r.without(tree, entries[at], path[1:])
-	return r.putListing(e, entries)
+	if known, isDone := r.done[located{name, e}]; isDone {
+		return known
+	}
+	var entries []Entry
+	for _, inside := range tree.list(e) {
+		if inside.Name != more.Name {
+			inside = r.without(tree, path.Join(name, inside.Name), inside)
+		}
+		entries = append(entries, inside)
+	}
+	result := e
+	if !slices.Equal(entries, tree.list(e)) {
+		result = r.putListing(e, entries)
+	}
+	r.done[located{name, e}] = result
+	return result
+}
+
+// EachVersion calls visit for each version of each file in a project's checkpoints, at least once.
+func (s *Store) EachVersion(project Project, visit func(path string, e Entry)) {
+	seen := map[located]bool{}
+	var enter func(tree Tree, name string, e Entry)
+	enter = func(tree Tree, name string, e Entry) {
+		if e.Kind == File {
+			visit(name, e)
+		}
+		if e.Kind != Folder || seen[located{name, e}] {
+			return
+		}
+		seen[located{name, e}] = true
+		for _, inside := range tree.list(e) {
+			enter(tree, path.Join(name, inside.Name), inside)
+		}
+	}
+	for step := range s.Steps(project) {
+		enter(s.TreeOf(step), ".", step.root())
+	}
+}
+
+// HashOf returns the hash that a checkpoint has for a file with this content.
+func HashOf(path string) (Hash, error) {
+	h, _, err := hashOf(path)
+	return h, err
 }

@@ -14,7 +14,12 @@ import (
 // It reads git's files for two hints, and does without them where it cannot.
 
 // Head returns the commit that a project has checked out, or "".
-func Head(project string) string {
+func (s *Store) Head(project Project) string { return headOf(project.Path) }
+
+// Tracked returns a test of whether git's index has a path of the project.
+func (s *Store) Tracked(project Project) func(path string) bool { return TrackedIn(project.Path) }
+
+func headOf(project string) string {
 	line := func(dir, name string) string {
 		return strings.TrimSpace(string(files.Head(filepath.Join(dir, name), 1024)))
 	}
@@ -75,8 +80,8 @@ func trackedFiles(project string) map[string]tracked {
 	return list
 }
 
-// Tracked returns a test of whether git's index has a path.
-func Tracked(project string) func(path string) bool {
+// TrackedIn is Tracked for a folder.
+func TrackedIn(project string) func(path string) bool {
 	list := trackedFiles(project)
 	return func(path string) bool {
 		_, has := list[path]

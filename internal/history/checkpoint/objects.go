@@ -7,8 +7,6 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
-	"slices"
-	"strings"
 	"sync/atomic"
 
 	"github.com/agentsh/agentsh/internal/files"
@@ -157,26 +155,6 @@ func (sh shelf) dropIndexes() {
 	}
 }
 
-// Tree is a project's files at one moment.
-type Tree struct {
-	root  Entry
-	store *Store
-	// Its objects are on the shelf, but for the content of the present files, which is in dir.
-	shelf shelf
-	dir   string
-}
-
-// Content returns that of a file or a link of the tree, whose path is given.
-func (t Tree) Content(path string, e Entry) ([]byte, error) {
-	switch {
-	case !e.HasContent():
-		return nil, nil
-	case t.dir != "":
-		return contentAt(t.dir+"/"+path, e)
-	}
-	return t.shelf.read(e.Object)
-}
-
 func (sh shelf) read(h Hash) ([]byte, error) {
 	const largest = 1 << 30
 	content, err := files.ReadUpTo(sh.object(h), largest)
@@ -184,52 +162,4 @@ func (sh shelf) read(h Hash) ([]byte, error) {
 		return nil, ErrDamaged
 	}
 	return content, nil
-}
-
-// list returns what a folder holds, by name. Of one whose listing is lost, nothing is known.
-func (t Tree) list(folder Entry) []Entry {
-	if folder.Kind != Folder {
-		return nil
-	}
-	if entries, known := t.store.listings[folder.Object]; known {
-		return entries
-	}
-	text, err := t.shelf.read(folder.Object)
-	entries, ok := decodeListing(string(text))
-	if err != nil || !ok {
-		return []Entry{more}
-	}
-	t.store.remember(folder.Object, entries)
-	return entries
-}
-
-func (s *Store) remember(h Hash, entries []Entry) {
-	if s.listings == nil {
-		s.listings = map[Hash][]Entry{}
-	}
-	s.listings[h] = entries
-}
-
-// named returns a folder's entry of that name, which is Absent or Missed if there is none.
-func named(entries []Entry, name string) Entry {
-	byName := func(e Entry, name string) int { return strings.Compare(e.Name, name) }
-	if at, found := slices.BinarySearchFunc(entries, name, byName); found {
-		return entries[at]
-	}
-	if _, found := slices.BinarySearchFunc(entries, more.Name, byName); found {
-		return Entry{Name: name, Kind: Missed}
-	}
-	return Entry{Name: name}
-}
-
-// At returns the entry at a path with slashes, or that of the folder above it which was left out.
-func (t Tree) At(path string) Entry {
-	e := t.root
-	for name := range strings.SplitSeq(path, "/") {
-		if path == "." || !e.Kind.IsKnown() {
-			break
-		}
-		e = named(t.list(e), name)
-	}
-	return e
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -24,12 +25,12 @@ const (
 type recorder struct {
 	*Store
 	objectWriter
-	project  string
+	project  Project
 	root     *node
 	progress func(done, of int)
 }
 
-func (s *Store) recorder(sh shelf, project string) *recorder {
+func (s *Store) recorder(sh shelf, project Project) *recorder {
 	return &recorder{Store: s, objectWriter: objectWriter{shelf: sh}, project: project, progress: func(int, int) {}}
 }
 
@@ -55,7 +56,7 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 	if !deadline.IsZero() {
 		scanBy = deadline.Add(-time.Until(deadline) / 5) // what has been found needs some time too
 	}
-	scanner.scan(root, r.project, scanBy)
+	scanner.scan(root, r.project.Path, scanBy)
 	r.root = root
 	var used int64
 	list := survey(root, "", nil, &used)
@@ -86,18 +87,18 @@ func (r *recorder) ownFolders() []string {
 }
 
 // Present returns a project's files as they are, and stores nothing.
-func (s *Store) Present(project string) Tree {
+func (s *Store) Present(project Project) Tree {
 	var indexed shelf
 	if at := slices.IndexFunc(s.shelves(), func(sh shelf) bool { return files.Exists(sh.of(project, "index")) }); at >= 0 {
 		indexed = s.shelves()[at]
 	}
 	r := s.recorder("", project)
-	return Tree{root: r.look(indexed, time.Time{}), store: s, shelf: indexed, dir: project}
+	return Tree{root: r.look(indexed, time.Time{}), store: s, shelf: indexed, dir: project.Path}
 }
 
-// Record adds a step to a project's timeline. It returns in time for a command that was about to start
-// at the step's Time, whatever the tree or the disk, and reports whether there is work left for Upkeep.
-func (s *Store) Record(project string, step Step) (needsUpkeep bool) {
+// Record adds a step to a project's log. It returns in time for a command that was about to start
+// at the step's Time, whatever the tree or the disk, and reports whether the step is yet to be finished.
+func (s *Store) Record(project Project, step Step) (isPartial bool) {
 	sh, err := s.writable(project)
 	if err != nil {
 		return false
@@ -107,23 +108,45 @@ func (s *Store) Record(project string, step Step) (needsUpkeep bool) {
 		wait = firstWait
 	}
 	step.begin(sh, project)
-	done := make(chan bool, 1)
+	// Whichever comes first writes the step: the scan, or the deadline.
+	var once sync.Once
+	write := func(step Step, root Entry) {
+		once.Do(func() {
+			step.setRoot(root)
+			isPartial = step.write() == nil && step.Missed > 0
+		})
+	}
+	done := make(chan struct{})
 	go func(step Step) {
-		// A file system without locks is no reason to record nothing.
-		if lock := sh.lock(); lock.RLock() == nil {
-			defer lock.Close()
-		}
-		step.Head = Head(project)
-		step.setRoot(s.recorder(sh, project).look(sh, step.Time.Add(wait*4/5)))
-		done <- step.write() == nil && step.Missed > 0 || s.isPruningDue(sh)
+		defer close(done)
+		defer sh.share()()
+		step.Head = s.Head(project)
+		r := s.recorder(sh, project)
+		root := r.look(sh, step.Time.Add(wait*4/5))
+		step.SeesAll = !r.root.hidesAny()
+		write(step, root)
 	}(step)
 	select {
-	case needsUpkeep = <-done:
-		return needsUpkeep
+	case <-done:
 	case <-time.After(time.Until(step.Time.Add(wait))):
-		step.setRoot(Entry{Kind: Missed})
-		return step.write() == nil
+		write(step, Entry{Kind: Missed})
 	}
+	return isPartial
+}
+
+// RecordWhole is Record for a restore, which can wait.
+func (s *Store) RecordWhole(project Project, step Step) error {
+	sh, err := s.writable(project)
+	if err != nil {
+		return err
+	}
+	defer sh.share()()
+	step.begin(sh, project)
+	step.Head = s.Head(project)
+	r := s.recorder(sh, project)
+	step.setRoot(r.look(sh, time.Time{}))
+	step.SeesAll = !r.root.hidesAny()
+	return step.write()
 }
 
 // Upkeep finishes the checkpoints that had to be cut short, and prunes. Nobody waits for it.
@@ -157,11 +180,9 @@ func (s *Store) Finished(step *Step) *Step {
 func (s *Store) IsPruningDue() bool { return slices.ContainsFunc(s.shelves(), s.isPruningDue) }
 
 // finish completes a project's partial steps from the files that have not changed since. It reports whether there were any.
-func (s *Store) finish(sh shelf, project string) (hadWork bool) {
-	if lock := sh.lock(); lock.RLock() == nil {
-		defer lock.Close()
-	}
-	open := slices.DeleteFunc(sh.steps(project), func(step *Step) bool { return step.Missed == 0 || step.Finished })
+func (s *Store) finish(sh shelf, project Project) (hadWork bool) {
+	defer sh.share()()
+	open := slices.DeleteFunc(sh.steps(project), func(step *Step) bool { return step.Missed == 0 || step.Finished || step.IsExpired })
 	if len(open) == 0 {
 		return false
 	}

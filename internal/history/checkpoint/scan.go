@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
@@ -55,6 +56,10 @@ func (s *scanner) scan(root *node, dir string, deadline time.Time) {
 		defer time.AfterFunc(time.Until(deadline), func() { s.isLate.Store(true) }).Stop()
 	}
 	now, err := statusOf(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+		*root = node{Entry: Entry{Kind: Unreadable}}
+		return
+	}
 	if err != nil || now.kind != Folder {
 		*root = node{Entry: Entry{Kind: Folder}}
 		return
@@ -151,7 +156,7 @@ func (n *node) list(path string) error {
 func (s *scanner) update(n *node, now status, parent string) bool {
 	n.changed = now.changed
 	// git is always at work in its folder, which must not count as a change.
-	if n.Name == ".git" && n.Kind == Skipped {
+	if n.Name == ".git" && n.Kind == Skipped && now.kind == Folder {
 		return false
 	}
 	isSame := now.stamp == n.stamp && n.Kind != TooLarge
@@ -178,7 +183,8 @@ func (s *scanner) update(n *node, now status, parent string) bool {
 func (s *scanner) skips(path string, kind Kind) bool {
 	fileType := map[Kind]fs.FileMode{Folder: fs.ModeDir, Link: fs.ModeSymlink}[kind]
 	isReadable := kind.IsKnown()
-	return filepath.Base(path) == ".git" || slices.Contains(s.ours, path) || s.skip.Matches(path) || isReadable && places.IsRebuildable(path, fileType)
+	isRepository := filepath.Base(path) == ".git" && kind != File
+	return isRepository || slices.Contains(s.ours, path) || s.skip.Matches(path) || isReadable && places.IsRebuildable(path, fileType)
 }
 
 // HasChangedSince reports whether a name, or the folder that it has gone from, has changed after a time.

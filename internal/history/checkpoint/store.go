@@ -1,11 +1,12 @@
-// Package checkpoint records a project's files before each of an agent's commands, and puts them back.
+// Package checkpoint records a project's files before each of an agent's commands.
 //
-//	a command starts: scan the project -> store what changed -> add a step to its timeline
+//	a command starts: scan the project -> store what changed -> add a step to its log
 //
 // The store is the folder checkpoints/v1 in the state folder, 1 being the format:
 //
 //	objects/HASH         the content of a file or a link, or the listing of a folder, by its SHA-256
 //	projects/KEY/root    the project's path
+//	projects/KEY/was     its earlier paths, and KEY/repository that of a linked worktree's repository
 //	projects/KEY/steps   a Step a line, as JSON, oldest first
 //	projects/KEY/index   what the last scan saw; only a cache
 //
@@ -14,11 +15,11 @@
 package checkpoint
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/gofrs/flock"
 
@@ -36,6 +37,8 @@ type Store struct {
 	UsedByUndo func() int64
 
 	listings map[Hash][]Entry
+	finding  sync.Mutex
+	found    []shelf
 }
 
 var inState = filepath.Join("checkpoints", "v1")
@@ -43,12 +46,17 @@ var inState = filepath.Join("checkpoints", "v1")
 // shelf is a folder that holds a store: the one in the state folder, or a stand-in for it.
 type shelf string
 
-func (s *Store) shelves() (list []shelf) {
-	roots, _ := s.Dirs.Stores(inState)
-	for _, root := range roots {
-		list = append(list, shelf(root))
+// shelves looks for them once, unless a new one is made.
+func (s *Store) shelves() []shelf {
+	s.finding.Lock()
+	defer s.finding.Unlock()
+	if len(s.found) == 0 {
+		roots, _ := s.Dirs.Stores(inState)
+		for _, root := range roots {
+			s.found = append(s.found, shelf(root))
+		}
 	}
-	return list
+	return s.found
 }
 
 // Problem returns why the store cannot be used, or nil.
@@ -57,36 +65,100 @@ func (s *Store) Problem() error {
 	return problem
 }
 
+// Folders returns those that hold the store.
+func (s *Store) Folders() (list []string) {
+	for _, sh := range s.shelves() {
+		list = append(list, string(sh))
+	}
+	return list
+}
+
+// WriteProblem returns why a checkpoint cannot be written where the next one would go, or nil.
+func (s *Store) WriteProblem() error {
+	err := s.Dirs.WriteInStore(inState, func(root string) error {
+		if !files.MayWrite(root) {
+			return fs.ErrPermission
+		}
+		return nil
+	})
+	for _, sh := range s.shelves() {
+		if files.MayWrite(string(sh)) {
+			return sh.tryWriting()
+		}
+	}
+	return err
+}
+
+func (sh shelf) tryWriting() error {
+	dirs := []string{sh.path("objects"), sh.path("tmp"), sh.path("projects")}
+	for _, project := range sh.projects() {
+		dirs = append(dirs, sh.of(project, ""), sh.of(project, "steps"))
+	}
+	for _, dir := range dirs {
+		if files.Exists(dir) && !files.MayWrite(dir) {
+			return &files.Error{Path: dir, Err: fs.ErrPermission}
+		}
+	}
+	// Only writing shows a disk that is full.
+	probe := sh.path("probe")
+	defer os.Remove(probe)
+	return os.WriteFile(probe, make([]byte, blockSize), 0o600)
+}
+
 func (sh shelf) path(names ...string) string {
 	return filepath.Join(append([]string{string(sh)}, names...)...)
 }
 
 // of returns one of a project's own files.
-func (sh shelf) of(project, name string) string {
-	sum := sha256.Sum256([]byte(project))
-	return sh.path("projects", hex.EncodeToString(sum[:8]), name)
+func (sh shelf) of(project Project, name string) string {
+	return sh.path("projects", project.Key, name)
 }
 
 // lock is shared by all who add to the shelf or rely on its objects. The system lets go of it when a process ends.
 func (sh shelf) lock() *flock.Flock { return flock.New(sh.path("lock")) }
 
+// share keeps pruning off the shelf. A file system without locks is no reason to do nothing.
+func (sh shelf) share() (release func()) {
+	lock := sh.lock()
+	_ = lock.RLock()
+	return func() { _ = lock.Close() }
+}
+
+// Hold keeps every object from being pruned, until release is called.
+func (s *Store) Hold() (release func()) {
+	var releases []func()
+	for _, sh := range s.shelves() {
+		releases = append(releases, sh.share())
+	}
+	return func() {
+		for _, release := range releases {
+			release()
+		}
+	}
+}
+
 // writable returns the first shelf on which a project can be recorded.
-func (s *Store) writable(project string) (sh shelf, err error) {
+func (s *Store) writable(project Project) (sh shelf, err error) {
 	err = s.Dirs.WriteInStore(inState, func(root string) error {
 		sh = shelf(root)
 		return sh.prepare(project)
 	})
+	s.finding.Lock()
+	defer s.finding.Unlock()
+	if !slices.Contains(s.found, sh) {
+		s.found = nil
+	}
 	return sh, err
 }
 
-func (sh shelf) prepare(project string) error {
+func (sh shelf) prepare(project Project) error {
 	for _, dir := range []string{sh.path("objects"), sh.path("tmp"), sh.of(project, "")} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return err
 		}
 	}
-	if named, _ := files.Read(sh.of(project, "root")); string(named) != project {
-		return files.WriteCache(sh.of(project, "root"), []byte(project))
+	if err := sh.notePath(project); err != nil {
+		return err
 	}
 	// A sandbox may let one see the folders, and no more.
 	return appendLine(sh.of(project, "steps"), nil)
@@ -106,42 +178,4 @@ func appendLine(path string, line []byte) error {
 		_, err = file.Write(slices.Concat([]byte("\n"), line, []byte("\n")))
 	}
 	return err
-}
-
-func (sh shelf) projects() (list []string) {
-	entries, _ := os.ReadDir(sh.path("projects"))
-	for _, entry := range entries {
-		if root, err := files.Read(sh.path("projects", entry.Name(), "root")); err == nil && filepath.IsAbs(string(root)) {
-			list = append(list, string(root))
-		}
-	}
-	return list
-}
-
-// Projects returns the paths of all that have been recorded.
-func (s *Store) Projects() (list []string) {
-	for _, sh := range s.shelves() {
-		list = append(list, sh.projects()...)
-	}
-	slices.Sort(list)
-	return slices.Compact(list)
-}
-
-func (s *Store) has(project string) bool {
-	return slices.ContainsFunc(s.shelves(), func(sh shelf) bool { return files.Exists(sh.of(project, "steps")) })
-}
-
-// ProjectOf returns the project that a real folder is recorded with, or would be, or "".
-// The folder, or the .git that made it a part of a larger project, may be gone.
-func (s *Store) ProjectOf(dir string) string {
-	project, _ := s.Dirs.RecordedProject(dir)
-	if project != "" && files.Exists(dir) && s.has(project) {
-		return project
-	}
-	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if s.has(dir) {
-			return dir
-		}
-	}
-	return project
 }

@@ -10,10 +10,10 @@ import (
 func isPrecious(steps []*Step) map[*Step]bool {
 	byProject, precious := map[string][]*Step{}, map[*Step]bool{}
 	for _, step := range steps {
-		byProject[step.Project] = append(byProject[step.Project], step)
+		byProject[step.Project.Key] = append(byProject[step.Project.Key], step)
 	}
 	for _, own := range byProject {
-		precious[own[0]], precious[StartOf(own)] = true, true
+		precious[own[0]], precious[StartOf(slices.Values(own))] = true, true
 		if at := slices.IndexFunc(own, func(step *Step) bool { return step.IsRewind }); at >= 0 {
 			precious[own[at]] = true
 		}
@@ -52,7 +52,7 @@ func (s *Store) thin(steps []*Step, sizes map[Hash]int64, limit int64) []*Step {
 				return steps
 			}
 			for _, step := range steps {
-				doomed[step] = step.Project == idle
+				doomed[step] = step.Project.Key == idle
 			}
 		}
 		steps = slices.DeleteFunc(steps, func(step *Step) bool { return doomed[step] })
@@ -65,7 +65,7 @@ func longestIdle(steps []*Step) (project string) {
 	if len(newest) < 2 {
 		return ""
 	}
-	return sorted(newest)[len(newest)-1].Project
+	return slices.MinFunc(newest, func(a, b *Step) int { return a.Time.Compare(b.Time) }).Project.Key
 }
 
 // measure returns the space that the steps need, and how much of it each span of those that are not precious needs alone.

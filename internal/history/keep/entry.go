@@ -3,6 +3,7 @@ package keep
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,16 +39,91 @@ type Entry struct {
 	Script bool `json:"script,omitempty"`
 	// Unreviewed: it holds only what the command might have lost, and nobody has looked since.
 	Unreviewed bool `json:"unreviewed,omitempty"`
-	// Step is, for a rewind, the checkpoint that holds the paths. The entry has no copies then.
+	// Shell is the pid of the agent's shell, if that is known.
+	Shell int `json:"shell,omitempty"`
+	// Restore is set if the command is agentsh's own. The paths are then what that has displaced.
+	Restore *Restore `json:"restore,omitempty"`
+	// Step is, for a rewind by release 1f12d31, the checkpoint that holds the paths. The entry has no copies then.
 	Step string `json:"step,omitempty"`
 	// Fingerprint and Words are those of a refused command. The words leave out all that could be a secret.
 	Fingerprint string `json:"fingerprint,omitempty"`
 	Words       string `json:"words,omitempty"`
 
 	folder string
+	// from and to are the old and the new path of a project that has been renamed since.
+	from, to string
 }
 
-// AllPaths returns the paths, with those of what was kept from git.
+// Restore is what is needed, besides the copies, to take a restore back.
+type Restore struct {
+	// Of is the id of what it has taken back, or has brought a path back from.
+	Of string `json:"of,omitempty"`
+	// Marks are the ids that count as taken back because of it.
+	Marks []string `json:"marks,omitempty"`
+	// Absent are the paths that it has made, and Folders those that it has deleted or given another mode.
+	Absent  []effect.Path `json:"absent,omitempty"`
+	Folders []Folder      `json:"folders,omitempty"`
+}
+
+// Folder is one without what it holds.
+type Folder struct {
+	Path effect.Path `json:"path"`
+	Mode fs.FileMode `json:"mode"`
+}
+
+// The commands of restores.
+const (
+	ByUndo   = "agentsh undo"
+	ByRewind = "agentsh rewind"
+)
+
+// IsRestore reports whether the command is agentsh's own.
+func (e *Entry) IsRestore() bool { return e.Command == ByUndo || e.Command == ByRewind }
+
+// Follow makes the entry name the paths in a renamed folder as they are called now.
+func (e *Entry) Follow(from, to string) {
+	e.from, e.to = from, to
+	follow := func(path *effect.Path) { *path = effect.Path(e.followed(string(*path))) }
+	follow(&e.Dir)
+	for i := range e.Paths {
+		follow(&e.Paths[i])
+	}
+	for i := range e.Git {
+		follow(&e.Git[i].Dir)
+		follow(&e.Git[i].Root)
+	}
+	if e.Restore == nil {
+		return
+	}
+	for i := range e.Restore.Absent {
+		follow(&e.Restore.Absent[i])
+	}
+	for i := range e.Restore.Folders {
+		follow(&e.Restore.Folders[i].Path)
+	}
+}
+
+func (e *Entry) followed(path string) string {
+	if e.from == "" || !files.Within(path, e.from) {
+		return path
+	}
+	return e.to + path[len(e.from):]
+}
+
+// facts returns those of the manifest by their present paths, or nil if there is none.
+func (e *Entry) facts() map[string]fact {
+	facts := readManifest(e.folder)
+	if e.from == "" || facts == nil {
+		return facts
+	}
+	moved := map[string]fact{}
+	for path, f := range facts {
+		moved[e.followed(path)] = f
+	}
+	return moved
+}
+
+// AllPaths returns the paths, with those of what was kept from git, and all that a restore has changed.
 func (e *Entry) AllPaths() []string {
 	paths := []string{}
 	for _, path := range e.Paths {
@@ -56,13 +132,22 @@ func (e *Entry) AllPaths() []string {
 	for _, r := range e.Git {
 		paths = append(paths, gitPaths(r, paths)...)
 	}
+	if e.Restore == nil {
+		return paths
+	}
+	for _, path := range e.Restore.Absent {
+		paths = append(paths, string(path))
+	}
+	for _, folder := range e.Restore.Folders {
+		paths = append(paths, string(folder.Path))
+	}
 	return paths
 }
 
 // Contents returns AllPaths, with the files inside each folder.
 func (e *Entry) Contents() []string {
 	paths, copies := e.AllPaths(), e.copies()
-	for path, f := range readManifest(e.folder) {
+	for path, f := range e.facts() {
 		if f.size >= 0 && copies.of(path) != "" {
 			paths = append(paths, path)
 		}
@@ -136,6 +221,17 @@ func parseSlot(root, name string) (s slot, isEntry bool) {
 	return slot{filepath.Join(root, name), parts[1], time.Unix(0, nanoseconds), used, class(suffix)}, err == nil
 }
 
+// Damage is the error for an entry whose record cannot be read.
+type Damage struct {
+	ID     string
+	Time   time.Time
+	folder string
+}
+
+func (d *Damage) Error() string {
+	return fmt.Sprintf("the record of entry %s is damaged; what was kept is in %s", d.ID, d.folder)
+}
+
 func (s slot) read() (*Entry, error) {
 	const largestRecord = 1 << 30
 	e := &Entry{folder: s.folder}
@@ -144,7 +240,7 @@ func (s slot) read() (*Entry, error) {
 		err = json.Unmarshal(record, e)
 	}
 	if err != nil || e.ID != s.id {
-		return nil, fmt.Errorf("the record of entry %s is damaged; what was kept is in %s", s.id, s.folder)
+		return nil, &Damage{s.id, s.time, s.folder}
 	}
 	return e, nil
 }

@@ -114,33 +114,64 @@ func missing(r effect.Repository) (lacks, has effect.Repository) {
 	return lacks, has
 }
 
-// With --to, a branch or a stash becomes a folder of its files, and a staged file NAME.staged.
-func (p *plan) refTarget(ref effect.Ref) string {
+// GitPart is what an entry holds of one repository, and that is not in it now.
+type GitPart struct {
+	// Paths name the refs and the staged files, or where they are to be written.
+	Paths []string
+	// Displaces is what stands in their place.
+	Displaces effect.Repository
+
+	repository effect.Repository
+	pack       string
+	// to, if not empty, is the folder that gets them, and moved tells where in it a file of the work tree goes.
+	to    string
+	moved func(path string) string
+}
+
+// GitPart returns that of the entry's repository with this index.
+func (e *Entry) GitPart(index int) *GitPart {
+	r := e.Git[index]
+	lacks, has := missing(r)
+	p := &GitPart{Paths: gitPaths(lacks, nil), Displaces: has, repository: r, pack: e.packOf(index)}
+	if len(p.Paths) == 0 && lacksAny(r) {
+		p.Paths = []string{filepath.Join(string(r.Dir), "objects")}
+	}
+	return p
+}
+
+// lacksAny reports whether the repository has lost an object that no ref names, such as one of a worktree's index.
+func lacksAny(r effect.Repository) bool {
+	if len(r.Objects) == 0 {
+		return false
+	}
+	out, err := gitIn(r).AskWith(strings.Join(r.Objects, "\n")+"\n", "cat-file", "--batch-check")
+	return err != nil || strings.Contains(out, " missing")
+}
+
+// GitExport is GitPart for another folder. There a branch or a stash becomes a folder of its files, and a staged file NAME.staged.
+func (e *Entry) GitExport(index int, to string, moved func(path string) string) *GitPart {
+	p := &GitPart{repository: e.Git[index], pack: e.packOf(index), to: to, moved: moved}
+	for _, ref := range p.repository.Refs {
+		p.Paths = append(p.Paths, p.refTarget(ref))
+	}
+	for _, staged := range p.repository.Staged {
+		p.Paths = append(p.Paths, p.stagedTarget(p.repository, staged))
+	}
+	return p
+}
+
+func (p *GitPart) refTarget(ref effect.Ref) string {
 	return filepath.Join(p.to, fmt.Sprintf("%s-%.8s", filepath.Base(string(ref.Name)), ref.Object))
 }
 
-func (p *plan) stagedTarget(r effect.Repository, s effect.Staged) string {
-	return p.target(stagedPath(r, s)) + ".staged"
+func (p *GitPart) stagedTarget(r effect.Repository, s effect.Staged) string {
+	return p.moved(stagedPath(r, s)) + ".staged"
 }
 
-func (p *plan) planGit(r effect.Repository) {
-	if p.to == "" {
-		lacks, has := missing(r)
-		if p.Restored = append(p.Restored, gitPaths(lacks, p.Restored)...); len(has.Refs)+len(has.Staged) > 0 {
-			p.inTheWay.Git = append(p.inTheWay.Git, has)
-		}
-		return
-	}
-	for _, ref := range r.Refs {
-		p.Restored = append(p.Restored, p.refTarget(ref))
-	}
-	for _, staged := range r.Staged {
-		p.Restored = append(p.Restored, p.stagedTarget(r, staged))
-	}
-}
-
-func (p *plan) restoreGit(r effect.Repository, pack string) error {
-	file, err := os.Open(pack)
+// Put brings all of the part back.
+func (p *GitPart) Put() error {
+	r := p.repository
+	file, err := os.Open(p.pack)
 	if err != nil {
 		return err
 	}
@@ -175,7 +206,7 @@ func (p *plan) restoreGit(r effect.Repository, pack string) error {
 }
 
 // exportGit writes only files that are not there yet.
-func (p *plan) exportGit(r effect.Repository) (err error) {
+func (p *GitPart) exportGit(r effect.Repository) (err error) {
 	git := gitIn(r)
 	for _, ref := range r.Refs {
 		dir := p.refTarget(ref)

@@ -1,4 +1,4 @@
-// Package keep keeps what an agent's command is about to destroy, and brings it back.
+// Package keep keeps what an agent's command is about to destroy, mostly by hard links.
 //
 // The store is the folder undo/v1 in the state folder, 1 being the format. Each
 // entry is a folder TIME-ID-SIZE in it, which holds
@@ -28,7 +28,6 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/places"
 )
 
@@ -38,8 +37,6 @@ type Store struct {
 	Dirs places.Dirs
 	// HandOver, if not nil, has another process call PruneFully.
 	HandOver func()
-	// TakeBackRewind brings back an entry that has a Step.
-	TakeBackRewind func(e *Entry, r Request) (*Result, error)
 	// UsedByCheckpoints, if not nil, returns their share of max_size.
 	UsedByCheckpoints func() int64
 
@@ -68,7 +65,8 @@ const buildingPrefix = ".building-"
 
 // begin makes the folder in which an entry is built.
 func (s *Store) begin(e *Entry) error {
-	e.ID, e.Time = fmt.Sprintf("%08x", rand.Uint32()), time.Now()
+	e.ID = cmp.Or(e.ID, fmt.Sprintf("%08x", rand.Uint32()))
+	e.Time = time.Now()
 	s.roots = nil
 	return s.Dirs.WriteInStore(inState, func(root string) error {
 		e.folder = filepath.Join(root, buildingPrefix+e.ID)
@@ -124,31 +122,6 @@ func (s *Store) Entries(yield func(*Entry, error) bool) {
 			return
 		}
 	}
-}
-
-// Listing is the newest part of the log.
-type Listing struct {
-	Entries []*Entry
-	// Folded counts the entries of scripts that it leaves out, and More the older ones.
-	Folded, More int
-	// Damage names the entries whose record cannot be read.
-	Damage error
-}
-
-// List returns at most so many entries, newest first.
-func (s *Store) List(most int, foldScripts bool) (l Listing) {
-	for _, slot := range slotsIn(s.Roots()...) {
-		if foldScripts && slot.class == byScript {
-			l.Folded++
-		} else if len(l.Entries) == most {
-			l.More++
-		} else if e, err := slot.read(); err == nil {
-			l.Entries = append(l.Entries, e)
-		} else if files.Exists(slot.folder) {
-			l.Damage = errors.Join(l.Damage, err)
-		}
-	}
-	return l
 }
 
 // ErrNoEntry is the error for an id that names no entry, or more than one.
@@ -230,68 +203,12 @@ func (s *Store) budget() int64 {
 	return max(s.MaxSize-s.UsedByCheckpoints(), s.MaxSize/2)
 }
 
-// ForgetPath deletes every copy of a path, and returns in how many entries there was one.
-func (s *Store) ForgetPath(path string) (count int, err error) {
-	for e, damage := range s.Entries {
-		if damage != nil || e.Step != "" {
-			continue
-		}
-		isInside := func(held string) bool { return files.Within(held, path) }
-		held := e.AllPaths()
-		switch {
-		case e.Outcome != Kept:
-		case len(held) > 0 && !slices.ContainsFunc(held, func(p string) bool { return !isInside(p) }),
-			slices.ContainsFunc(e.Git, func(r effect.Repository) bool { return slices.ContainsFunc(gitPaths(r, nil), isInside) }):
-			_, failed := s.Forget(e.ID)
-			count, err = count+1, errors.Join(err, failed)
-		default:
-			count += e.dropCopies(path)
-		}
-	}
-	return count, err
-}
-
-// dropCopies returns 1 if the entry had any at or in path.
-func (e *Entry) dropCopies(path string) (had int) {
-	doomed := []string{e.copies().of(path)}
-	for i, held := range e.Paths {
-		if files.Within(string(held), path) {
-			doomed = append(doomed, e.copyOf(i))
-		}
-	}
-	for _, kept := range doomed {
-		if kept != "" && files.Exists(kept) {
-			files.RemoveTree(kept, time.Time{})
-			had = 1
-		}
-	}
-	return had
-}
-
-// Forget deletes the entry with that id, or all for "", and returns about how much space they took.
-func (s *Store) Forget(id string) (freed int64, err error) {
-	doomed := slotsIn(s.Roots()...)
-	if id != "" {
-		only, err := s.slot(id)
-		if err != nil {
-			return 0, err
-		}
-		doomed = []slot{only}
-	}
-	for _, slot := range doomed {
-		freed += slot.used
-		err = errors.Join(err, slot.hide())
-	}
-	s.PruneFully()
-	return freed, errors.Join(err, s.Problem())
-}
-
 // lockOf is held while an entry is brought back, or chosen for pruning. The system
 // lets go of it when its process ends.
 func lockOf(root string) *flock.Flock { return flock.New(filepath.Join(root, ".lock")) }
 
-// lock waits for every root that can be locked at all.
-func (s *Store) lock() (unlock func()) {
+// Lock waits for every root that can be locked at all.
+func (s *Store) Lock() (unlock func()) {
 	var locks []*flock.Flock
 	for _, root := range slices.Sorted(slices.Values(s.Roots())) {
 		if lock := lockOf(root); lock.Lock() == nil {

@@ -13,7 +13,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/install"
 	"github.com/agentsh/agentsh/internal/ui/names"
 
@@ -39,7 +39,7 @@ type Finding struct {
 // Doctor examines the installation that its Planner describes.
 type Doctor struct {
 	*install.Planner
-	Store *keep.Store
+	History *history.History
 	// Limit is how long a shell may take to start.
 	Limit  time.Duration
 	Report func(Finding)
@@ -114,16 +114,22 @@ func (d *Doctor) checkBlocks() {
 }
 
 func (d *Doctor) checkStore() {
-	if err := d.Store.Problem(); err != nil {
+	h := d.History
+	if err := h.Problem(); err != nil {
 		d.Report(Finding{"undo", Fault, err.Error(), "do what that says; until then, nothing can be brought back"})
 		return
 	}
-	entries, used := d.Store.Size()
-	detail := fmt.Sprintf("%s of at most %s in %d entries", names.Size(used), names.Size(d.Store.MaxSize), entries)
-	if entries > 0 {
-		detail += ", in " + strings.Join(d.Store.Roots(), " and ")
+	if err := h.WriteProblem(); err != nil {
+		d.Report(Finding{"undo", Fault, err.Error(), "free some space on that disk, or let yourself write there"})
+		return
 	}
-	if !d.Store.Enabled {
+	entries, _ := h.Entries.Size()
+	const text = "%s of at most %s in %d entries and the checkpoints"
+	detail := fmt.Sprintf(text, names.Size(h.Size()), names.Size(h.Entries.MaxSize), entries)
+	if !h.IsEmpty() {
+		detail += ", in " + strings.Join(h.Folders(), " and ")
+	}
+	if !h.Entries.Enabled {
 		detail = "off; " + detail
 	}
 	d.Report(Finding{"undo", OK, detail, ""})

@@ -5,7 +5,8 @@ package doctor
 import (
 	"testing"
 
-	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/install"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
@@ -14,7 +15,7 @@ import (
 func TestAStoreThatCannotBeUsedIsAFault(t *testing.T) {
 	for mode, want := range map[string]string{"700": OK, "777": Fault} {
 		h, got := scratch.New(t, "mkdir -p .local/state/agentsh/undo/v1; chmod "+mode+" .local/state/agentsh/undo/v1"), Finding{}
-		d := Doctor{Store: &keep.Store{Dirs: places.Locate(h.Lookup)}, Report: func(f Finding) { got = f }}
+		d := Doctor{History: history.Open(places.Locate(h.Lookup), config.Undo{}), Report: func(f Finding) { got = f }}
 		d.checkStore()
 		scratch.Equal(t, "the status with mode "+mode, got.Status, want)
 	}

@@ -1,17 +1,20 @@
 //go:build unix
 
-package startup
+package history
 
 import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
 func TestALineRecordsTheProjectsThatItMayChange(t *testing.T) {
 	h := scratch.New(t, "mkdir -p .git here/sub other/.git other/src Downloads/app .ssh .config/gh .config/nvim/.git").Adopt()
-	s := Load()
+	s := Open(places.Locate(h.Lookup), config.Undo{})
 	for line, want := range map[string]string{
 		"ls": "here", "cd ../other/src && make": "here other", "cd ../other && ls && git status": "here", "cd ../other; ls >list": "here other",
 		"cd sub && make": "here", "cd ~ && make": "here", "cd / && make": "here", "cd /tmp && make": "here", "cd /etc/apt && make": "here",
@@ -24,7 +27,7 @@ func TestALineRecordsTheProjectsThatItMayChange(t *testing.T) {
 		`zsh -c 'if [[ -d ../other ]] cd ../other; make'`:   "here other",
 		`for k v in a b; do echo "x; cd ../other; y"; done`: "here",
 	} {
-		folders := reach(cmdline.Line{Text: line, Dir: h.Path("here"), Env: h.Lookup})
+		folders, _ := reach(cmdline.Line{Text: line, Dir: h.Path("here"), Env: h.Lookup})
 		scratch.Equal(t, line, h.Names(s.projectsOf(folders)), want)
 	}
 }
@@ -57,5 +60,15 @@ func TestASummaryLeavesOutTheHarnesssWrapper(t *testing.T) {
 	} {
 		wrapped := cmdline.Line{Text: line, Dir: h.Path("p"), Args: []string{"rm README"}}
 		scratch.Equal(t, line, summaryOf(wrapped, h.Path("p")), want)
+	}
+}
+
+func TestALineSaysTheMostThatItCanDo(t *testing.T) {
+	for line, want := range map[string]checkpoint.Limit{
+		"ls; git status": checkpoint.Reads, "rm -r a && ls": checkpoint.Deletes, "ls | xargs rm": checkpoint.Deletes,
+		"ls >list": "", "rm a; make": "", "rm a >log": "", "$program": "", "for k v in a b; do ls; done": "", "": "",
+	} {
+		_, limit := reach(cmdline.Line{Text: line, Dir: "/p"})
+		scratch.Equal(t, line, limit, want)
 	}
 }

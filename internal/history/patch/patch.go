@@ -1,4 +1,5 @@
-package history
+// Package patch shows the changes between two trees as text.
+package patch
 
 import (
 	"bytes"
@@ -25,13 +26,28 @@ type Patch struct {
 	scope         checkpoint.Scope
 }
 
-// PatchOf returns the changes from before a step to a later tree.
-func (t *Timeline) PatchOf(step *checkpoint.Step, after checkpoint.Tree, scope checkpoint.Scope) Patch {
-	before := t.Checkpoints.TreeOf(step)
-	changes := slices.DeleteFunc(checkpoint.Diff(before, after, scope), func(c checkpoint.Change) bool {
-		return !scope.Has(c.Path) || c.Before.Kind == checkpoint.Skipped || c.After.Kind == checkpoint.Skipped
+// Of returns the patch of some changes from one tree of the project at a path to a later one.
+func Of(project string, before, after checkpoint.Tree, changes []checkpoint.Change, scope checkpoint.Scope) Patch {
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c checkpoint.Change) bool {
+		return !scope.Has(c.Path) && c.IsKnown()
 	})
-	return Patch{changes, step.Project, before, after, scope}
+	return Patch{changes, project, before, after, scope}
+}
+
+// Ignored returns, for each of the patches, which of its paths git ignores.
+func Ignored(patches ...Patch) []map[string]bool {
+	changed, ignored := map[string][]checkpoint.Change{}, map[string]map[string]bool{}
+	for _, p := range patches {
+		changed[p.project] = append(changed[p.project], p.Changes...)
+	}
+	for project, changes := range changed {
+		ignored[project] = ignoredAmong(project, changes)
+	}
+	var list []map[string]bool
+	for _, p := range patches {
+		list = append(list, ignored[p.project])
+	}
+	return list
 }
 
 // Letter is A, D or M, as in git status, or ? for what was not recorded.
@@ -65,7 +81,7 @@ func ignoredAmong(project string, changes []checkpoint.Change) map[string]bool {
 		return ignored
 	}
 	var question strings.Builder
-	isPlain, isTracked := map[string]bool{}, checkpoint.Tracked(project)
+	isPlain, isTracked := map[string]bool{}, checkpoint.TrackedIn(project)
 	for _, c := range changes {
 		// git gives up at a path that leads through a link by now.
 		dir := filepath.Dir(filepath.Join(project, c.Path))
@@ -105,6 +121,8 @@ func (p Patch) Each() (list []FileChange) {
 		f := FileChange{Change: c}
 		const largestText = 8 << 20
 		switch {
+		case c.IsRebuildable(), c.IsGitAtWork():
+			continue
 		case !c.IsKnown():
 			f.Note = max(c.Before.Kind, c.After.Kind).Why()
 		case !c.Before.HasContent() && !c.After.HasContent():
@@ -187,8 +205,8 @@ func gitName(name string) string {
 	return string(append(quoted, '"'))
 }
 
-// WritePatch names the files without a text first, where `git apply` passes over them.
-func WritePatch(w io.Writer, list []FileChange) {
+// Write names the files without a text first, where `git apply` passes over them.
+func Write(w io.Writer, list []FileChange) {
 	for _, f := range list {
 		if f.Note != "" {
 			_, _ = fmt.Fprintf(w, "# %s %s (%s)\n", Letter(f.Change), names.Show(f.Path), f.Note)

@@ -1,0 +1,73 @@
+package history
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/history/patch"
+)
+
+// changes returns all from a row's step to the next, or to now, and the linked worktrees whose changes it leaves out.
+func (r *Row) changes(scope checkpoint.Scope) (changes []checkpoint.Change, worktrees []string) {
+	if r.Step == nil {
+		return nil, nil
+	}
+	return r.view.withoutWorktrees(checkpoint.Diff(r.before(), r.after(), scope))
+}
+
+func (r *Row) patchOf(changes []checkpoint.Change, scope checkpoint.Scope) patch.Patch {
+	return patch.Of(r.view.project.Path, r.before(), r.after(), changes, scope)
+}
+
+// Patch returns the changes of a row that has a step. Paths, as typed in dir, narrow it.
+func (r *Row) Patch(dir string, paths []string) (patch.Patch, error) {
+	scope, err := r.view.scope(dir, paths)
+	changes, _ := r.changes(scope)
+	return r.patchOf(changes, scope), err
+}
+
+// passingVersions returns the files that the command has written, and then let git destroy.
+// Before is such a version. Paths that had other content before the command are left out.
+func (r *Row) passingVersions() (list []checkpoint.Change) {
+	for _, step := range slices.Backward(r.inner) {
+		changes, _ := r.view.withoutWorktrees(checkpoint.Diff(r.view.treeOf(step), r.after(), nil))
+		for _, c := range changes {
+			first := r.before().At(c.Path)
+			hasOlder := first.HasContent() && !first.IsLike(c.After)
+			if c.IsKnown() && c.Before.HasContent() && !hasOlder {
+				list = append(list, c)
+			}
+		}
+	}
+	return list
+}
+
+// built returns those of the row's changed paths that a build has written.
+func (r *Row) built(changes []checkpoint.Change) map[string]bool {
+	return builtAmong(changes, patch.Ignored(r.patchOf(changes, nil))[0])
+}
+
+// builtAmong tells what a build writes: ignored files that are new, or that change by the handful.
+// An overwritten .env is none of that, nor are ignored files that are only deleted.
+func builtAmong(changes []checkpoint.Change, ignored map[string]bool) map[string]bool {
+	const handful = 5
+	counts := map[string]int{}
+	for _, c := range patch.Files(changes) {
+		if ignored[c.Path] {
+			counts[patch.Letter(c)]++
+		}
+	}
+	written := counts["A"] + counts["M"]
+	isChurn := written >= handful && counts["D"] <= written
+	built := map[string]bool{}
+	for _, c := range changes {
+		isNested := strings.Contains(c.Path, "/")
+		switch {
+		case !ignored[c.Path]:
+		case c.Before.Kind == checkpoint.Absent, isNested && isChurn:
+			built[c.Path] = true
+		}
+	}
+	return built
+}

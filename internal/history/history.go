@@ -1,0 +1,62 @@
+// Package history is what a person sees of an agent's work, and takes back.
+//
+// There are two ways to capture: package checkpoint scans a project before each command, and package keep
+// holds what a shim saw about to be destroyed. This package joins them:
+//
+//	project.go   which project a path belongs to
+//	view.go      a project's steps, with those of the folders above it
+//	row.go       a step, with what its shims kept or refused
+//	log.go       rows as `agentsh log` lists them
+//	undo.go, undo_path.go, rewind.go   what each verb wishes for
+//	restoring.go plans those wishes, keeps what they displace, and carries them out
+package history
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/agentsh/agentsh/internal/config"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/ui/names"
+)
+
+// History is one user's record.
+type History struct {
+	Dirs        places.Dirs
+	Checkpoints *checkpoint.Store
+	Entries     *keep.Store
+}
+
+// Open returns the history in these folders. It reads nothing yet.
+func Open(dirs places.Dirs, limits config.Undo) *History {
+	h := &History{
+		Dirs:        dirs,
+		Checkpoints: &checkpoint.Store{Undo: limits, Dirs: dirs},
+		Entries:     &keep.Store{Undo: limits, Dirs: dirs},
+	}
+	h.Checkpoints.UsedByUndo = h.Entries.Budgeted
+	h.Entries.UsedByCheckpoints = h.Checkpoints.Used
+	return h
+}
+
+// Problem returns why a part of the history cannot be read, or nil.
+func (h *History) Problem() error { return errors.Join(h.Entries.Problem(), h.Checkpoints.Problem()) }
+
+// Folders returns those that hold the history.
+func (h *History) Folders() []string {
+	return slices.Concat(h.Checkpoints.Folders(), h.Entries.Roots())
+}
+
+// Size returns about how much space it takes.
+func (h *History) Size() int64 {
+	_, kept := h.Entries.Size()
+	return kept + h.Checkpoints.Used()
+}
+
+// IsEmpty reports whether it holds nothing at all.
+func (h *History) IsEmpty() bool { return len(h.Entries.IDs())+len(h.Checkpoints.Projects()) == 0 }
+
+// Show writes a path for a message.
+func (h *History) Show(path string) string { return names.Show(h.Dirs.Abbreviate(path)) }

@@ -1,0 +1,178 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/ui/exit"
+	"github.com/agentsh/agentsh/internal/ui/names"
+)
+
+// shortestID is how many characters of an id must be given, as with git. Fewer are too often a folder's name.
+const shortestID = 4
+
+// idMark before a word says that it is an id or a moment, and no path.
+const idMark = "@"
+
+func looksLikeID(word string) bool {
+	return len(word) >= shortestID && strings.Trim(word, "0123456789abcdefABCDEF") == ""
+}
+
+// Target is what an id names. A restore is both a step and an entry.
+type Target struct {
+	// Row is nil for an entry alone, and Entry for a step alone.
+	Row   *Row
+	Entry *keep.Entry
+}
+
+// idsFrom returns those of steps and entries that start with a word.
+func (h *History) idsFrom(word string) (ids []string, steps []*checkpoint.Step) {
+	if !looksLikeID(word) {
+		return nil, nil
+	}
+	ids = slices.DeleteFunc(h.Entries.IDs(), func(id string) bool { return !strings.HasPrefix(id, strings.ToLower(word)) })
+	steps = h.Checkpoints.Find(word)
+	for _, step := range steps {
+		ids = append(ids, step.ID)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), steps
+}
+
+func (h *History) isID(word string) bool {
+	ids, _ := h.idsFrom(word)
+	return len(ids) > 0
+}
+
+// Find returns what has an id that starts with word. A step of a folder above is narrowed to the project of dir.
+func (h *History) Find(word, dir string) (Target, error) {
+	word = strings.TrimPrefix(word, idMark)
+	ids, steps := h.idsFrom(word)
+	const hint = "`agentsh log` lists them"
+	switch {
+	case len(ids) > 1:
+		return Target{}, exit.BadInput(fmt.Errorf("%q starts %d ids, such as %s and %s; %s", word, len(ids), ids[0], ids[1], hint))
+	case len(ids) == 0 && h.Problem() != nil:
+		return Target{}, h.Problem()
+	case len(word) < shortestID:
+		return Target{}, exit.BadInput(fmt.Errorf("%q is too short for an id, which needs %d characters; %s", word, shortestID, hint))
+	case len(ids) == 0:
+		return Target{}, exit.BadInput(fmt.Errorf("there is no entry or step %q; %s", word, hint))
+	}
+	var target Target
+	if len(steps) > 0 {
+		target.Row = h.rowOf(steps[0], dir)
+	}
+	if target.Row != nil && !slices.Contains(h.Entries.IDs(), ids[0]) {
+		return target, nil
+	}
+	e, err := h.Entries.Find(ids[0])
+	if err != nil {
+		return Target{}, err
+	}
+	h.followFolderOf(e)
+	follow(e, h.renames())
+	target.Entry = e
+	return target, nil
+}
+
+// followFolderOf looks for the project in which an entry was made, in case that has been renamed.
+func (h *History) followFolderOf(e *keep.Entry) {
+	for _, project := range h.Checkpoints.Projects() {
+		if files.Within(string(e.Dir), project.Path) {
+			h.follow(project)
+		}
+	}
+}
+
+// rowOf returns nil for a step that has been pruned meanwhile.
+func (h *History) rowOf(step *checkpoint.Step, dir string) *Row {
+	own := h.follow(step.Project)
+	projects := []Project{own}
+	if here := h.ProjectOf(dir); here != own && files.Within(here.Path, own.Path) && h.Dirs.RepositoryOf(dir) == here.Path {
+		projects = []Project{here, own}
+	}
+	for _, project := range projects {
+		for row := range h.rows(project, ignoreDamage) {
+			isIt := func(other *checkpoint.Step) bool { return other != nil && other.ID == step.ID }
+			if isIt(row.Step) || slices.ContainsFunc(row.inner, isIt) {
+				row.finish()
+				return row
+			}
+		}
+	}
+	return nil
+}
+
+// means tells whether a word that was typed in dir is meant as what isOther takes it for, or else as a path.
+func (h *History) means(word, dir string, isOther func(word string) bool) (bool, error) {
+	if bare, isMarked := strings.CutPrefix(word, idMark); isMarked && isOther(bare) {
+		return true, nil
+	}
+	if !isOther(word) {
+		return false, nil
+	}
+	if !h.knowsPath(h.Resolve(dir, word)) {
+		return true, nil
+	}
+	const text = "%s is a path, and also names a point in the history; write ./%[1]s for the path, or %s%[1]s for the other"
+	return false, exit.BadInput(fmt.Errorf(text, word, idMark))
+}
+
+// knowsPath reports whether a real path is there, or is in any checkpoint or entry.
+func (h *History) knowsPath(path string) bool {
+	if files.Exists(path) {
+		return true
+	}
+	for row := range h.rows(h.ProjectOfPath(path), ignoreDamage) {
+		if slices.ContainsFunc(row.Entries, func(e *keep.Entry) bool { return e.Holds(path) }) {
+			return true
+		}
+		if row.Step == nil {
+			continue
+		}
+		if name, isInside := row.view.inside(path); isInside && row.before().Has(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// RecentIDs returns about so many for the completions of a folder.
+func (h *History) RecentIDs(dir string, most int) (ids []string) {
+	for row := range h.rows(h.ProjectOf(dir), ignoreDamage) {
+		if len(ids) >= most {
+			break
+		}
+		if row.Step != nil && !row.Step.IsDamaged {
+			ids = append(ids, row.Step.ID)
+		}
+		for _, e := range row.Entries {
+			ids = append(ids, e.ID)
+		}
+	}
+	return slices.Compact(ids)
+}
+
+// Refusal returns the one that an entry's or a step's id names, or for "" the newest.
+func (h *History) Refusal(word, dir string) (*keep.Entry, error) {
+	if word == "" {
+		return h.Entries.NewestRefusal()
+	}
+	target, err := h.Find(word, dir)
+	if err != nil {
+		return nil, err
+	}
+	entries := []*keep.Entry{target.Entry}
+	if target.Entry == nil {
+		entries = target.Row.Entries
+	}
+	if at := slices.IndexFunc(entries, func(e *keep.Entry) bool { return e.Outcome == keep.Refused }); at >= 0 {
+		return entries[at], nil
+	}
+	return nil, exit.BadInput(fmt.Errorf("%s is no refusal; `agentsh log` lists the entries", names.Show(word)))
+}

@@ -1,0 +1,179 @@
+package history
+
+import (
+	"iter"
+	"slices"
+	"time"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/history/keep"
+)
+
+// Row is one command: its step, and what its shims kept or refused.
+// An entry whose command has no checkpoint is a row of its own.
+type Row struct {
+	// Step is nil for such an entry.
+	Step *checkpoint.Step
+	// Entries are newest first.
+	Entries []*keep.Entry
+
+	view *view
+	// inner are the checkpoints that shims took during the command, newest first.
+	inner []*checkpoint.Step
+	// next is the step that followed, or nil.
+	next *checkpoint.Step
+}
+
+// Heading says which command a row is.
+type Heading struct {
+	ID   string
+	Time time.Time
+	// Agent is empty for a person, and Dir the project or else the command's folder.
+	Agent, Command, Dir string
+}
+
+// Heading returns the row's.
+func (r *Row) Heading() Heading {
+	if r.Step == nil {
+		return HeadingOf(r.Entries[0])
+	}
+	return Heading{r.Step.ID, r.Step.Time, r.Step.Agent, r.Step.Command, r.view.project.Path}
+}
+
+// HeadingOf returns an entry's.
+func HeadingOf(e *keep.Entry) Heading {
+	return Heading{e.ID, e.Time, e.Agent, e.Command, string(e.Dir)}
+}
+
+func (r *Row) time() time.Time { return r.Heading().Time }
+
+func (r *Row) before() checkpoint.Tree { return r.view.treeOf(r.Step) }
+
+func (r *Row) after() checkpoint.Tree {
+	if r.next == nil {
+		return r.view.now()
+	}
+	return r.view.treeOf(r.next)
+}
+
+// finish completes the row's checkpoints, if they had to be cut short and nobody has done so.
+func (r *Row) finish() {
+	if r.Step != nil {
+		r.Step = r.view.Checkpoints.Finished(r.Step)
+	}
+	if r.next != nil {
+		r.next = r.view.Checkpoints.Finished(r.next)
+	}
+}
+
+// restoreEntry returns what takes the row back, if it is one of agentsh's own restores.
+func (r *Row) restoreEntry() *keep.Entry {
+	if at := slices.IndexFunc(r.Entries, (*keep.Entry).IsRestore); at >= 0 {
+		return r.Entries[at]
+	}
+	return nil
+}
+
+func (r *Row) hasID(id string) bool {
+	return slices.ContainsFunc(r.versions(), func(v version) bool { return v.id() == id })
+}
+
+func (r *Row) isRestore() bool { return r.restoreEntry() != nil || (r.Step != nil && r.Step.IsRewind) }
+
+// made reports whether the row's command is the one that made an entry, if no later one is.
+func (r *Row) made(e *keep.Entry) bool {
+	switch step := r.Step; {
+	case e.IsRestore() || step.IsRewind:
+		return step.ID == e.ID || step.ID == e.Step
+	case step.IsDamaged, step.Time.After(e.Time), step.Agent != e.Agent, step.Command == agentStarts:
+		return false
+	case step.Shell != 0 && e.Shell != 0:
+		return step.Shell == e.Shell
+	}
+	return files.Within(string(e.Dir), r.Step.Project.Path)
+}
+
+// joiner gives entries to the commands that made them.
+type joiner struct {
+	nextCommand func() (*Row, bool)
+	// waiting are the commands that have been read, and not yet passed on.
+	waiting []*Row
+}
+
+// command returns the one so many places on, or nil.
+func (j *joiner) command(ahead int) *Row {
+	for len(j.waiting) <= ahead {
+		row, has := j.nextCommand()
+		if !has {
+			return nil
+		}
+		j.waiting = append(j.waiting, row)
+	}
+	return j.waiting[ahead]
+}
+
+// place reports whether it has found the entry's command.
+func (j *joiner) place(e *keep.Entry) bool {
+	// Other commands may have started while a long one ran.
+	const mostOvertaking = 32
+	for ahead := 0; ahead < mostOvertaking && j.command(ahead) != nil; ahead++ {
+		if row := j.command(ahead); row.made(e) {
+			row.Entries = append(row.Entries, e)
+			return true
+		}
+	}
+	return false
+}
+
+// join yields the commands with their entries, and a row for each other entry. All are newest first.
+func join(commands iter.Seq[*Row], entries iter.Seq[*keep.Entry]) iter.Seq[*Row] {
+	return func(yield func(*Row) bool) {
+		next, stop := iter.Pull(commands)
+		defer stop()
+		j := &joiner{nextCommand: next}
+		passOn := func(isDue func(*Row) bool) (goesOn bool) {
+			for row := j.command(0); row != nil && isDue(row); row = j.command(0) {
+				j.waiting = j.waiting[1:]
+				if !yield(row) {
+					return false
+				}
+			}
+			return true
+		}
+		for e := range entries {
+			if !passOn(func(row *Row) bool { return row.Step.IsDamaged || row.Step.Time.After(e.Time) }) {
+				return
+			}
+			if !j.place(e) && !yield(&Row{Entries: []*keep.Entry{e}}) {
+				return
+			}
+		}
+		passOn(func(*Row) bool { return true })
+	}
+}
+
+// rows yields a project's, newest first, or all for the zero Project. It calls damaged for each entry that it cannot read.
+func (h *History) rows(project Project, damaged func(error)) iter.Seq[*Row] {
+	if project.Path != "" {
+		return h.viewOf(project).rows(damaged)
+	}
+	var logs []iter.Seq[*Row]
+	for _, project := range h.Checkpoints.Projects() {
+		logs = append(logs, (&view{History: h, project: project}).commands())
+	}
+	return join(checkpoint.Merge(logs, (*Row).time), h.entries(damaged))
+}
+
+func (v *view) rows(damaged func(error)) iter.Seq[*Row] {
+	belongs := v.ownerTest()
+	return join(v.commands(), func(yield func(*keep.Entry) bool) {
+		for e := range v.entries(damaged) {
+			if belongs(e) && !yield(e) {
+				return
+			}
+		}
+	})
+}
+
+func ignoreDamage(error) {}

@@ -1,0 +1,50 @@
+package history
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/shim/shimdir"
+)
+
+// summaryOf is how the log shows a line.
+func summaryOf(line cmdline.Line, project string) string {
+	if line.Text == "" {
+		return agentStarts
+	}
+	commands, whole := line.AgentsCommands()
+	commands, innerWhole := cmdline.Unwrap(commands, line.Env)
+	if !whole || !innerWhole {
+		commands = append(commands, cmdline.Command{Argv: []string{cmdline.Unknown}})
+	}
+	return cmdline.Summary(commands, isProgram, func(dir, word string) string { return pathIn(project, dir, word) })
+}
+
+// isProgram is true of one that is installed, and of a name such as PowerShell's Set-Content.
+func isProgram(name string) bool {
+	if strings.Contains(name, "/") {
+		return files.Exists(name)
+	}
+	verb, noun, _ := strings.Cut(name, "-")
+	isCmdlet := slices.Contains(strings.Fields("Add Clear Copy Get Move New Out Remove Rename Select Set Write"), verb) && cmdline.IsPlainWord(strings.ToLower(noun))
+	return isCmdlet || shimdir.OnPath(name) != ""
+}
+
+// pathIn returns the path, from a project's root, of a file that a word names there, or "".
+func pathIn(project, dir, word string) string {
+	if word == "" || !cmdline.IsKnown(word) || dir == "" && !filepath.IsAbs(word) {
+		return ""
+	}
+	path := filepath.Clean(word)
+	if !filepath.IsAbs(word) {
+		path = filepath.Join(dir, word)
+	}
+	if !files.Within(path, project) || !files.Exists(path) {
+		return ""
+	}
+	relative, _ := filepath.Rel(project, path)
+	return filepath.ToSlash(relative)
+}

@@ -1,0 +1,79 @@
+package history
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/ui/names"
+)
+
+// Undo takes back what a word names: an entry or a step by its id, a path's last change, or for ""
+// the newest change in the request's project. With a Result, an error names each path that is not back.
+func (h *History) Undo(word string, r Request) (*Result, error) {
+	defer h.hold()()
+	in, err := h.intentOf(word, r)
+	if err != nil {
+		return nil, err
+	}
+	return h.fulfil(in, keep.ByUndo, r)
+}
+
+func (h *History) intentOf(word string, r Request) (*intent, error) {
+	if word == "" {
+		return h.newestChange(h.ProjectOf(r.Dir), r.To != "")
+	}
+	isID, err := h.means(word, r.Dir, h.isID)
+	if err != nil {
+		return nil, err
+	}
+	if !isID {
+		return h.earlierVersion(h.Resolve(r.Dir, word), r.To != "")
+	}
+	target, err := h.Find(word, r.Dir)
+	switch {
+	case err != nil:
+		return nil, err
+	case target.Entry != nil:
+		return h.bringingBack(target.Entry)
+	}
+	return target.Row.takingBackAll(r.To != ""), nil
+}
+
+// bringingBack returns the intent for all that an entry holds.
+func (h *History) bringingBack(e *keep.Entry) (*intent, error) {
+	if e.Outcome != keep.Kept {
+		return nil, fmt.Errorf("entry %s has nothing to bring back: its outcome is %q (%s)", e.ID, e.Outcome, names.Show(e.Why))
+	}
+	if e.Step != "" {
+		return h.takingBackOldRewind(e)
+	}
+	in := &intent{wishes: wishesOfEntry(e), git: []*keep.Entry{e}, source: FromEntry, of: HeadingOf(e), marks: []string{e.ID}}
+	in.base = in.commonFolder()
+	if e.Restore != nil {
+		in.source = FromRestore
+		in.unmarks = e.Restore.Marks
+	}
+	return in, nil
+}
+
+// takingBackOldRewind is for one by release 1f12d31, whose entry names the paths and whose step holds them.
+func (h *History) takingBackOldRewind(e *keep.Entry) (*intent, error) {
+	steps := h.Checkpoints.Find(e.Step)
+	if len(steps) != 1 {
+		return nil, fmt.Errorf("the checkpoint that entry %s needs has been pruned or forgotten", e.ID)
+	}
+	v := h.viewOf(h.follow(steps[0].Project))
+	tree, changed := v.treeOf(steps[0]), map[string]bool{}
+	for _, path := range e.AllPaths() {
+		changed[path] = true
+	}
+	changes := slices.DeleteFunc(checkpoint.Diff(tree, v.now(), nil), func(c checkpoint.Change) bool {
+		return !c.Before.Kind.IsGap() && !changed[v.real(c.Path)]
+	})
+	return &intent{
+		wishes: v.wishesToReturn(tree, changes, nil), source: FromRestore, of: HeadingOf(e),
+		project: v.project, base: v.project.Path, marks: []string{e.ID},
+	}, nil
+}

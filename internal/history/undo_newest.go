@@ -1,0 +1,282 @@
+package history
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/history/restore"
+	"github.com/agentsh/agentsh/internal/ui/names"
+)
+
+// A bare undo walks the rows from the newest, and takes back the first that an agent has changed anything by.
+// It passes over its own rows, so it goes further back each time and never toggles:
+//
+//	row 5  agentsh undo   took back row 3    passed over, as a restore
+//	row 4  ls                                passed over, since it can only read
+//	row 3  sed -i ...                        passed over, since it is marked as taken back
+//	row 2  rm notes       <- this one is next
+//
+// `agentsh undo ID` of row 5 takes the mark off row 3.
+type search struct {
+	*History
+	project  Project
+	isExport bool
+	undone   map[string]bool
+
+	// restores are those that stand, between the present row and now.
+	restores []*keep.Entry
+	// rewritten are the paths that any restore has written since the present row.
+	rewritten pathSet
+	// hasWorkedSince: an agent has changed something after the present row.
+	hasWorkedSince bool
+	// byScripts are the entries that have been passed over as a script's cleaning.
+	byScripts []*keep.Entry
+	// unclaimed are the paths that have changed by nobody knows whom, and unclaimedIn the newest such step.
+	unclaimed   []string
+	unclaimedIn string
+}
+
+func (h *History) newestChange(project Project, isExport bool) (*intent, error) {
+	if err := h.Problem(); err != nil {
+		return nil, err
+	}
+	s := &search{History: h, project: project, isExport: isExport, undone: h.Entries.Undone(), rewritten: pathSet{}}
+	var damage *keep.Damage
+	noteDamage := func(err error) {
+		if d, is := errors.AsType[*keep.Damage](err); is && damage == nil && !s.undone[d.ID] {
+			damage = d
+		}
+	}
+	for row := range h.rows(project, noteDamage) {
+		if damage != nil && damage.Time.After(row.time()) {
+			break
+		}
+		in, err := s.consider(row)
+		if in != nil {
+			in.notes = append(in.notes, s.notes()...)
+		}
+		if in != nil || err != nil {
+			return in, err
+		}
+	}
+	if damage != nil {
+		return nil, fmt.Errorf("%w; name an earlier one by its id", damage) // it may be what is meant
+	}
+	return s.lastResort()
+}
+
+// consider returns nil for a row that is passed over.
+func (s *search) consider(row *Row) (*intent, error) {
+	defer s.pass(row)
+	if row.isRestore() {
+		return s.considerRestore(row.restoreEntry())
+	}
+	if s.undone[row.Heading().ID] {
+		s.hasWorkedSince = true
+		return nil, nil
+	}
+	if row.Step == nil {
+		return s.ifAnythingToDo(s.ofEntries(s.agentsOwn(row.keptEntries()))), nil
+	}
+	if row.Step.IsExpired {
+		return nil, nil
+	}
+	row.finish()
+	return s.ifAnythingToDo(s.ofStep(row)), nil
+}
+
+// pass ends what the restores have settled that went back to this row.
+func (s *search) pass(row *Row) {
+	s.restores = slices.DeleteFunc(s.restores, func(e *keep.Entry) bool { return e.Restore != nil && row.hasID(e.Restore.Of) })
+}
+
+func (s *search) considerRestore(e *keep.Entry) (*intent, error) {
+	if e == nil {
+		return nil, nil
+	}
+	s.rewritten.add(e.AllPaths()...)
+	isFresh := !s.hasWorkedSince && time.Since(e.Time) < checkpoint.Pause
+	switch {
+	case s.undone[e.ID]:
+	case e.Command == keep.ByRewind && isFresh:
+		return s.bringingBack(e)
+	case e.Restore != nil && e.Restore.Of != "":
+		s.restores = append(s.restores, e)
+	}
+	return nil, nil
+}
+
+// agentsOwn sets aside the entries of scripts, and leaves out those that are back.
+func (s *search) agentsOwn(entries []*keep.Entry) (own []*keep.Entry) {
+	for _, e := range entries {
+		switch {
+		case s.undone[e.ID]:
+			s.hasWorkedSince = true
+		case e.Script:
+			s.byScripts = append(s.byScripts, e)
+		default:
+			own = append(own, e)
+		}
+	}
+	return own
+}
+
+func (s *search) ofEntries(entries []*keep.Entry) *intent {
+	if len(entries) == 0 {
+		return nil
+	}
+	in, _ := s.bringingBack(entries[0]) // it is kept, and no rewind
+	in.wishes = s.narrow(in.wishes, entries)
+	return in
+}
+
+func (s *search) ofStep(row *Row) *intent {
+	own := s.agentsOwn(row.keptEntries())
+	rev := reversal{
+		Row: row, changes: s.claimed(row, len(own) > 0), kept: own,
+		minds: func(_ checkpoint.Change, isKept bool) bool { return !isKept && !s.isExport },
+	}
+	in := rev.intent()
+	if len(own) > 0 && row.Step.Only == checkpoint.Deletes {
+		in.source = FromEntry
+	}
+	all := in.anew
+	in.wishes = s.narrow(in.wishes, own)
+	in.anew = func() []restore.Item { return s.narrow(all(), own) }
+	return in
+}
+
+// claimed returns the changes that the row's command has most likely made itself, and that matter.
+func (s *search) claimed(row *Row, hasEntries bool) (claimed []checkpoint.Change) {
+	all, _ := row.changes(nil)
+	all = slices.DeleteFunc(all, func(c checkpoint.Change) bool { return c.IsRebuildable() || c.IsGitAtWork() })
+	if len(all) == 0 {
+		return nil
+	}
+	built, isDealtWith := row.built(all), s.dealtWithIn(row)
+	for _, c := range all {
+		path := row.view.real(c.Path)
+		isGap := c.Before.Kind.IsGap() || c.After.Kind.IsGap()
+		switch {
+		case built[c.Path], isDealtWith(c):
+		case isGap && (row.Step.Only == checkpoint.Reads || (row.Step.Only == checkpoint.Deletes && hasEntries)):
+		case isGap, s.canHaveMade(row, c):
+			claimed = append(claimed, c)
+		case !s.rewritten[path]:
+			s.unclaimed = append(s.unclaimed, c.Path)
+			s.unclaimedIn = cmp.Or(s.unclaimedIn, row.Step.ID)
+		}
+	}
+	return claimed
+}
+
+// dealtWithIn returns a test for the changes that are an entry's: one that is back, or a script's cleaning.
+func (s *search) dealtWithIn(row *Row) func(checkpoint.Change) bool {
+	back, cleaned := pathSet{}, pathSet{}
+	for _, e := range row.keptEntries() {
+		switch {
+		case s.undone[e.ID]:
+			back.add(e.AllPaths()...)
+		case e.Script:
+			cleaned.add(e.AllPaths()...)
+		}
+	}
+	isTracked := sync.OnceValue(func() func(string) bool { return s.Checkpoints.Tracked(row.view.project) })
+	return func(c checkpoint.Change) bool {
+		path := row.view.real(c.Path)
+		return back.has(path) || (cleaned.has(path) && !isTracked()(c.Path))
+	}
+}
+
+// canHaveMade is false of a change that the row's line cannot make, or that came long after it.
+func (s *search) canHaveMade(row *Row, c checkpoint.Change) bool {
+	// Few agents let a command run for longer.
+	const longestCommand = 10 * time.Minute
+	path := row.view.real(c.Path)
+	switch {
+	case row.Step.Only == checkpoint.Reads:
+		return false
+	case c.After.Kind == checkpoint.Absent:
+		return true
+	case row.Step.Only == checkpoint.Deletes:
+		return false
+	case s.rewritten[path], !row.view.now().At(c.Path).IsLike(c.After):
+		return true // its time tells nothing
+	}
+	return !checkpoint.HasChangedSince(path, row.Step.Time.Add(longestCommand))
+}
+
+// narrow takes out of the wishes what a later restore has settled, and leaves out what lies in another project.
+func (s *search) narrow(wishes []restore.Item, entries []*keep.Entry) []restore.Item {
+	settled := map[string]bool{}
+	for _, e := range s.restores {
+		for _, path := range e.Contents() {
+			settled[path] = true
+		}
+	}
+	wishes = slices.DeleteFunc(wishes, func(wish restore.Item) bool { return settled[wish.Path] })
+	if s.isExport {
+		return wishes
+	}
+	for _, e := range entries {
+		const why = "it lies in another project; `agentsh show %s` says how to bring it back"
+		for _, path := range e.Paths {
+			if s.isInAnother(s.project, e, string(path)) {
+				wishes = slices.DeleteFunc(wishes, func(wish restore.Item) bool { return files.Within(wish.Path, string(path)) })
+				wishes = append(wishes, restore.Settled(string(path), restore.LeftOut, fmt.Sprintf(why, e.ID)))
+			}
+		}
+	}
+	return wishes
+}
+
+func (s *search) ifAnythingToDo(in *intent) *intent {
+	if in == nil || len(in.wishes)+len(in.git) == 0 {
+		return nil
+	}
+	plan, _ := in.plan("")
+	if !slices.ContainsFunc(plan.Items, func(it *restore.Item) bool { return it.Outcome == restore.Restored || it.Outcome.IsShortfall() }) {
+		return nil
+	}
+	return in
+}
+
+// lastResort takes the newest of the scripts' deletions, once the agent's own are all back.
+func (s *search) lastResort() (*intent, error) {
+	for len(s.byScripts) > 0 {
+		newest := s.byScripts[:1]
+		s.byScripts = s.byScripts[1:]
+		if in := s.ifAnythingToDo(s.ofEntries(newest)); in != nil {
+			s.byScripts = nil
+			in.notes = s.notes()
+			return in, nil
+		}
+	}
+	text := "there is no change by an agent that is not back already."
+	if s.project.Path != "" {
+		const inProject = "there is no change by an agent in %s that is not back already; `agentsh log --all` lists other projects."
+		text = fmt.Sprintf(inProject, s.Show(s.project.Path))
+	}
+	return nil, errors.New(strings.Join(append([]string{text}, s.notes()...), " "))
+}
+
+func (s *search) notes() (notes []string) {
+	if len(s.unclaimed) > 0 {
+		const text = "Passed over %s, which you or an edit tool may have changed between commands; see `agentsh show %s`."
+		slices.Sort(s.unclaimed)
+		notes = append(notes, fmt.Sprintf(text, names.Some("path", slices.Compact(s.unclaimed)), s.unclaimedIn))
+	}
+	if len(s.byScripts) > 0 {
+		const text = "Scripts have deleted more since; `agentsh log --scripts` lists that (%d)."
+		notes = append(notes, fmt.Sprintf(text, len(s.byScripts)))
+	}
+	return notes
+}

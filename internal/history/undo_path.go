@@ -1,0 +1,166 @@
+package history
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/history/restore"
+	"github.com/agentsh/agentsh/internal/ui/exit"
+)
+
+// version is a place where an earlier version of a path may be: an entry, or else a checkpoint.
+type version struct {
+	row   *Row
+	entry *keep.Entry
+	step  *checkpoint.Step
+}
+
+func (v version) id() string {
+	if v.entry != nil {
+		return v.entry.ID
+	}
+	return v.step.ID
+}
+
+// versions yields a row's, newest first.
+func (r *Row) versions() (list []version) {
+	for _, e := range r.Entries {
+		if e.Outcome == keep.Kept && e.Step == "" {
+			list = append(list, version{row: r, entry: e})
+		}
+	}
+	for _, step := range r.inner {
+		list = append(list, version{row: r, step: step})
+	}
+	if r.Step != nil {
+		list = append(list, version{row: r, step: r.Step})
+	}
+	return list
+}
+
+// earlierVersion returns the intent for the last version of a real path that differs from the present one.
+// After an undo that has written the path, it goes on from where that has stopped, and so never toggles.
+func (h *History) earlierVersion(path string, isExport bool) (*intent, error) {
+	undone, skipTo, hasSkipped := h.Entries.Undone(), "", false
+	for row := range h.rowsAround(path) {
+		if e := row.restoreEntry(); e != nil && e.Command == keep.ByUndo {
+			if skipTo == "" && e.Restore != nil && !undone[e.ID] && touches(e, path) {
+				skipTo, hasSkipped = e.Restore.Of, true
+			}
+			if skipTo == e.ID {
+				skipTo = ""
+			}
+			if e.Restore != nil {
+				continue
+			}
+		}
+		for _, v := range row.versions() {
+			if skipTo != "" && skipTo != v.id() {
+				continue
+			}
+			skipTo = ""
+			if in := v.intentFor(path, isExport); in != nil {
+				return in, nil
+			}
+		}
+	}
+	if err := h.Problem(); err != nil {
+		return nil, err
+	}
+	if hasSkipped {
+		return nil, fmt.Errorf("no version of %s is older than the one that is back; `agentsh log` lists what there is", h.Show(path))
+	}
+	const text = "there is no entry or step, and no earlier version of a path, by the name %s; `agentsh log` lists what there is"
+	return nil, exit.BadInput(fmt.Errorf(text, h.Show(path)))
+}
+
+// rowsAround yields the rows of a path's project, and the entries that touch the path whichever project they were made in.
+func (h *History) rowsAround(path string) iter.Seq[*Row] {
+	commands := func(func(*Row) bool) {}
+	if project := h.ProjectOfPath(path); project.Path != "" {
+		commands = h.viewOf(project).commands()
+	}
+	return join(commands, h.entriesOf(path))
+}
+
+// entriesOf leaves out those of an earlier project at the same place.
+func (h *History) entriesOf(path string) iter.Seq[*keep.Entry] {
+	belongs := func(*keep.Entry) bool { return true }
+	if project := h.ProjectOfPath(path); project.Path != "" {
+		belongs = h.viewOf(project).ownerTest()
+	}
+	return func(yield func(*keep.Entry) bool) {
+		for e := range h.entries(ignoreDamage) {
+			if touches(e, path) && belongs(e) && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// intentFor returns nil if the path is not there in this version, or is the same now.
+func (v version) intentFor(path string, isExport bool) *intent {
+	var in *intent
+	if v.entry != nil {
+		in = intentInEntry(v.entry, path)
+	} else {
+		in = v.row.view.intentBefore(v.step, path, isExport)
+	}
+	if in == nil || in.source == FromMoment {
+		return in
+	}
+	plan, _ := in.plan("")
+	if len(plan.With(restore.AlreadySo)) == len(plan.Items) {
+		return nil
+	}
+	return in
+}
+
+func intentInEntry(e *keep.Entry, path string) *intent {
+	wishes := slices.DeleteFunc(wishesOfEntry(e), func(wish restore.Item) bool {
+		isRemoval := wish.Outcome == restore.Undecided && wish.Wanted.Kind == restore.Nothing
+		return isRemoval || !files.Within(wish.Path, path)
+	})
+	in := &intent{wishes: wishes, source: FromEntry, of: HeadingOf(e)}
+	in.base = in.commonFolder()
+	if !slices.ContainsFunc(e.AllPaths(), func(held string) bool { return !files.Within(held, path) }) {
+		in.git = []*keep.Entry{e}
+	}
+	return in
+}
+
+// intentBefore returns the wish that a path be as it was before a step, or nil.
+func (v *view) intentBefore(step *checkpoint.Step, path string, isExport bool) *intent {
+	name, isInside := v.inside(path)
+	if !isInside || step.IsExpired {
+		return nil
+	}
+	step = v.Checkpoints.Finished(step)
+	m := &Moment{Step: step, view: v, scope: v.withOtherSpellings(checkpoint.Scope{name}, v.treeOf(step))}
+	if m.tree().At(m.scope[len(m.scope)-1]).Kind == checkpoint.Absent {
+		return nil
+	}
+	changes, worktrees := m.changes()
+	isNoVersion := func(c checkpoint.Change) bool {
+		switch {
+		case c.Before.Kind.IsGap():
+			return !checkpoint.HasChangedSince(path, step.Time)
+		case c.IsRebuildable():
+			return !m.scope.Reaches(c.Path)
+		}
+		return c.IsGitAtWork()
+	}
+	if !slices.ContainsFunc(changes, func(c checkpoint.Change) bool { return !isNoVersion(c) }) {
+		return nil
+	}
+	in := m.intent()
+	in.wishes = m.wishes(changes, worktrees)
+	if isExport {
+		in.wishes = v.wishesForAll(m.tree(), m.scope)
+	}
+	return in
+}

@@ -1,0 +1,150 @@
+package history
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/history/restore"
+)
+
+// reversal works out how one command is taken back, from its checkpoints and from what its shims kept.
+type reversal struct {
+	*Row
+	changes []checkpoint.Change
+	// kept are the entries that count, newest first.
+	kept []*keep.Entry
+	// minds reports whether a later change of a path is a conflict. If not, it is displaced and kept.
+	minds func(c checkpoint.Change, isKept bool) bool
+	// built are the paths that a build has written. They never conflict.
+	built map[string]bool
+}
+
+// takingBackAll is for a step that a person has named.
+func (r *Row) takingBackAll(isExport bool) *intent {
+	changes, worktrees := r.changes(nil)
+	rev := reversal{
+		Row: r, changes: changes, kept: r.keptEntries(), built: r.built(changes),
+		minds: func(checkpoint.Change, bool) bool { return !isExport },
+	}
+	in := rev.intent()
+	in.wishes = append(in.wishes, r.view.leaveWorktrees(worktrees)...)
+	if files.Within(in.base, r.view.project.Path) {
+		in.base = r.view.project.Path
+	}
+	return in
+}
+
+func (r *Row) keptEntries() []*keep.Entry {
+	return slices.DeleteFunc(slices.Clone(r.Entries), func(e *keep.Entry) bool { return e.Outcome != keep.Kept || e.IsRestore() })
+}
+
+func (r reversal) intent() *intent {
+	in := &intent{wishes: r.wishes(), git: r.kept, source: FromStep, of: r.Heading(), project: r.view.project}
+	in.anew = func() []restore.Item {
+		r.view.present = nil
+		return r.wishes()
+	}
+	in.base = in.commonFolder()
+	in.marks = []string{r.Step.ID}
+	for _, e := range r.kept {
+		in.marks = append(in.marks, e.ID)
+	}
+	if len(r.changes) > 0 {
+		in.notes = r.view.notesOnHead(r.Step)
+	}
+	return in
+}
+
+// wishes go back to before the command. A version that the command has itself made and then
+// destroyed comes back only where nothing older would.
+func (r reversal) wishes() (wishes []restore.Item) {
+	copies, held, needed := r.copies()
+	for _, c := range r.changes {
+		path := r.view.real(c.Path)
+		isKept := copies[path] != nil || (held.has(path) && !c.Before.HasContent() && c.Before.Kind != checkpoint.Absent)
+		switch {
+		case r.hasChangedAgain(c) && r.built[c.Path]:
+			wishes = append(wishes, restore.Settled(path, restore.LeftOut, "a build has written it again since"))
+		case r.hasChangedAgain(c) && r.minds(c, isKept):
+			wishes = append(wishes, restore.Settled(path, restore.InConflict, "it has changed again since"))
+		case isKept && !r.hasOlderThan(c, copies[path]):
+		case c.Before.Kind == checkpoint.Absent && needed[path]:
+		default:
+			wishes = append(wishes, r.against(c)...)
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(copies)) {
+		wishes = append(wishes, wishForCopy(copies[path]))
+	}
+	return append(r.lostInTheMiddle(), wishes...)
+}
+
+// copies returns the oldest of each path, the entries' own paths, and the folders above those.
+func (r reversal) copies() (copies map[string]*keep.Copy, held pathSet, above map[string]bool) {
+	copies, held, above = map[string]*keep.Copy{}, pathSet{}, map[string]bool{}
+	for _, e := range r.kept {
+		for _, c := range e.Copies() {
+			copies[c.Path] = c
+		}
+		for _, path := range e.Paths {
+			held.add(string(path))
+			for dir := filepath.Dir(string(path)); !above[dir]; dir = filepath.Dir(dir) {
+				above[dir] = true
+			}
+		}
+	}
+	return copies, held, above
+}
+
+// hasOlderThan reports whether the checkpoint holds another version than the copy, or the only sound one.
+func (r reversal) hasOlderThan(c checkpoint.Change, kept *keep.Copy) bool {
+	if kept == nil || !c.Before.HasContent() {
+		return false
+	}
+	return kept.Lost != nil || !r.view.Checkpoints.Stored(c.Before).Matches(kept.Kept, kept.Info)
+}
+
+func (r reversal) hasChangedAgain(c checkpoint.Change) bool {
+	now := r.view.now().At(c.Path)
+	if !c.Before.Kind.IsKnown() || c.After.Kind.IsGap() || c.IsRebuildable() || c.IsOfGit() {
+		return false
+	}
+	return !now.IsLike(c.After) && !now.IsLike(c.Before)
+}
+
+func (r reversal) against(c checkpoint.Change) []restore.Item {
+	v := r.view
+	if c.After.Kind.IsGap() && c.Before.Kind.IsKnown() {
+		// The next checkpoint missed it. Only what is still as it was is surely not this command's.
+		if len(checkpoint.Diff(r.before(), v.now(), checkpoint.Scope{c.Path})) == 0 {
+			return nil
+		}
+		why := "it is not known whether this command changed it; `agentsh rewind " + r.Step.ID + "` goes back to before it"
+		return []restore.Item{restore.Settled(v.real(c.Path), restore.NotRecorded, why)}
+	}
+	if c.After.Kind == checkpoint.Unreadable && c.Before.Kind == checkpoint.Folder {
+		scope := checkpoint.Scope{c.Path}
+		return v.wishesToReturn(r.before(), checkpoint.Diff(r.before(), v.now(), scope), nil)
+	}
+	if !c.IsOfOtherNames() {
+		c.After = v.now().At(c.Path)
+	}
+	if !c.IsKnown() && c.IsSurelyNone() {
+		return nil
+	}
+	return append(v.wishesAgainst(c, false), v.wishesInside(r.before(), c)...)
+}
+
+// lostInTheMiddle returns wishes for the files that only a checkpoint within the command has.
+func (r reversal) lostInTheMiddle() (wishes []restore.Item) {
+	for _, c := range r.passingVersions() {
+		if now := r.view.now().At(c.Path); now.IsLike(c.After) || now.IsLike(c.Before) {
+			wishes = append(wishes, r.view.wishFor(c.Path, c.Before))
+		}
+	}
+	return wishes
+}

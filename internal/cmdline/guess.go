@@ -23,35 +23,6 @@ func (w *walker) guess(text, dir string) {
 	}
 }
 
-// piecesOf cuts a text wherever a command may end, but not inside quotes.
-func piecesOf(text string) (pieces []string) {
-	start := 0
-	var quote byte
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\' && quote != '\'':
-			i++
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '\'' || c == '"':
-			quote = c
-		case endsCommand(text, i):
-			pieces = append(pieces, text[start:i])
-			start = i + 1
-		}
-	}
-	return append(pieces, text[start:])
-}
-
-func endsCommand(text string, at int) bool {
-	if text[at] == '{' || text[at] == '}' {
-		return at == 0 || text[at-1] == ' ' // else it is part of a word, such as ${name}
-	}
-	return strings.IndexByte(";&|()\n", text[at]) >= 0
-}
-
 func withoutKeywords(piece string) string {
 	keywords := strings.Fields("! always do elif else if then time until while")
 	for {

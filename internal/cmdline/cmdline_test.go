@@ -105,6 +105,11 @@ func FuzzLine(f *testing.F) {
 		if slices.ContainsFunc(all, func(c Command) bool { return len(c.Argv) == 0 }) {
 			t.Errorf("%q has an empty command", text)
 		}
+		wrapper := Line{Text: ". /state; " + text + "\nexport -p", Args: []string{"a"}}
+		if word, _ := wrapper.ReplaysExports(); !strings.Contains(strings.ToValidUTF8(text, Unknown), word) {
+			t.Errorf("%q does not hold the word %q", text, word)
+		}
+		wrapper.AgentsCommands()
 		args := strings.Split(text, " ")
 		for _, operand := range (Syntax{Valued: "t", Long: "target="}).Parse(args).Operands {
 			if !slices.Contains(args, operand) {

@@ -241,7 +241,7 @@ func (w *walker) call(call *syntax.CallExpr) {
 		}
 	case "eval":
 		if w.evals++; w.evals <= MaxNesting {
-			w.eval(strings.Join(argv[1:], " "))
+			w.eval(strings.Join(argv[1:], " "), call.Args[len(call.Args)-1])
 		}
 	}
 }

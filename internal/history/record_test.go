@@ -53,8 +53,9 @@ func TestASummaryLeavesOutTheHarnesssWrapper(t *testing.T) {
 		`was=$(cat <&3); builtin eval "$was" && builtin eval "$1" </dev/null; dump_state >&4`:  "rm README",
 		`for k v in a b; do :; done; eval "$1"`:                                                "rm README",
 		`line=$1; cat state; eval "$line"`:                                                     "rm README",
-		`. ~/state && { eval 'sleep 1'; } && eval 'ls; eval cat' && pwd -P >| /tmp/cwd`:        "ls; cat",
-		`source ~/state; cd . || exit; eval 'ls'; code=$?; pwd -P >/tmp/cwd; printf x; mv a b`: "ls",
+		`. ~/state && { eval 'sleep 1'; } && eval 'ls; eval cat' && pwd -P >| /tmp/cwd`:        "sleep; ls; cat",
+		`source ~/state; cd . || exit; eval 'ls'; code=$?; pwd -P >/tmp/cwd; printf x; mv a b`: "cd .; ls; printf; mv",
+		`source /state; cd . || exit; eval 'ls; eval cat'; code=$?; pwd -P >/tmp/cwd`:          "ls; cat",
 		`rm README; eval ls; pwd >/tmp/cwd`:                                                    "rm README; ls",
 		`ls; for k v in a b; do rm $k; done`:                                                   "ls; …",
 	} {

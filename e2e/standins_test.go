@@ -154,14 +154,16 @@ func TestTheVariablesOfAShellThatHasEndedMisleadNoNewOne(t *testing.T) {
 
 func TestAPersonsOwnHookIsNeitherLoggedNorRefused(t *testing.T) {
 	for name, variables := range map[string][2]string{
-		"gemini": {"CLAUDE_PROJECT_DIR=/p", "GEMINI_CLI=1"}, "copilot": {"CLAUDE_PROJECT_DIR=/p", "COPILOT_CLI=1"}, "codex": {"A=b", "CODEX_THREAD_ID=1"},
+		"gemini":  {"GEMINI_PROJECT_DIR=/p", "GEMINI_CLI=1"},
+		"copilot": {"COPILOT_PROJECT_DIR=/p", "COPILOT_CLI=1"},
+		"codex":   {"A=b", "CODEX_THREAD_ID=1"},
 	} {
 		forEach(t, bourneShells, func(h *home, shell string) {
 			h.setup()
 			const line = `git reset -q --hard && echo new >tracked && bash -c 'git reset -q --hard; true' </dev/null; cat tracked`
 			hook := func(before ...string) result {
 				h.write("work/tracked", "new\n")
-				harness := h.reached().with(variables[0]).under(name, "own", shell, "-c", line)
+				harness := h.reached().with(variables[0], "CLAUDE_PROJECT_DIR=/p").under(name, "own", shell, "-c", line)
 				cmd := h.command(append(before, harness.Args...)...)
 				cmd.Env, cmd.Stdin = harness.Env, strings.NewReader("{}")
 				return h.exec(cmd)

@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/detect/rules"
 
-const compiledChecksum = 0x2c20e455505d0505
+const compiledChecksum = 0x682aff2ee5e70935
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -57,12 +57,12 @@ var compiled = []rules.Module{
 	}, Repository: rules.Repository{Files: []string{".grok/"}}, Reach: "hook", Reason: "It replays a recorded state in a `$SHELL -c` for each command."},
 	{Name: "qwen-code", Label: "Qwen Code", Aliases: []string{"qwen"}, Order: 135, Match: rules.Condition{Type: "env_set", Name: "QWEN_CODE"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@qwen-code/qwen-code"}},
-	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.24.4", Errand: rules.Condition{Type: "env_set", Name: "CLAUDE_PROJECT_DIR"}, Exports: []string{"PAGER=cat"}},
+	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.24.4", Errand: rules.Condition{Type: "env_set", Name: "QWEN_PROJECT_DIR"}, Exports: []string{"PAGER=cat"}},
 	{Name: "gemini_cli", Label: "Gemini CLI", Aliases: []string{"gemini"}, Order: 140, Match: rules.Condition{Type: "env_set", Name: "GEMINI_CLI"}, Harnesses: []rules.Pattern{
 		{Names: []string{"gemini"}, Scripts: []string{"@google/gemini-cli"}},
 	}, Relays: []rules.Pattern{
 		{Names: []string{"geminisandbox"}},
-	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.72.0", WaitsForJobs: true, WellKnown: true, Errand: rules.Condition{Type: "env_set", Name: "CLAUDE_PROJECT_DIR"}, Exports: []string{"GIT_PAGER=cat", "PAGER=cat"}},
+	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.72.0", WaitsForJobs: true, WellKnown: true, Errand: rules.Condition{Type: "env_set", Name: "GEMINI_PROJECT_DIR"}, Exports: []string{"GIT_PAGER=cat", "PAGER=cat"}},
 	{Name: "cline", Label: "Cline", Order: 150, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "CLINE_ACTIVE"},
 		{Type: "env_set", Name: "CLINE_WRAPPER_PATH"},
@@ -166,7 +166,7 @@ var compiled = []rules.Module{
 		}},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"Claude Desktop"}, Names: []string{"claude", "claude.exe"}, Scripts: []string{"@anthropic-ai/claude-code"}},
-	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Reach: "hook", Reason: "It runs `$SHELL -c`, after a snapshot of the rc file.", Ran: "2.1.358", WellKnown: true, Errand: rules.Condition{Type: "env_set", Name: "CLAUDE_PROJECT_DIR"}, Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE="},
+	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Reach: "hook", Reason: "It runs `$SHELL -c`, after a snapshot of the rc file.", Ran: "2.1.358", WellKnown: true, Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE="},
 	{Name: "replit", Label: "Replit", Order: 250, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "REPLIT_MODE", Value: "assistant"},
 		{Type: "env_set", Name: "REPL_ID"},
@@ -183,7 +183,10 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "COPILOT_GITHUB_TOKEN"},
 	}}, Harnesses: []rules.Pattern{
 		{Label: "GitHub Copilot CLI", Names: []string{"copilot"}, NotCommands: []string{"svc", "app", "env", "deploy", "job", "task", "pipeline", "storage", "secret"}},
-	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, Reach: "hook", Reason: "It passes on the exports of a login shell.", Ran: "1.0.102", TypesInput: true, WellKnown: true, Errand: rules.Condition{Type: "env_set", Name: "CLAUDE_PROJECT_DIR"}, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}},
+	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, Reach: "hook", Reason: "It passes on the exports of a login shell.", Ran: "1.0.102", TypesInput: true, WellKnown: true, Errand: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+		{Type: "env_set", Name: "COPILOT_PROJECT_DIR"},
+		{Type: "env_set", Name: "CLAUDE_PROJECT_DIR"},
+	}}, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}},
 	{Name: "kiro", Label: "Kiro", Order: 270, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "KIRO_SESSION_ID"},
 		{Type: "env_set", Name: "KIRO_CLI_IS_CHILD_PROCESS"},

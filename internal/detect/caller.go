@@ -4,7 +4,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/detect/proc"
@@ -25,7 +24,7 @@ const (
 // InAgentsShell reports whether this process has the environment of an agent's commands.
 func InAgentsShell(getenv func(string) string) bool {
 	isAgents := getenv(envvar.Detected) == "true" || getenv(envvar.StillGuarded) != ""
-	return isAgents && !strings.HasSuffix(getenv("AI_AGENT"), errandSuffix)
+	return isAgents && !AnnouncesErrand(getenv)
 }
 
 // Typed says whether an ancestor only passed on a command that was typed after it.

@@ -160,6 +160,9 @@ func (d *Detector) byAnnouncement() Verdict {
 			continue
 		}
 		module := d.Catalog.Announced(name)
+		if d.isOthersErrand(name, module) {
+			continue
+		}
 		if !d.stale(module, &rules.Condition{Type: rules.EnvValue, Name: variable, Value: value}, variable) {
 			return Verdict{IsAgent: true, Name: name, Module: module, Reason: variable + " is set"}
 		}

@@ -13,6 +13,20 @@ import (
 // errandSuffix ends AI_AGENT in what a harness starts for itself.
 const errandSuffix = "_harness"
 
+// AnnouncesErrand reports whether AI_AGENT has that ending.
+func AnnouncesErrand(getenv func(string) string) bool {
+	return strings.HasSuffix(getenv(rules.NameVariable), errandSuffix)
+}
+
+// isOthersErrand reports whether an errand of m's has started another agent, which has only inherited the name.
+func (d *Detector) isOthersErrand(name string, m *rules.Module) bool {
+	if m == nil || !strings.HasSuffix(name, errandSuffix) {
+		return false
+	}
+	harness := d.Chain.NearestHarness()
+	return harness != nil && harness.Module.Name != m.Name
+}
+
 // OnErrand reports whether the harness started this shell for its own or the
 // person's sake: to run one of its hooks, or to open an editor on its terminal.
 func (d *Detector) OnErrand(v Verdict) bool {
@@ -41,8 +55,8 @@ func (d *Detector) isPartOfErrand() bool {
 	return false
 }
 
-// isHook reports whether the harness has started a hook of the person's. A hook is fed its event
-// on stdin, and so a variable that was only inherited does not make a command look like one.
+// isHook reports whether the harness has started a hook of the person's. A hook is fed its
+// event on stdin. A module names a variable of the agent's own, since it may inherit another agent's.
 func (d *Detector) isHook(m *rules.Module) bool {
 	if m == nil || !m.Errand.Holds(d.World) {
 		return false

@@ -128,6 +128,9 @@ func (e *Environment) Changes(env proc.Env) (c Changes) {
 	if e.Module.WellKnown && detect.OwnAnnouncement(env) {
 		c.unset(env, rules.NameVariable) // it names the agent that has started this one
 	}
+	if e.Module.Snapshot == "" && detect.AnnouncesErrand(env.Get) {
+		c.unset(env, rules.NameVariable) // another agent's hook has started this one, and the shims would let all pass
+	}
 	return c
 }
 

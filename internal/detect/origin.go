@@ -3,6 +3,7 @@ package detect
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/agentsh/agentsh/internal/config/envvar"
 )
@@ -27,12 +28,19 @@ func (d *Detector) origin() *Link {
 	}
 	for link := range d.Chain.All {
 		environ, _ := d.World.Processes.Environ(link.PID)
-		isKnown := len(environ) > 0
-		if link.adoptsOrphans() || isKnown && !slices.Contains(environ, variable+"="+strconv.Itoa(named)) {
+		lacksThem := isIntact(environ) && !slices.Contains(environ, variable+"="+strconv.Itoa(named))
+		if link.adoptsOrphans() || lacksThem {
 			return link
 		}
 	}
 	return nil
+}
+
+// isIntact is false of an environment that cannot be read, or that its program has written
+// a title over, as perl does for `$0 = "name"`.
+func isIntact(environ []string) bool {
+	isVariable := func(entry string) bool { return strings.Contains(entry, "=") }
+	return len(environ) > 0 && isVariable(environ[0])
 }
 
 // runsCommands is true of a shell that was given a line, or reads its lines from stdin.

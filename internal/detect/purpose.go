@@ -133,11 +133,14 @@ func (d *Detector) Nested(shell int, passedOn Typed) bool {
 			return true
 		}
 	}
-	if consumer == nil || consumer.Harness != nil {
+	if consumer == nil {
 		return false
 	}
 	// A variable that a harness has passed on from an earlier shell leads to no shell that is still at work.
 	origin := d.origin()
+	if consumer.Harness != nil {
+		return slices.Contains(relays, origin) && origin.PID != shell && origin.runsCommands()
+	}
 	return origin == nil || origin.PID == outer || origin.adoptsOrphans() || origin.runsCommands()
 }
 

@@ -23,7 +23,7 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 	shell, id, line := s.Shell, s.identify(verdict), s.command()
 	arrival := s.arrival(kind, id, in)
 	path := s.startingPath(kind, id)
-	folder, tooSlow := s.folderEnv(kind, id, line.Dir, path.filled.Over(s.World.Env))
+	folder, tooSlow := s.folderEnv(kind, id, line, path.filled.Over(s.World.Env))
 	filledIn := path.filled.Then(folder)
 	added := filledIn.AddedToPath(s.World.Env)
 	guarding, problems := s.guardFor(id, in.binary, line, added...)
@@ -62,6 +62,9 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 		TakesSnapshot:   kind == Snapshot,
 		ReplaysSnapshot: kind == Command && s.isCaught() && guarding.shims != "" && id.Module.Snapshot != "",
 		GainsFolders:    len(added) > 0,
+	}
+	if word, replays := line.ReplaysExports(); replays && kind == Command && s.isCaught() {
+		agent.Replay = &profile.Replay{Word: word, Own: profile.OwnVariables(changes.Over(s.World.Env))}
 	}
 	agent.IsBare = s.isBare(kind, agent)
 	script := shell.Agent(agent)

@@ -17,7 +17,7 @@ func (s *start) isBare(kind Kind, a *profile.Agent) bool {
 	switch {
 	case !canTell || !s.beginsCommand(kind) || !a.ReadsNoRC:
 		return false
-	case a.OnTerminal, a.ReplaysSnapshot, a.Arrival != profile.Arrival{}, len(a.Judged) > 0:
+	case a.OnTerminal, a.ReplaysSnapshot, a.Replay != nil, a.Arrival != profile.Arrival{}, len(a.Judged) > 0:
 		return false
 	case len(s.process.Args) < 2 || s.process.Args[1] != "-c":
 		return false // it has been given options

@@ -27,6 +27,8 @@ var (
 	judged string
 	//go:embed snapshot.sh
 	snapshot string
+	//go:embed replay.sh
+	replay string
 	//go:embed record.sh
 	record string
 	//go:embed input.sh
@@ -141,7 +143,18 @@ func (d Dialect) AgentValues(a *profile.Agent) script.Values {
 	v["SECRET_NAMES"] = Quote(secretNames)
 	v["SHELLS_NAMES"] = Quote(shellsNames)
 	v["WATCHED"] = `"${` + strings.Join(a.Watched, "-} ${") + `-}"`
+	if a.Replay != nil {
+		v["OWN_VARIABLES"] = Quote(d.Exports(a.Replay.Own))
+		v["EVALUATION"] = Quote(startOf(a.Replay.Word))
+	}
 	return v
+}
+
+// startOf returns as much of a word as a trap surely sees the way it was written.
+func startOf(word string) string {
+	const most = 40
+	line, _, _ := strings.Cut(word, "\n")
+	return line[:min(most, len(line))]
 }
 
 // Parts are a shell's own shares of an agent's script. A shell parses all that it is
@@ -160,7 +173,11 @@ func (d Dialect) Agent(a *profile.Agent, v script.Values, frame Frame, own Parts
 	}
 	add(true, core, own.Core, agent, own.Always)
 	add(readsRC || a.OnTerminal, input, own.Input)
-	add(readsRC || a.ReplaysSnapshot, snapshot)
+	if a.Replay != nil {
+		add(true, replay)
+	} else {
+		add(readsRC || a.ReplaysSnapshot, snapshot)
+	}
 	add(a.Arrival.Returns, arrival)
 	add(len(a.Judged) > 0 || a.ReplaysSnapshot, judged)
 	add(readsRC, startup, own.Startup)

@@ -196,6 +196,21 @@ func (c *Changes) replace(env proc.Env, wanted []envvar.Variable) {
 	c.set(env, envvar.Changed, strings.Join(record, " "))
 }
 
+// OwnVariables returns the changes that make the variables which say who is in charge what they are in env.
+func OwnVariables(env proc.Env) (c Changes) {
+	for _, name := range []string{
+		envvar.Detected, envvar.Agent, envvar.Mode, envvar.RunPID, envvar.ErrandPID,
+		envvar.StillGuarded, envvar.Shims, envvar.Rules, envvar.Stdin,
+	} {
+		if value, isSet := env(name); isSet {
+			c.Set = append(c.Set, envvar.Variable{Name: name, Value: value})
+		} else {
+			c.Unset = append(c.Unset, name)
+		}
+	}
+	return c
+}
+
 // KeepingTheGuard leaves out of a person's changes all that would take the shims away.
 func (c Changes) KeepingTheGuard(agent string) Changes {
 	isForShims := func(name string) bool {

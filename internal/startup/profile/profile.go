@@ -91,8 +91,18 @@ type Agent struct {
 	// TakesSnapshot marks the shell that a harness records, and ReplaysSnapshot one that is
 	// about to load the record, which resets PATH.
 	TakesSnapshot, ReplaysSnapshot bool
+	// Replay is nil unless its line is about to load the exports of an earlier shell.
+	Replay *Replay
 	// GainsFolders: Env puts more than the shims on PATH.
 	GainsFolders bool
+}
+
+// Replay says what a shell sets right between those exports and the agent's command.
+type Replay struct {
+	// Word is eval's argument for that command, as the line writes it.
+	Word string
+	// Own brings back our variables.
+	Own Changes
 }
 
 // Arrival says how a shell gets from its startup files to the agent's first command.

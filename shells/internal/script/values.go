@@ -70,7 +70,7 @@ func (l Language) AgentValues(a *profile.Agent) Values {
 		"CHANGERS": l.Quote(profile.Changers),
 
 		"TAKES_SNAPSHOT": Flag(a.TakesSnapshot),
-		"REPLAYS":        Flag(a.ReplaysSnapshot),
+		"REPLAYS":        Flag(a.ReplaysSnapshot || a.Replay != nil),
 		"GAINS_FOLDERS":  Flag(a.GainsFolders),
 
 		"RC_FOLDER":  l.Quote(a.RC.Folder),

@@ -53,14 +53,34 @@ type Shell interface {
 	Starts(binary string) []Start
 }
 
+// Bourne is what bash and zsh, in which agents run their commands, can do beyond that.
+type Bourne interface {
+	// Input answers a shell that asks about each line before it runs, and can close its stdin.
+	Input(in profile.Input) string
+
+	// AskForRelay returns a script that calls `agentsh relay start`, and UseRelay the answer to that.
+	AskForRelay(binary string) string
+	UseRelay(r profile.Relay) string
+
+	// FilesAtStart returns the first of the user's files that it runs by itself, or "", and the login files after that.
+	FilesAtStart(dirs places.Dirs, isLogin, isInteractive bool) (first string, login []string)
+	// Shapers returns what can give it an alias, a function or an option when it runs one command: the
+	// starts of entries in its environment, and files.
+	Shapers(dirs places.Dirs) (variables, paths []string)
+	// RunQuietly returns a script for the top block of a.QuietFile, which runs that file in its place, or "".
+	RunQuietly(p *proc.Process, a profile.Arrival) string
+
+	// Trace returns the arguments with which it runs its rc file, and prints
+	// "agentsh-trace:LINE:FILE>" to stderr before each command.
+	Trace() []string
+}
+
+// A misspelt method would otherwise take all of that from a shell, without an error.
+var _, _ Bourne = bash.Shell{}, zsh.Shell{}
+
 // Reacher is a shell that reads the file which a variable names.
 type Reacher interface {
 	Reach(hook string) profile.Reach
-}
-
-// LineTaker is a shell that asks about each line before it runs, and can close its stdin.
-type LineTaker interface {
-	Input(in profile.Input) string
 }
 
 // NameLender is a shell with special variables whose names are ordinary in bash. It can lend them to its one command.
@@ -71,24 +91,6 @@ type NameLender interface {
 	RestartLending(p *proc.Process, names []string) string
 	// Unwrapped returns the command that such a process was first given.
 	Unwrapped(command string) string
-}
-
-// Redirector is a shell that can send its own output through a relay.
-type Redirector interface {
-	// AskForRelay returns a script that calls `agentsh relay start`, and UseRelay the answer to that.
-	AskForRelay(binary string) string
-	UseRelay(r profile.Relay) string
-}
-
-// Starter is a shell that can keep its startup files from moving its command, or printing into its output.
-type Starter interface {
-	// FilesAtStart returns the first of the user's files that it runs by itself, or "", and the login files after that.
-	FilesAtStart(dirs places.Dirs, isLogin, isInteractive bool) (first string, login []string)
-	// Shapers returns what can give it an alias, a function or an option when it runs one command: the
-	// starts of entries in its environment, and files.
-	Shapers(dirs places.Dirs) (variables, paths []string)
-	// RunQuietly returns a script for the top block of a.QuietFile, which runs that file in its place, or "".
-	RunQuietly(p *proc.Process, a profile.Arrival) string
 }
 
 // Leader is a shell whose login files may take the shims off the front of PATH after the hook has run.
@@ -102,13 +104,6 @@ type Restarter interface {
 	// Restart returns a script that replaces the process with one that reads the hook
 	// as a part of its command, or "" if that cannot be done safely.
 	Restart(p *proc.Process, environ proc.Env) string
-}
-
-// Tracer is a shell that can tell which line of a startup file it is running.
-type Tracer interface {
-	// Trace returns the arguments with which it runs its rc file, and prints
-	// "agentsh-trace:LINE:FILE>" to stderr before each command.
-	Trace() []string
 }
 
 // Compiler is a shell that reads a compiled form of its hook, if there is one.

@@ -133,7 +133,7 @@ func wiredRelay(args []string) func() error {
 		return nil
 	}
 	pid, _ := strconv.Atoi(args[2])
-	switch shell, canRedirect := shells.Named(args[1]).(shells.Redirector); {
+	switch shell, canRedirect := shells.Named(args[1]).(shells.Bourne); {
 	case args[0] == "serve":
 		return func() error { startup.ServeRelay(args[1], pid); return nil }
 	case args[0] == "start" && canRedirect:

@@ -81,7 +81,7 @@ func (s *start) leadFor(id profile.Identity, line string) string {
 }
 
 func (s *start) inputFor(id profile.Identity, line nowait.Line) string {
-	taker, takes := s.Shell.(shells.LineTaker)
+	taker, takes := s.Shell.(shells.Bourne)
 	if !takes || !id.ClosesStdin() {
 		return ""
 	}

@@ -72,7 +72,7 @@ func (s *start) agentScript(kind Kind, verdict detect.Verdict, in installed) str
 		script += s.relayScript(id, line)
 	}
 	if arrival.QuietFile != "" {
-		script += shell.(shells.Starter).RunQuietly(s.process, arrival)
+		script += shell.(shells.Bourne).RunQuietly(s.process, arrival)
 	}
 	return warning + script
 }
@@ -133,7 +133,7 @@ func (s *start) mayShowPrompt() bool {
 func (s *start) mayBeOnTerminal() bool { return !s.isCaught() || proc.IsTerminal(os.Stdin) }
 
 func (s *start) inputAtStart(kind Kind, id profile.Identity, line cmdline.Line) profile.Input {
-	_, asksItself := s.Shell.(shells.LineTaker)
+	_, asksItself := s.Shell.(shells.Bourne)
 	if asksItself || kind != Command || !s.invoked.Command || !id.ClosesStdin() || !proc.IsTerminal(os.Stdin) {
 		return profile.Input{}
 	}

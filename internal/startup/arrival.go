@@ -11,7 +11,7 @@ import (
 
 // arrival decides what is done about the startup files that a new shell is about to run.
 func (s *start) arrival(kind Kind, id profile.Identity, in installed) (a profile.Arrival) {
-	starter, canTell := s.Shell.(shells.Starter)
+	starter, canTell := s.Shell.(shells.Bourne)
 	if !canTell || !s.isNew() || s.At != TopBlock || id.Keeps("rc") || id.SkipRC {
 		return a
 	}

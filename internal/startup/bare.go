@@ -13,7 +13,7 @@ import (
 // isBare reports whether a shell surely has no alias, function or option to mend, and needs no function of
 // ours before its command. Not parsing those functions saves it over a millisecond.
 func (s *start) isBare(kind Kind, a *profile.Agent) bool {
-	starter, canTell := s.Shell.(shells.Starter)
+	starter, canTell := s.Shell.(shells.Bourne)
 	switch {
 	case !canTell || !s.beginsCommand(kind) || !a.ReadsNoRC:
 		return false

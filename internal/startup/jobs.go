@@ -17,7 +17,7 @@ import (
 
 // relayScript makes a shell ask for a relay, if its one command starts a job that would hold up the harness.
 func (s *start) relayScript(id profile.Identity, line cmdline.Line) string {
-	redirector, canRedirect := s.Shell.(shells.Redirector)
+	redirector, canRedirect := s.Shell.(shells.Bourne)
 	if !canRedirect || !id.Module.WaitsForJobs || id.Keeps("jobs") || !line.Mentions("&") {
 		return ""
 	}
@@ -33,7 +33,7 @@ func (s *start) relayScript(id profile.Identity, line cmdline.Line) string {
 
 // StartRelay starts one for a shell whose stdout and stderr are this process's too. It returns
 // the script that sends them there, or "" if they are to stay as they are.
-func (s *Session) StartRelay(shell shells.Redirector, pid int) string {
+func (s *Session) StartRelay(shell shells.Bourne, pid int) string {
 	harnessReads := detect.DetectOutput(s.World, s.Chain).IsAgentOutput
 	if !harnessReads && s.isBelowHarnessOf(s.AgentInCharge()) {
 		return "" // some program of the agent's reads this, and may want all of it

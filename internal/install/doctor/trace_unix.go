@@ -19,7 +19,7 @@ import (
 // slowLine returns "; most of it at FILE:LINE", or "" if the shell cannot tell. The
 // time of a function or another file counts for the line of the user's that led there.
 func (d *Doctor) slowLine(env []string, shell string) string {
-	tracer, traces := shells.Named(shell).(shells.Tracer)
+	tracer, traces := shells.Named(shell).(shells.Bourne)
 	reader, writer, err := os.Pipe()
 	if !traces || err != nil {
 		return ""

@@ -15,7 +15,7 @@ type Assignments struct {
 
 // Assignments looks into the line's functions and its `eval`, and not into another shell's line.
 func (l Line) Assignments() (a Assignments) {
-	a.inText(l.Text)
+	a.inText(l, l.Text)
 	commands, _ := l.Commands()
 	for _, c := range commands {
 		if c.Argv[0] == "builtin" && len(c.Argv) > 1 {
@@ -23,7 +23,7 @@ func (l Line) Assignments() (a Assignments) {
 		}
 		switch c.Argv[0] {
 		case "eval":
-			a.inText(strings.Join(c.Args(), " "))
+			a.inText(l, strings.Join(c.Args(), " "))
 		case "read", "getopts":
 			a.Words = append(a.Words, c.Args()...)
 		case "printf":
@@ -33,8 +33,8 @@ func (l Line) Assignments() (a Assignments) {
 	return a
 }
 
-func (a *Assignments) inText(text string) {
-	statements, _ := parse(text, false)
+func (a *Assignments) inText(l Line, text string) {
+	statements, _ := l.parse(text)
 	for _, statement := range statements {
 		syntax.Walk(statement, func(node syntax.Node) bool {
 			a.inNode(node)

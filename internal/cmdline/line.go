@@ -29,6 +29,38 @@ type Line struct {
 
 	// guesses is set by WithGuesses.
 	guesses bool
+	// trees is set by ParsedOnce.
+	trees map[source]tree
+}
+
+type source struct {
+	text       string
+	isFragment bool
+}
+
+type tree struct {
+	statements []*syntax.Stmt
+	whole      bool
+}
+
+// ParsedOnce returns the line for a caller with several questions. Its text, and each that it gives to
+// eval or `sh -c`, is parsed for the first question that needs it. Its copies share that, so they are
+// for one goroutine.
+func (l Line) ParsedOnce() Line {
+	l.trees = map[source]tree{}
+	return l
+}
+
+func (l Line) parse(text string) (statements []*syntax.Stmt, whole bool) {
+	key := source{text, l.IsFragment}
+	parsed, isKnown := l.trees[key]
+	if !isKnown {
+		parsed.statements, parsed.whole = parse(text, l.IsFragment)
+	}
+	if l.trees != nil {
+		l.trees[key] = parsed
+	}
+	return parsed.statements, parsed.whole
 }
 
 // Mentions is a quick test of the text and the arguments, which spares most lines the parser.
@@ -105,7 +137,7 @@ type walker struct {
 }
 
 func (w *walker) text(text string) {
-	statements, whole := parse(text, w.line.IsFragment)
+	statements, whole := w.line.parse(text)
 	w.whole = w.whole && whole
 	start := w.dir
 	for _, statement := range statements {
@@ -302,6 +334,7 @@ func startedBy(c Command, outer Line) (inner []Command, whole bool) {
 	if line, found := LineOf(c); found {
 		line.Env = outer.Env
 		line.guesses = outer.guesses
+		line.trees = outer.trees
 		return line.Commands()
 	}
 	return nil, true

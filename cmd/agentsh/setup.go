@@ -71,7 +71,7 @@ func (c *setupCmd) Run() error {
 		}
 	}
 	if !c.Remove {
-		if err := s.Hooks().Renew(); err != nil {
+		if err := startup.RenewHooks(s.Hooks()); err != nil {
 			return fmt.Errorf("cannot write the hook: %w", err)
 		}
 	}

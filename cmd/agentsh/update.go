@@ -72,7 +72,7 @@ func setAutoUpdate(on bool) error {
 	}
 	s := startup.Load()
 	// The hook holds the setting. If it cannot be written, there is none.
-	_, _ = s.Hooks().Refresh(shells.All()[0])
+	_, _ = startup.RefreshHooks(s.Hooks(), shells.All()[0])
 	if on {
 		fmt.Printf("Automatic updates are on, at most once in %d days.\n", s.Config.Update.IntervalDays)
 	} else {

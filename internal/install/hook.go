@@ -17,9 +17,6 @@ import (
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/guard"
-	"github.com/agentsh/agentsh/internal/guard/policy"
-	"github.com/agentsh/agentsh/internal/nowait"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
 	"github.com/agentsh/agentsh/internal/startup/profile"
@@ -85,30 +82,31 @@ func (h Hooks) Check(list ...shells.Shell) error {
 	return nil
 }
 
-// Refresh is Renew for the start of a shell, and returns the binary that the hooks
-// name. It leaves them to another copy of agentsh for as long as that exists: this
-// one may be a trial build that is about to be deleted. Only `setup` takes them over.
-func (h Hooks) Refresh(shell shells.Shell) (binary string, err error) {
+// InUse returns the binary that the hooks name, or false if the start of this shell should renew
+// them. It leaves them to another copy of agentsh for as long as that exists: this one may be a
+// trial build that is about to be deleted. Only `setup` takes them over.
+func (h Hooks) InUse(shell shells.Shell) (binary string, canStay bool) {
 	needed := slices.DeleteFunc(shells.All(), func(other shells.Shell) bool {
 		reacher, reaches := other.(shells.Reacher)
 		return other != shell && (!reaches || reacher.Reach("").Shared)
 	})
-	if err = h.Check(needed...); err == nil {
-		return h.Binary, nil
+	err := h.Check(needed...)
+	if err == nil {
+		return h.Binary, true
 	}
 	text, _ := h.read(shell)
 	_, last, _ := strings.Cut(text, "\n"+madeBy)
 	quoted, _ := strconv.QuotedPrefix(last)
 	if other, _ := strconv.Unquote(quoted); errors.Is(err, ErrStale) && other != h.Binary {
 		if _, err := files.Regular(other); err == nil {
-			return other, nil
+			return other, true
 		}
 	}
-	return h.Binary, h.Renew()
+	return "", false
 }
 
-// Renew rewrites every hook, and makes the shims.
-func (h Hooks) Renew() error {
+// Renew rewrites every hook, and makes the shims for the programs.
+func (h Hooks) Renew(programs []string) error {
 	if err := files.MakePrivate(h.Dirs.State); err != nil {
 		return err
 	}
@@ -123,7 +121,7 @@ func (h Hooks) Renew() error {
 		}
 	}
 	// A sandbox may not let an agent's shell make them.
-	h.Shims(h.Binary, (&policy.Policy{Dirs: h.Dirs}).Programs(h.Config.AnyGuard()))
+	h.Shims(h.Binary, programs)
 	return nil
 }
 
@@ -160,13 +158,11 @@ func (h Hooks) Reach(agent string, env proc.Env) (list []profile.Reach) {
 	return list
 }
 
-// Shims returns a folder of shims that lead to binary, for the guard's programs and
-// more. If the state folder cannot be written, the shims that it has serve, or else
-// new ones in the temporary directory. With none at all it returns "". The coming
-// folders are those that PATH is about to get.
-func (h Hooks) Shims(binary string, more []string, coming ...string) string {
+// Shims returns a folder of shims for the programs, which lead to binary. If the state folder cannot be
+// written, the shims that it has serve, or else new ones in the temporary directory. With none at all it
+// returns "". The coming folders are those that PATH is about to get.
+func (h Hooks) Shims(binary string, programs []string, coming ...string) string {
 	path := append(filepath.SplitList(os.Getenv("PATH")), coming...)
-	programs := slices.Concat(guard.Programs(), nowait.Programs(), more)
 	link := func(state string) bool {
 		return shimdir.Link(shimdir.In(state), binary, profile.Helpers(), programs, path) == nil
 	}

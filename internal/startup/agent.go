@@ -189,6 +189,6 @@ func (s *Session) guardFor(id profile.Identity, binary string, line cmdline.Line
 			g.judged = append(g.judged, program)
 		}
 	}
-	g.shims = s.Hooks().Shims(binary, p.Programs(s.Config.AnyGuard().With(lists)), coming...)
+	g.shims = s.Hooks().Shims(binary, shimmed(p.Programs(s.Config.AnyGuard().With(lists))), coming...)
 	return g, problems
 }

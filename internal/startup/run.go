@@ -39,7 +39,7 @@ func (s *Session) Run(argv []string, shell string, warn func(error)) error {
 	}
 	id, env := s.identity(s.Named(s.nameOf(program, argv))), s.World.Env
 	var reach []profile.Reach
-	binary, err := s.Hooks().Refresh(shells.All()[0])
+	binary, err := RefreshHooks(s.Hooks(), shells.All()[0])
 	if err == nil {
 		reach = s.Hooks().Reach(id.Module.Name, env)
 	}

@@ -171,7 +171,7 @@ func (s *start) refreshHooks() installed {
 	if s.Hook != "" && s.ConfigDir != s.Dirs.Config {
 		hooks.Config = config.Load(s.ConfigDir)
 	}
-	binary, err := hooks.Refresh(s.Shell)
+	binary, err := RefreshHooks(hooks, s.Shell)
 	if err == nil && s.Interactive {
 		hooks.Touch(s.Shell)
 	}

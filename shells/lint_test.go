@@ -71,12 +71,11 @@ func rendered(shell Shell) map[string]string {
 	}
 	bare := profile.Agent{Identity: profile.Identify(c, detect.Verdict{Name: "test"}, dirs), Install: install, Watched: []string{"PATH"}, IsBare: true}
 	scripts["bare"] = shell.Agent(&bare)
-	if starter, is := shell.(Bourne); is {
+	if bourne, is := shell.(Bourne); is {
 		p := &proc.Process{Exe: "/bin/sh", Args: []string{"sh", "-c", "true"}}
-		scripts["quietly"] = starter.RunQuietly(p, profile.Arrival{Returns: true, QuietFile: "/home/me/rc"})
-	}
-	if redirector, is := shell.(Bourne); is {
-		scripts["relay"] = redirector.AskForRelay(install.Binary) + redirector.UseRelay(profile.Relay{Binary: install.Binary, Stdout: "/pipe"})
+		scripts["quietly"] = bourne.RunQuietly(p, profile.Arrival{Returns: true, QuietFile: "/home/me/rc"})
+		relay := profile.Relay{Binary: install.Binary, Stdout: "/pipe"}
+		scripts["relay"] = bourne.AskForRelay(install.Binary) + bourne.UseRelay(relay)
 	}
 	return scripts
 }

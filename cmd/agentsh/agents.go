@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/detect/rules"
-	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
@@ -52,12 +51,12 @@ func describeAgent(m *rules.Module) agentEntry {
 }
 
 func (c *agentsCmd) Run() error {
-	s := startup.Load()
-	if err := s.Config.Err(); err != nil {
+	settings := loadConfig()
+	if err := settings.Err(); err != nil {
 		return exit.BadInput(err)
 	}
 	entries := []agentEntry{}
-	for _, m := range s.Catalog.Modules {
+	for _, m := range settings.Catalog.Modules {
 		if m.IsAgent() {
 			entries = append(entries, describeAgent(m))
 		}

@@ -1,11 +1,12 @@
 package main
 
 import (
+	"errors"
 	"fmt"
+	"os"
 
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/detect/rules"
-	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
@@ -25,23 +26,23 @@ Examples:
 }
 
 func (c *detectCmd) Run() error {
-	s := startup.Load()
-	if err := s.Problems(); err != nil {
+	settings := loadConfig()
+	if err := errors.Join(settings.Err(), detect.CheckMode(os.LookupEnv)); err != nil {
 		return exit.BadInput(err)
 	}
+	catalog := &settings.Catalog
 	if c.Rules != "" {
 		file, err := rules.Load(c.Rules)
 		if err != nil {
 			return exit.BadInput(err)
 		}
-		catalog := &rules.Catalog{}
+		catalog = &rules.Catalog{}
 		if file.NameVariable == "" {
 			file.NameVariable = rules.NameVariable
 		}
 		catalog.Add(file, c.Rules)
-		s.Detector = detect.New(s.World, catalog)
 	}
-	verdict := s.Verdict()
+	verdict := detect.Here(catalog).Verdict()
 	switch {
 	case c.Quiet:
 	case c.JSON:

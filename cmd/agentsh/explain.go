@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
+	"github.com/agentsh/agentsh/internal/guard/policy"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
 	"github.com/agentsh/agentsh/internal/startup"
@@ -47,7 +48,7 @@ func (explainCmd) Run() error {
 	section("Ancestors", ancestors(s.Chain)...)
 	section("Stdout", detect.DetectOutput(s.World, s.Chain).Reason)
 	section("A shell gets", shellGets(s, verdict)...)
-	lists, problems := s.Policy(verdict.ID).In(places.WorkingDir())
+	lists, problems := policy.For(verdict.ID, s.Config, s.Dirs).In(places.WorkingDir())
 	section("Rules", describeRules(lists, filepath.Join(s.Dirs.Config, config.FileName))...)
 	if problems != nil {
 		section("Not applied", strings.Split(problems.Error(), "\n")...)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/guard"
+	"github.com/agentsh/agentsh/internal/guard/policy"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/shim"
 	"github.com/agentsh/agentsh/internal/startup"
@@ -30,7 +31,7 @@ Examples:
 
 func (c *guardCmd) Run() error {
 	s := startup.LoadAtStart()
-	p := s.Policy(s.Verdict().ID)
+	p := policy.For(s.Verdict().ID, s.Config, s.Dirs)
 	lists, problems := p.In(places.WorkingDir())
 	warn(errors.Join(s.Config.Err(), problems))
 	if c.Packs {

@@ -5,7 +5,6 @@ import (
 	"os"
 
 	"github.com/agentsh/agentsh/internal/config/envvar"
-	"github.com/agentsh/agentsh/internal/startup"
 )
 
 // offCmd is reached only where the shell's own agentsh function is not.
@@ -20,7 +19,7 @@ Examples:
 }
 
 func (offCmd) Run() error {
-	if startup.Load().World.Env.Get(envvar.Detected) != "true" {
+	if os.Getenv(envvar.Detected) != "true" {
 		return errors.New("this is not an agent's shell, so there is nothing to turn off")
 	}
 	return errors.New("only the agent's shell can turn itself off: type `agentsh off` there, with no path, or start a shell with AGENTSH_MODE=human")

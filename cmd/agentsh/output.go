@@ -2,7 +2,6 @@ package main
 
 import (
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
@@ -20,11 +19,12 @@ Examples:
 }
 
 func (c *outputCmd) Run() error {
-	s := startup.Load()
-	if err := s.Config.Err(); err != nil {
+	settings := loadConfig()
+	if err := settings.Err(); err != nil {
 		return exit.BadInput(err)
 	}
-	result := detect.DetectOutput(s.World, s.Chain)
+	d := detect.Here(&settings.Catalog)
+	result := detect.DetectOutput(d.World, d.Chain)
 	if c.JSON {
 		if err := printJSON(result); err != nil {
 			return err

@@ -7,7 +7,6 @@ import (
 
 	"github.com/agentsh/agentsh/internal/detect/rules"
 	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
@@ -26,11 +25,11 @@ func (*providersCmd) Help() string {
 }
 
 func (c *providersCmd) Run() error {
-	s := startup.Load()
-	if err := s.Config.Err(); err != nil {
+	settings := loadConfig()
+	if err := settings.Err(); err != nil {
 		return exit.BadInput(err)
 	}
-	registry := rules.NewRegistry(s.Catalog)
+	registry := rules.NewRegistry(&settings.Catalog)
 	kind, chosen, err := registry.ParseFlag(c.Providers)
 	if err != nil {
 		return exit.BadInput(err)

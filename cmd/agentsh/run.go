@@ -21,5 +21,5 @@ func (c *runCmd) Run() error {
 	if err != nil {
 		return err
 	}
-	return startup.Load().Run(argv, c.Shell, warn)
+	return startup.Run(argv, c.Shell, warn)
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/install/update"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/shim/launch"
 	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
@@ -67,7 +68,7 @@ func setAutoUpdate(on bool) error {
 	if _, err := findUpdater(); err != nil && on {
 		return err
 	}
-	if err := config.SetAutoUpdate(startup.Load().Dirs.Config, on); err != nil {
+	if err := config.SetAutoUpdate(places.Locate(os.LookupEnv).Config, on); err != nil {
 		return exit.BadInput(err)
 	}
 	s := startup.Load()

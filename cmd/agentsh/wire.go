@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/files"
@@ -71,8 +72,8 @@ func byName(argv []string) func() error {
 }
 
 func helpers() nowait.Helpers {
-	s := startup.LoadAtStart()
-	return nowait.Helpers{Detector: s.Detector, Config: s.Config}
+	settings := config.Load(places.LocateAtStart(os.LookupEnv).Config)
+	return nowait.Helpers{Detector: detect.Here(&settings.Catalog), Config: settings}
 }
 
 // byWire returns the command for one of the lines above, or nil.
@@ -138,7 +139,7 @@ func wiredRelay(args []string) func() error {
 		return func() error { startup.ServeRelay(args[1], pid); return nil }
 	case args[0] == "start" && canRedirect:
 		return func() error {
-			_, err := io.WriteString(os.NewFile(4, "script"), startup.LoadAtStart().StartRelay(shell, pid))
+			_, err := io.WriteString(os.NewFile(4, "script"), startup.StartRelay(shell, pid))
 			return err
 		}
 	}

@@ -3,6 +3,8 @@ package cmdline
 import (
 	"slices"
 	"strings"
+
+	"github.com/agentsh/agentsh/internal/detect/proc"
 )
 
 // launcher is a program that runs the command which is typed after it.
@@ -61,6 +63,11 @@ func launcherNamed(program string) (launcher, bool) {
 func IsLauncher(program string) bool {
 	_, found := launcherNamed(program)
 	return found
+}
+
+// Launches is IsLauncher for a process. It counts find too, for its -exec.
+func Launches(p *proc.Process) bool {
+	return IsLauncher(p.Program()) || p.Program() == "find" || p.Program() == "gfind"
 }
 
 func (l launcher) parse(args []string) Parsed {

@@ -1,6 +1,7 @@
 package detect
 
 import (
+	"cmp"
 	"runtime"
 	"slices"
 	"strconv"
@@ -25,6 +26,11 @@ const (
 func InAgentsShell(getenv func(string) string) bool {
 	isAgents := getenv(envvar.Detected) == "true" || getenv(envvar.StillGuarded) != ""
 	return isAgents && !AnnouncesErrand(getenv)
+}
+
+// AgentInCharge returns the name that the agent's shell has left in the environment.
+func (d *Detector) AgentInCharge() string {
+	return cmp.Or(d.World.Env.Get(envvar.Agent), d.World.Env.Get(envvar.StillGuarded))
 }
 
 // Typed says whether an ancestor only passed on a command that was typed after it.

@@ -49,6 +49,12 @@ func New(w *proc.World, catalog *rules.Catalog) *Detector {
 	return &Detector{World: w, Catalog: catalog, Chain: ChainOf(w, catalog.Modules)}
 }
 
+// Here returns a Detector for this process.
+func Here(catalog *rules.Catalog) *Detector {
+	w := proc.Here()
+	return New(&w, catalog)
+}
+
 func mode(env proc.Env) string { return strings.ToLower(strings.TrimSpace(env.Get(envvar.Mode))) }
 
 // CheckMode refuses a mode that Verdict would take for auto.

@@ -16,6 +16,7 @@ import (
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/guard"
 	"github.com/agentsh/agentsh/internal/guard/effect"
+	"github.com/agentsh/agentsh/internal/guard/policy"
 	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
@@ -35,7 +36,7 @@ type admission struct {
 }
 
 func newAdmission(s *startup.Session, agent string, caller detect.Caller, c cmdline.Command) *admission {
-	g := &guard.Guard{Policy: s.Policy(agent), ForScript: caller == detect.Script}
+	g := &guard.Guard{Policy: policy.For(agent, s.Config, s.Dirs), ForScript: caller == detect.Script}
 	return &admission{
 		Session: s, command: c, store: s.Store(), Case: g.Examine(c),
 		entry:      keep.Entry{Agent: agent, Dir: effect.Path(c.Dir), Script: g.ForScript, Shell: shellPID()},

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/detect/proc"
@@ -48,10 +49,11 @@ func Run(call shimdir.Call, args []string) error {
 	s := startup.LoadAtStart()
 	agent := s.AgentInCharge()
 	// Only a rule can stop this command, and looking at the ancestors takes longer than at the rules.
-	if needsNothing && (&guard.Guard{Policy: s.Policy(agent)}).Examine(c).Refusal() == nil {
+	rules := &guard.Guard{Policy: policy.For(agent, s.Config, s.Dirs)}
+	if needsNothing && rules.Examine(c).Refusal() == nil {
 		return real.start()
 	}
-	caller := s.CallerOf(c)
+	caller := callerOf(s.Detector, c)
 	if caller == detect.Nobody {
 		return real.start()
 	}
@@ -69,12 +71,15 @@ func Run(call shimdir.Call, args []string) error {
 // takeOverFromRun serves a harness that passes on PATH and little else. The variables
 // that `agentsh run` has given it are still to be read in its own process.
 func takeOverFromRun() {
-	for _, entry := range startup.LoadFrom(places.Dirs{}).EnvironOfRun() {
+	for _, entry := range ancestry().EnvironOfRun() {
 		if name, value, _ := strings.Cut(entry, "="); name == envvar.Detected || strings.HasPrefix(name, envvar.Prefix) {
 			_ = os.Setenv(name, value)
 		}
 	}
 }
+
+// ancestry is a detector for questions about processes alone, and reads none of the user's files.
+func ancestry() *detect.Detector { return detect.Here(&config.Load("").Catalog) }
 
 // mayHaveRule tells, without reading the settings, whether a list may name a command's program.
 func mayHaveRule(c cmdline.Command) bool {
@@ -125,7 +130,7 @@ type realProgram struct {
 
 func (r realProgram) start() error {
 	name := r.call.Name()
-	program, env := r.call.Next(func(pid int) bool { return startup.LoadFrom(places.Dirs{}).WrappedBy(pid) })
+	program, env := r.call.Next(func(pid int) bool { return ancestry().WrappedBy(pid) })
 	if program == "" {
 		return launch.NotFound(name)
 	}

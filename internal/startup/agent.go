@@ -10,6 +10,7 @@ import (
 	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/guard/policy"
 	"github.com/agentsh/agentsh/internal/install"
 	"github.com/agentsh/agentsh/internal/nowait"
 	"github.com/agentsh/agentsh/internal/places"
@@ -173,7 +174,7 @@ type guarding struct {
 // programs need theirs by then, as do those in the folders that are coming onto PATH. The error
 // is what is wrong with a project file or a pack.
 func (s *Session) guardFor(id profile.Identity, binary string, line cmdline.Line, coming ...string) (guarding, error) {
-	p := s.Policy(id.Module.Name)
+	p := policy.For(id.Module.Name, s.Config, s.Dirs)
 	var commands []cmdline.Command
 	mayChangePath := line.Mentions("activate", "nvm ", "PATH")
 	if mayChangePath || line.Mentions("cd", "pushd") {

@@ -33,7 +33,8 @@ func (s *start) relayScript(id profile.Identity, line cmdline.Line) string {
 
 // StartRelay starts one for a shell whose stdout and stderr are this process's too. It returns
 // the script that sends them there, or "" if they are to stay as they are.
-func (s *Session) StartRelay(shell shells.Bourne, pid int) string {
+func StartRelay(shell shells.Bourne, pid int) string {
+	s := LoadAtStart()
 	harnessReads := detect.DetectOutput(s.World, s.Chain).IsAgentOutput
 	if !harnessReads && s.isBelowHarnessOf(s.AgentInCharge()) {
 		return "" // some program of the agent's reads this, and may want all of it

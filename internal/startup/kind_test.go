@@ -1,11 +1,8 @@
 package startup
 
 import (
-	"strings"
 	"testing"
 
-	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
@@ -34,13 +31,5 @@ func TestKindOf(t *testing.T) {
 		"agentsh off at a misjudged terminal": {Facts{ReadsStdin: true, WasAgents: true}, Persons},
 	} {
 		scratch.Equal(t, name, KindOf(c.shell), c.want)
-	}
-}
-
-func TestALauncherThatNoListHasSpellsOutItsCommand(t *testing.T) {
-	c := cmdline.Command{Argv: []string{"rm", "-rf", "a"}}
-	for line, want := range map[string]bool{"retry 3 rm -rf a": true, "retry 3 /bin/rm -rf a": true, "make clean": false, "git submodule foreach rm -rf a": false} {
-		args := strings.Fields(line)
-		scratch.Equal(t, line, spellsOut(&proc.Process{Name: args[0], Args: args}, c), want)
 	}
 }

@@ -21,7 +21,8 @@ import (
 
 // Run becomes an agent, with an environment that reaches all that it starts. shell, unless
 // it is empty, is the one for its commands. warn hears of files that had to be skipped.
-func (s *Session) Run(argv []string, shell string, warn func(error)) error {
+func Run(argv []string, shell string, warn func(error)) error {
+	s := Load()
 	program, err := exec.LookPath(argv[0])
 	if errors.Is(err, os.ErrPermission) {
 		return launch.CannotRun(argv[0], os.ErrPermission)

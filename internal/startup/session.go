@@ -3,20 +3,13 @@
 package startup
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 	"sync"
 
-	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/config"
-	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/detect"
-	"github.com/agentsh/agentsh/internal/detect/proc"
-	"github.com/agentsh/agentsh/internal/guard/policy"
 	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/install"
@@ -25,7 +18,7 @@ import (
 	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
-// Session is what every command starts from.
+// Session is for code that needs the folders, the settings and the detector together.
 type Session struct {
 	Dirs   places.Dirs
 	Config *config.Config
@@ -40,8 +33,8 @@ func LoadAtStart() *Session { return LoadFrom(places.LocateAtStart(os.LookupEnv)
 
 // LoadFrom is Load with other folders.
 func LoadFrom(dirs places.Dirs) *Session {
-	w, c := proc.Here(), config.Load(dirs.Config)
-	return &Session{dirs, c, detect.New(&w, &c.Catalog)}
+	c := config.Load(dirs.Config)
+	return &Session{dirs, c, detect.Here(&c.Catalog)}
 }
 
 // Problems are the bad files and settings, which most commands refuse to ignore.
@@ -57,11 +50,6 @@ func (s *Session) Hooks() install.Hooks {
 	return install.Hooks{Dirs: s.Dirs, Binary: executable(), Config: s.Config}
 }
 
-// Policy returns the rules for an agent, or the general ones for "".
-func (s *Session) Policy(agent string) *policy.Policy {
-	return &policy.Policy{Guard: s.Config.For(agent).Guard, Dirs: s.Dirs}
-}
-
 // Store returns undo's store.
 func (s *Session) Store() *keep.Store { return s.History().Entries }
 
@@ -70,29 +58,6 @@ func (s *Session) History() *history.History {
 	h := history.Open(s.Dirs, s.Config.For("").Undo)
 	h.Entries.HandOver = func() { s.handOver(pruneJob) }
 	return h
-}
-
-// AgentInCharge returns the name that the agent's shell has left in the environment.
-func (s *Session) AgentInCharge() string {
-	return cmp.Or(s.World.Env.Get(envvar.Agent), s.World.Env.Get(envvar.StillGuarded))
-}
-
-// CallerOf tells who has started a command, which is this process.
-func (s *Session) CallerOf(c cmdline.Command) detect.Caller {
-	return s.Caller(func(ancestor *proc.Process) bool { return isLauncher(ancestor) || spellsOut(ancestor, c) })
-}
-
-// isLauncher counts find too, for its -exec.
-func isLauncher(p *proc.Process) bool {
-	return cmdline.IsLauncher(p.Program()) || p.Program() == "find" || p.Program() == "gfind"
-}
-
-// spellsOut tells a launcher that no list has, such as a script that tries its arguments
-// three times: those end in the very command. git's own, as for `submodule foreach`, do not count.
-func spellsOut(p *proc.Process, c cmdline.Command) bool {
-	start := len(p.Args) - len(c.Argv)
-	return start > 0 && len(c.Argv) > 1 && proc.Base(p.Args[start]) == c.Program() && slices.Equal(p.Args[start+1:], c.Args()) &&
-		!strings.HasPrefix(p.Program(), "git")
 }
 
 // RequirePerson is not swayed by AGENTSH_MODE=human or `agentsh off`, which an agent can type too.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/detect"
@@ -105,7 +106,7 @@ func (s *start) facts(verdict detect.Verdict) Facts {
 		AlwaysReadsRC: s.invoked.AlwaysReadsRC,
 		ReadsStdin:    readsStdin,
 		ByHarness:     readsStdin && s.isCaught() && s.StartedByHarness(s.PID),
-		InAgentsShell: s.isCaught() && s.Nested(s.PID, isLauncher),
+		InAgentsShell: s.isCaught() && s.Nested(s.PID, cmdline.Launches),
 		WasAgents:     s.wasAgents(),
 		Supervises:    module != nil && module.Supervisor != "" && slices.Contains(s.process.Args, module.Supervisor),
 		OnErrand:      verdict.IsAgent && s.OnErrand(verdict),

@@ -24,6 +24,11 @@ type Policy struct {
 	projects map[string]project
 }
 
+// For returns the rules for an agent, or the general ones for "".
+func For(agent string, c *config.Config, dirs places.Dirs) *Policy {
+	return &Policy{Guard: c.For(agent).Guard, Dirs: dirs}
+}
+
 // In returns the user's lists, tightened by the project files around the folders,
 // and what is wrong with those files and the packs. A bad file lifts no rule.
 func (p *Policy) In(dirs ...string) (lists config.Guard, problems error) {

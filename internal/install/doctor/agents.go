@@ -33,7 +33,7 @@ func (d *Doctor) checkAgents() {
 
 // checkRules reports a bad project file or pack, and suggests the packs whose programs are installed.
 func (d *Doctor) checkRules() {
-	g := &policy.Policy{Guard: d.Config.For("").Guard, Dirs: d.Dirs}
+	g := policy.For("", d.Config, d.Dirs)
 	lists, problems := g.In(places.WorkingDir())
 	if problems != nil {
 		d.Report(Finding{"rules", Fault, strings.ReplaceAll(problems.Error(), "\n", "; "), "correct the file; until then, the rules that can be read hold"})

@@ -27,23 +27,20 @@ const (
 
 // again answers a shell whose kind has been decided.
 func (s *start) again() string {
-	shell, verdict := s.Shell, s.Named(s.World.Env.Get(envvar.Agent))
-	id, in := s.identify(verdict), installed{executable(), true}
+	verdict := s.Named(s.World.Env.Get(envvar.Agent))
+	id := s.identify(verdict)
 	switch s.Again {
 	case WantsRestart:
 		return s.restart()
 	case RCBegins:
-		facts := s.facts(verdict)
-		facts.Supervises, facts.OnErrand = false, false
-		return s.agentScript(KindOf(facts), verdict, in)
+		return s.scriptFor(verdict)
 	case FilesRan:
-		guarding, _ := s.guardFor(id, in.binary, s.command())
-		return shell.Exports(s.variables(s.environment(id, guarding, in), s.World.Env, s.firstPath(id)))
+		return s.Shell.Exports(s.variablesAgain(id))
 	case PathChanged:
 		return s.leadFor(id, "")
 	case Replayed:
 		env := s.World.Env
-		return shell.Exports(profile.LeadWithShims(env.Get(envvar.Shims), env, env.Get(envvar.FirstPath)))
+		return s.Shell.Exports(profile.LeadWithShims(env.Get(envvar.Shims), env, env.Get(envvar.FirstPath)))
 	case LineTyped:
 		line := s.askedLine()
 		if strings.TrimSpace(line.Text) != "" {
@@ -56,6 +53,13 @@ func (s *start) again() string {
 		return s.inputFor(id, line)
 	}
 	return ""
+}
+
+func (s *start) variablesAgain(id profile.Identity) profile.Changes {
+	line, env, in := s.command(), s.World.Env, installedAlready()
+	plan := AgentPlan{AsksAgain: true, HidesBashEnv: testsBashEnv(line, env)}
+	guarding, _ := s.guardFor(id, in.binary, line)
+	return variables(s.environment(id, guarding, plan.reaches(in, guarding)), env, s.firstPath(id), plan.HidesBashEnv)
 }
 
 func (s *start) restart() string {
@@ -81,9 +85,9 @@ func (s *start) leadFor(id profile.Identity, line string) string {
 }
 
 func (s *start) inputFor(id profile.Identity, line nowait.Line) string {
-	taker, takes := s.Shell.(shells.Bourne)
-	if !takes || !id.ClosesStdin() {
+	bourne, isBourne := s.Shell.(shells.Bourne)
+	if !isBourne || !id.ClosesStdin() {
 		return ""
 	}
-	return taker.Input(nowait.InputFor(line, id.Keeps))
+	return bourne.Input(nowait.InputFor(line, id.Keeps))
 }

@@ -28,8 +28,8 @@ const (
 	Terminal
 )
 
-// Facts are what decides the Kind.
-type Facts struct {
+// Traits are what decides the Kind.
+type Traits struct {
 	IsAgent bool
 	// Caught: the hook has found the shell about to run a command or a script. Else it
 	// reads an rc file, or its user has asked for agentsh by name.
@@ -49,7 +49,7 @@ type Facts struct {
 }
 
 // KindOf tells what a starting shell is for.
-func KindOf(shell Facts) Kind {
+func KindOf(shell Traits) Kind {
 	switch {
 	case shell.Caught && shell.InAgentsShell && shell.Login:
 		return NestedLogin
@@ -71,7 +71,7 @@ func KindOf(shell Facts) Kind {
 	return Command
 }
 
-func personsKind(shell Facts) Kind {
+func personsKind(shell Traits) Kind {
 	switch {
 	case shell.runsScript():
 		return PersonsScript
@@ -81,7 +81,7 @@ func personsKind(shell Facts) Kind {
 	return Persons
 }
 
-func (shell Facts) runsScript() bool {
+func (shell Traits) runsScript() bool {
 	switch {
 	case shell.Interactive || shell.HasCommand:
 		return false
@@ -92,7 +92,7 @@ func (shell Facts) runsScript() bool {
 	return shell.Caught && shell.ReadsStdin && !shell.ByHarness
 }
 
-func (shell Facts) hasPrompt() bool {
+func (shell Traits) hasPrompt() bool {
 	switch {
 	case shell.HasCommand:
 		// PowerShell's -NoExit shows a prompt after the command.

@@ -44,28 +44,18 @@ func (s *Session) pathNotes() (notes []toolpath.Note) {
 	return notes
 }
 
-// startingPath is the PATH that an agent's shell starts from, before the shims go in front.
-type startingPath struct {
-	// first is that of a login shell before its files ran, or else empty.
-	first string
-	// filled gives it the person's folders that it lacks.
-	filled profile.Changes
-}
-
-// startingPath fills in only for a shell that is not about to read the rc file itself.
-func (s *start) startingPath(kind Kind, id profile.Identity) startingPath {
-	first, now := s.firstPath(id), s.World.Env.Get("PATH")
-	switch {
-	case kind != Command || !s.isNew() || !s.isCaught():
-		return startingPath{first: first}
-	case first != "":
-		first = s.withPersonsFolders(id, first)
-		return startingPath{first: first, filled: profile.LeadWithShims("", s.World.Env, first)}
+// fillPath gives PATH the person's folders that it lacks. For a login shell, it goes by
+// the PATH from before its files ran, and returns that with them.
+func (s *Session) fillPath(id profile.Identity, first string) (changes profile.Changes, filledFirst string) {
+	if first != "" {
+		filledFirst = s.withPersonsFolders(id, first)
+		return profile.LeadWithShims("", s.World.Env, filledFirst), filledFirst
 	}
+	now := s.World.Env.Get("PATH")
 	if filled := s.withPersonsFolders(id, now); filled != now {
-		return startingPath{filled: profile.Setting("PATH", filled)}
+		changes = profile.Setting("PATH", filled)
 	}
-	return startingPath{}
+	return changes, ""
 }
 
 // firstPath returns the PATH that a login shell had before its files ran, or "".

@@ -1,5 +1,6 @@
-// Package startup gathers what agentsh knows of the process that it runs in, decides
-// which kind of shell is starting, and builds what that shell gets.
+// Package startup is what happens when a shell starts:
+//
+//	gather the facts -> plan (pure) -> act -> render the script (pure)
 package startup
 
 import (

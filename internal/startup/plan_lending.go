@@ -10,13 +10,23 @@ import (
 
 // Models write bash scripts, whatever runs them. This is the cure for what that does to a zsh.
 
-// borrowedNames returns the shell's special variables that a line takes for ordinary ones.
-func (s *start) borrowedNames(id profile.Identity, line cmdline.Line) (borrowed []string) {
-	lender, lends := s.Shell.(shells.NameLender)
-	if !lends {
-		return nil
+// restartToLend returns a script that starts the shell again for a command that borrows its
+// special names, or "". That must come before the user's files, which would otherwise run twice.
+func restartToLend(kind Kind, f *Facts, line cmdline.Line) string {
+	lender, lends := f.Shell.(shells.NameLender)
+	if !lends || kind != Command || !f.HasCommand || f.At != TopBlock {
+		return ""
 	}
-	for _, name := range lender.SpecialNames() {
+	borrowed := borrowedNames(lender.SpecialNames(), f.Agent, line)
+	if len(borrowed) == 0 {
+		return ""
+	}
+	return lender.RestartLending(f.Process, borrowed)
+}
+
+// borrowedNames returns the shell's special variables that a line takes for ordinary ones.
+func borrowedNames(special []string, id profile.Identity, line cmdline.Line) (borrowed []string) {
+	for _, name := range special {
 		if id.Keeps(name) || !line.Mentions(name) {
 			continue
 		}
@@ -33,17 +43,4 @@ func (s *start) borrowedNames(id profile.Identity, line cmdline.Line) (borrowed 
 		return slices.DeleteFunc(borrowed, func(name string) bool { return name == "path" })
 	}
 	return borrowed
-}
-
-// restartToLend returns a script that starts the shell again for such a command, or "".
-// That must come before the user's files, which would otherwise run twice.
-func (s *start) restartToLend(kind Kind, id profile.Identity) string {
-	if kind != Command || !s.invoked.Command || s.At != TopBlock || s.Again != "" {
-		return ""
-	}
-	borrowed := s.borrowedNames(id, s.command())
-	if len(borrowed) == 0 {
-		return ""
-	}
-	return s.Shell.(shells.NameLender).RestartLending(s.process, borrowed)
 }

@@ -2,11 +2,9 @@ package startup
 
 import (
 	"os"
-	"slices"
 	"strconv"
 	"syscall"
 
-	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/detect/proc"
@@ -14,22 +12,6 @@ import (
 	"github.com/agentsh/agentsh/internal/startup/profile"
 	"github.com/agentsh/agentsh/shells"
 )
-
-// relayScript makes a shell ask for a relay, if its one command starts a job that would hold up the harness.
-func (s *start) relayScript(id profile.Identity, line cmdline.Line) string {
-	redirector, canRedirect := s.Shell.(shells.Bourne)
-	if !canRedirect || !id.Module.WaitsForJobs || id.Keeps("jobs") || !line.Mentions("&") {
-		return ""
-	}
-	if !slices.ContainsFunc(line.Unwrapped(), func(c cmdline.Command) bool { return c.InOpenJob }) {
-		return ""
-	}
-	// The shell's EXIT trap waits for the relay. Without that, only the harness itself is known to read to the end.
-	if line.MayLoseExitTrap() && !s.isBelowHarnessOf(id.Module.Name) {
-		return ""
-	}
-	return redirector.AskForRelay(executable())
-}
 
 // StartRelay starts one for a shell whose stdout and stderr are this process's too. It returns
 // the script that sends them there, or "" if they are to stay as they are.

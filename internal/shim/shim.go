@@ -37,35 +37,45 @@ func Run(call shimdir.Call, args []string) error {
 	if _, hasVerdict := os.LookupEnv(envvar.Detected); !hasVerdict {
 		takeOverFromRun()
 	}
+	real, err := prepare(call, args, startup.LoadAtStart)
+	if err != nil {
+		return err
+	}
+	return real.start()
+}
+
+// prepare refuses a command, or keeps what it destroys and says how it is to be run.
+// Most commands need none of the settings, and so load is called late.
+func prepare(call shimdir.Call, args []string, load func() *startup.Session) (realProgram, error) {
+	asTyped := realProgram{call: call, args: args}
 	if !detect.InAgentsShell(os.Getenv) {
-		return realProgram{call: call, args: args}.start()
+		return asTyped, nil
 	}
 	c := cmdline.Command{Dir: places.WorkingDir(), Argv: append([]string{call.Name()}, args...)}
-	real := realProgram{call: call, args: args}
 	needsNothing := guard.IsHarmless(c) && nowait.CureFor(c).IsZero() && !mayStartScripts(c)
 	if needsNothing && !mayHaveRule(c) {
-		return real.start()
+		return asTyped, nil
 	}
-	s := startup.LoadAtStart()
+	s := load()
 	agent := s.AgentInCharge()
 	// Only a rule can stop this command, and looking at the ancestors takes longer than at the rules.
 	rules := &guard.Guard{Policy: policy.For(agent, s.Config, s.Dirs)}
 	if needsNothing && rules.Examine(c).Refusal() == nil {
-		return real.start()
+		return asTyped, nil
 	}
 	caller := callerOf(s.Detector, c)
 	if caller == detect.Nobody {
-		return real.start()
+		return asTyped, nil
 	}
 	spoolFindsList(&c)
 	kept, err := Admit(s, agent, caller, c)
 	if err != nil {
-		return err
+		return realProgram{}, err
 	}
 	if caller == detect.Agent && mayStartScripts(c) && !slices.Contains(s.Config.For(agent).Keep, shimdir.ExecPathVariable) {
 		reachGitsScripts(c)
 	}
-	return realProgram{call, c.Args(), cureFor(s, agent, c), kept}.start()
+	return realProgram{call, c.Args(), cureFor(s, agent, c), kept}, nil
 }
 
 // takeOverFromRun serves a harness that passes on PATH and little else. The variables

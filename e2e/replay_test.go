@@ -14,7 +14,8 @@ func inOneList(line string) []string {
 
 // forEachReplay runs a test under each way of replaying exports, in a repository with uncommitted work.
 func forEachReplay(t *testing.T, test func(h *home, run func(line string) string)) {
-	for name, wrap := range map[string]func(string) []string{"argument": asArgument, "literal": asLiteral, "list": inOneList} {
+	wrappers := map[string]func(string) []string{"argument": asArgument, "literal": asLiteral, "list": inOneList}
+	for name, wrap := range wrappers {
 		t.Run(name, func(t *testing.T) {
 			forEach(t, bourneShells, func(h *home, shell string) {
 				h.repository()
@@ -31,7 +32,8 @@ func TestNoReplayedExportLiftsTheGuard(t *testing.T) {
 	forEachReplay(t, func(h *home, run func(string) string) {
 		for _, line := range []string{"export PATH=/usr/bin:$PATH", "agentsh off", "export AGENTSH_MODE=human"} {
 			run(line)
-			h.equal("after "+line, run(`(git reset --hard; echo $? $AGENT_DETECTED "[${AGENTSH_MODE-}]")`), "77 true []\n")
+			const next = `(git reset --hard; echo $? $AGENT_DETECTED "[${AGENTSH_MODE-}]")`
+			h.equal("after "+line, run(next), "77 true []\n")
 		}
 	})
 }

@@ -86,7 +86,7 @@ func (l lineage) outcome(line string) string {
 	return "passed at once"
 }
 
-func inAgentsShell(t *testing.T, settings string) *scratch.Home {
+func inAgentsShell(t *testing.T, settings string) {
 	h := scratch.New(t, `mkdir Documents; echo 1 >Documents/a
 		git init -q work; cd work; echo old >file; git add file; git commit -qm first; echo new >file`).Adopt()
 	h.Write(".config/agentsh/config.toml", settings)
@@ -94,7 +94,6 @@ func inAgentsShell(t *testing.T, settings string) *scratch.Home {
 	t.Setenv(envvar.Detected, "true")
 	t.Setenv(envvar.Agent, "test")
 	t.Setenv(envvar.ShellPID, strconv.Itoa(shellsPID))
-	return h
 }
 
 func TestWhoStartedACommandDecidesWhatIsRefused(t *testing.T) {

@@ -28,8 +28,8 @@ func describe(plan Plan) string {
 		words = append(words, switchedOn(plan.Person.Profile, "ReadsNoRC", "AskPlugins")...)
 	case plan.Agent != nil:
 		a := plan.Agent
-		words = append(words, switchedOn(*a, "FillsPath", "FillsFolder", "HidesBashEnv", "FindsHazards", "FindsInput")...)
-		words = append(words, switchedOn(*a, "MayBeBare", "Relays")...)
+		words = append(words, switchedOn(*a, "FillsPath", "FillsFolder", "HidesBashEnv")...)
+		words = append(words, switchedOn(*a, "FindsHazards", "FindsInput", "MayBeBare", "Relays")...)
 		words = append(words, switchedOn(a.Profile, "PlainPrompt", "OnTerminal", "TakesSnapshot", "ReplaysSnapshot")...)
 		words = append(words, switchedOn(a.Profile, "Replay")...)
 		words = append(words, switchedOn(a.Profile.Arrival, "Returns", "QuietFile", "QuietLogin", "DropsOutput")...)
@@ -107,11 +107,13 @@ func TestPlanFor(t *testing.T) {
 		{"as an rc file begins", "make", []change{asksAgain, badSettings}, "FindsHazards"},
 		{"on a terminal", "make", []change{onTerminal}, plain + " OnTerminal"},
 		{"in fish", "make", []change{onTerminal, in("fish")}, "FillsPath FillsFolder FindsInput OnTerminal"},
-		{"keeping stdin", "make", []change{onTerminal, in("fish"), keeping("stdin")}, "FillsPath FillsFolder OnTerminal"},
+		{"keeping stdin", "make", []change{onTerminal, in("fish"), keeping("stdin")},
+			"FillsPath FillsFolder OnTerminal"},
 
 		{"a snapshot", "", []change{hasSnapshots, isRecorded, login}, "FindsHazards TakesSnapshot"},
 		{"after a snapshot", "make", []change{hasSnapshots}, plain + " ReplaysSnapshot"},
-		{"Codex's snapshot", `[ "$BASH_ENV" ] || . "$HOME/.bashrc"`, nil, "FillsPath FillsFolder HidesBashEnv MayBeBare"},
+		{"Codex's snapshot", `[ "$BASH_ENV" ] || . "$HOME/.bashrc"`, nil,
+			"FillsPath FillsFolder HidesBashEnv MayBeBare"},
 		{"the first exports", "export -p", []change{login}, "FillsPath FindsHazards"},
 		{"replayed exports", replaying, nil, "FillsPath MayBeBare Replay"},
 
@@ -127,7 +129,8 @@ func TestPlanFor(t *testing.T) {
 			"FillsPath FillsFolder FindsHazards Returns QuietFile DropsOutput"},
 		{"keeping its output", "make", []change{noisy, login, keeping("rc_output")},
 			"FillsPath FillsFolder FindsHazards Returns"},
-		{"keeping its cd", "make", []change{noisy, login, keeping("rc_cd")}, "FillsPath FillsFolder FindsHazards QuietFile"},
+		{"keeping its cd", "make", []change{noisy, login, keeping("rc_cd")},
+			"FillsPath FillsFolder FindsHazards QuietFile"},
 		{"keeping all of it", "make", []change{noisy, login, keeping("rc")}, "FillsPath FillsFolder FindsHazards"},
 		{"an agent's terminal", "", []change{atPrompt, silent}, "FindsHazards PlainPrompt OnTerminal Returns"},
 		{"one in HOME", "", []change{atPrompt, rcThat(StartupFiles{First: "/rc", InNoProject: true})},

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -244,8 +245,15 @@ func (m *model) undoNewest() {
 	m.restore(m.before[id], func() (*Result, error) { return m.undo(word) })
 }
 
-// The limits of withFault hold for the whole process, so no test of this package runs in parallel.
 func TestRestoresAgreeWithAModel(t *testing.T) {
+	// The limits of withFault hold for a whole process, and would break the log that `go test` has this one write.
+	if !*isOwnProcess {
+		own := exec.Command(os.Args[0], "-test.run", t.Name(), "-own-process", "-seeds", fmt.Sprint(*seeds))
+		if out, err := own.CombinedOutput(); err != nil {
+			t.Fatalf("%v\n%s", err, out)
+		}
+		return
+	}
 	for seed := range uint64(*seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			m := &model{fixture: newFixture(t, ""), random: rand.New(rand.NewPCG(seed, 30)), before: map[string]picture{}}
@@ -258,4 +266,7 @@ func TestRestoresAgreeWithAModel(t *testing.T) {
 	}
 }
 
-var seeds = flag.Int("seeds", 25, "how many runs the model test makes")
+var (
+	seeds        = flag.Int("seeds", 25, "how many runs the model test makes")
+	isOwnProcess = flag.Bool("own-process", false, "run the model test in this process")
+)

@@ -9,8 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/diff"
-
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/gitcmd"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
@@ -176,16 +174,22 @@ func (f *FileChange) write(oldMode, newMode string, old, now []byte) {
 	f.Text = fmt.Appendf(f.Text, "diff --git %s %s\n", a, b)
 	switch {
 	case oldMode == "":
-		f.Text, a = fmt.Appendf(f.Text, "new file mode %s\n", newMode), "/dev/null"
+		f.Text = fmt.Appendf(f.Text, "new file mode %s\n", newMode)
+		a = "/dev/null"
 	case newMode == "":
-		f.Text, b = fmt.Appendf(f.Text, "deleted file mode %s\n", oldMode), "/dev/null"
+		f.Text = fmt.Appendf(f.Text, "deleted file mode %s\n", oldMode)
+		b = "/dev/null"
 	case oldMode != newMode:
 		f.Text = fmt.Appendf(f.Text, "old mode %s\nnew mode %s\n", oldMode, newMode)
 	}
-	_, hunks, differ := bytes.Cut(diff.Diff("a", old, "b", now), []byte("+++ b\n"))
-	if differ {
-		f.Text = fmt.Appendf(f.Text, "--- %s\n+++ %s\n%s", a, b, hunks)
-		f.Added, f.Removed = f.Added+bytes.Count(hunks, []byte("\n+")), f.Removed+bytes.Count(hunks, []byte("\n-"))
+	c := compare(old, now)
+	edits := c.edits()
+	if len(edits) > 0 {
+		f.Text = c.appendHunks(fmt.Appendf(f.Text, "--- %s\n+++ %s\n", a, b), edits)
+	}
+	for _, e := range edits {
+		f.Removed += e.End - e.Start
+		f.Added += e.ReplEnd - e.ReplStart
 	}
 }
 

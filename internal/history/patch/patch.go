@@ -5,14 +5,10 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/gitcmd"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
-	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
@@ -30,22 +26,6 @@ func Of(project string, before, after checkpoint.Tree, changes []checkpoint.Chan
 		return !scope.Has(c.Path) && c.IsKnown()
 	})
 	return Patch{changes, project, before, after, scope}
-}
-
-// Ignored returns, for each of the patches, which of its paths git ignores.
-func Ignored(patches ...Patch) []map[string]bool {
-	changed, ignored := map[string][]checkpoint.Change{}, map[string]map[string]bool{}
-	for _, p := range patches {
-		changed[p.project] = append(changed[p.project], p.Changes...)
-	}
-	for project, changes := range changed {
-		ignored[project] = ignoredAmong(project, changes)
-	}
-	var list []map[string]bool
-	for _, p := range patches {
-		list = append(list, ignored[p.project])
-	}
-	return list
 }
 
 // Letter is A, D or M, as in git status, or ? for what was not recorded.
@@ -72,35 +52,6 @@ func Files(changes []checkpoint.Change) (list []checkpoint.Change) {
 	return list
 }
 
-// ignoredAmong asks git which of the changed paths it ignores. Without git or a repository there are none.
-func ignoredAmong(project string, changes []checkpoint.Change) map[string]bool {
-	ignored := map[string]bool{}
-	if len(changes) == 0 || files.RepositoryRoot(project) != project {
-		return ignored
-	}
-	var question strings.Builder
-	isPlain, isTracked := map[string]bool{}, checkpoint.TrackedIn(project)
-	for _, c := range changes {
-		// git gives up at a path that leads through a link by now.
-		dir := filepath.Dir(filepath.Join(project, c.Path))
-		if _, known := isPlain[dir]; !known {
-			isPlain[dir] = places.RealAsFarAsItExists(dir) == dir
-		}
-		if isPlain[dir] && !isTracked(c.Path) {
-			question.WriteString("./" + c.Path + "\x00")
-		}
-	}
-	if question.Len() == 0 {
-		return ignored
-	}
-	git := gitcmd.Git{Dir: project, Globals: []string{"-c", "core.fsmonitor=false"}}
-	out, _ := git.AskWith(question.String(), "check-ignore", "--no-index", "--stdin", "-z")
-	for _, path := range gitcmd.Items(out) {
-		ignored[strings.TrimPrefix(path, "./")] = true
-	}
-	return ignored
-}
-
 // FileChange is one file of a patch.
 type FileChange struct {
 	checkpoint.Change
@@ -111,12 +62,12 @@ type FileChange struct {
 	Added, Removed int
 }
 
-// Each returns the files. The text of an ignored one may be a secret, and is there only if the scope names that very file.
+// Each returns the files. An ignored one may hold a secret, and has a text only if the scope names that very file.
 func (p Patch) Each() (list []FileChange) {
-	changes := Files(p.Changes)
-	ignored := ignoredAmong(p.project, changes)
-	for _, c := range changes {
+	verdicts := judge([]Patch{p})[0]
+	for _, c := range Files(p.Changes) {
 		f := FileChange{Change: c}
+		isNamed := slices.Contains(p.scope, c.Path)
 		const largestText = 8 << 20
 		switch {
 		case c.IsRebuildable(), c.IsGitAtWork():
@@ -125,8 +76,10 @@ func (p Patch) Each() (list []FileChange) {
 			f.Note = max(c.Before.Kind, c.After.Kind).Why()
 		case !c.Before.HasContent() && !c.After.HasContent():
 			f.Note = "folder"
-		case ignored[c.Path] && !slices.Contains(p.scope, c.Path):
+		case verdicts.ignored[c.Path] && !isNamed:
 			f.Note = "ignored; give its path to see the text"
+		case verdicts.unknown[c.Path] && !isNamed:
+			f.Note = "git cannot tell whether it is ignored; give its path to see the text"
 		case max(c.Before.Size, c.After.Size) > largestText:
 			f.Note = "large"
 		default:

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/signal"
@@ -9,6 +8,7 @@ import (
 	"syscall"
 
 	"github.com/agentsh/agentsh/internal/ui/exit"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // finish ends the program with the outcome of the command that args name.
@@ -29,18 +29,14 @@ func report(err error, asJSON bool) int {
 	switch {
 	case end.Err == nil:
 	case asJSON:
-		_ = json.NewEncoder(os.Stderr).Encode(map[string]string{"error": end.Err.Error()})
+		_ = names.WriteJSON(os.Stderr, map[string]string{"error": end.Err.Error()})
 	default:
 		fmt.Fprintln(os.Stderr, exit.Message(end.Err))
 	}
 	return end.Code
 }
 
-func printJSON(value any) error {
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
+func printJSON(value any) error { return names.WriteJSON(os.Stdout, value) }
 
 // warn prints a problem that does not end the program.
 func warn(err error) {

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history/patch"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/startup"
+	"github.com/agentsh/agentsh/internal/ui/columns"
 )
 
 // inFolder is the flag of the commands that work on a project.
@@ -118,15 +118,16 @@ func (f patchFlags) print(out *screen, list []patch.FileChange) {
 func printStat(out *screen, list []patch.FileChange) {
 	width, added, removed := 0, 0, 0
 	for _, f := range list {
-		width = max(width, min(utf8.RuneCountInString(pathOf(f.Change)), 50))
+		width = max(width, min(columns.Width(pathOf(f.Change)), 50))
 	}
 	for _, f := range list {
 		letter, size := patch.Letter(f.Change), out.paint(faint, f.Note)
 		if f.Note == "" {
 			size = out.paint(green, fmt.Sprint("+", f.Added)) + " " + out.paint(red, fmt.Sprint("-", f.Removed))
 		}
-		out.linef("%s %-*s  %s", out.paint(colourOfLetter[letter], letter), width, pathOf(f.Change), size)
-		added, removed = added+f.Added, removed+f.Removed
+		out.linef("%s %s  %s", out.paint(colourOfLetter[letter], letter), columns.Pad(pathOf(f.Change), width), size)
+		added += f.Added
+		removed += f.Removed
 	}
 	if len(list) > 0 {
 		out.linef("%s changed, %s added, %d removed", count(len(list), "file"), count(added, "line"), removed)

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history"
@@ -14,6 +13,7 @@ import (
 	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/history/patch"
 	"github.com/agentsh/agentsh/internal/places"
+	"github.com/agentsh/agentsh/internal/ui/columns"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
@@ -46,7 +46,7 @@ func (t logTable) print(log history.Log) {
 				colour = faint
 			}
 			if widths[column] > 0 {
-				t.WriteString(t.paint(colour, fit(text, widths[column])) + "  ")
+				t.WriteString(t.paint(colour, columns.Fit(text, widths[column])) + "  ")
 			}
 		}
 		t.linef("%s", t.fitCells(t.cellsOf(line), cmp.Or(t.width, 160)-used))
@@ -87,7 +87,7 @@ func (t logTable) widthsOf(lines [][]string) (widths [5]int, used int) {
 	limits := [5]int{8, 5, line / 7, line / 6, line * 3 / 10}
 	for column := range widths {
 		for _, texts := range lines {
-			widths[column] = min(max(widths[column], utf8.RuneCountInString(texts[column])), limits[column])
+			widths[column] = min(max(widths[column], columns.Width(texts[column])), limits[column])
 		}
 		used += widths[column] + 2*min(widths[column], 1)
 	}
@@ -157,17 +157,21 @@ func (t logTable) fitCells(cells []cell, room int) string {
 	const most, forMore = 4, len("  +999 more")
 	var parts []string
 	for i, c := range cells {
-		size, reserve := utf8.RuneCountInString(strings.TrimSpace(c.mark+" "+c.text)), forMore*min(len(cells)-1-i, 1)
-		if i == most || i > 0 && size+reserve > room {
+		size := columns.Width(strings.TrimSpace(c.mark + " " + c.text))
+		reserve := forMore * min(len(cells)-1-i, 1)
+		over := size + reserve - room
+		lacksRoom := i > 0 && over > 0
+		if i == most || lacksRoom {
 			parts = append(parts, t.paint(faint, fmt.Sprintf("+%d more", len(cells)-i)))
 			break
 		}
-		if over := size + reserve - room; over > 0 && over < utf8.RuneCountInString(c.text) {
-			c.text = "…" + string([]rune(c.text)[over+1:])
+		if over > 0 && over < columns.Width(c.text) {
+			c.text = columns.Tail(c.text, columns.Width(c.text)-over)
 		} else if over > 0 && c.text == "" {
-			c.mark = fit(c.mark, max(room-reserve, 8))
+			c.mark = columns.Fit(c.mark, max(room-reserve, 8))
 		}
-		parts, room = append(parts, strings.TrimSpace(t.paint(c.colour, c.mark)+" "+c.text)), room-size-2
+		parts = append(parts, strings.TrimSpace(t.paint(c.colour, c.mark)+" "+c.text))
+		room -= size + 2
 	}
 	return strings.Join(parts, "  ")
 }

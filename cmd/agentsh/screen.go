@@ -7,13 +7,13 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/term"
 
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/startup"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // screen collects a command's output. On a person's terminal that gets colour, a width and a pager.
@@ -59,19 +59,11 @@ func (s *screen) linef(format string, args ...any) {
 // harmless keeps the text of a file from giving the terminal orders.
 func harmless(text string) string {
 	return strings.Map(func(r rune) rune {
-		if r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+		if r != '\t' && names.GivesOrders(r) {
 			return utf8.RuneError
 		}
 		return r
 	}, strings.TrimSuffix(text, "\r"))
-}
-
-// fit cuts or pads a text to so many characters.
-func fit(text string, width int) string {
-	if runes := []rune(text); len(runes) > width {
-		return string(runes[:max(width-1, 0)]) + "…"
-	}
-	return fmt.Sprintf("%-*s", width, text)
 }
 
 // show prints it all, through the person's pager if it is longer than their terminal.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/startup"
+	"github.com/agentsh/agentsh/internal/ui/columns"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
@@ -41,7 +42,7 @@ func (c *statusCmd) Run() error {
 		return errors.Join(printJSON(status), problem)
 	}
 	row := func(label, format string, args ...any) {
-		out.linef("%s  %s", out.paint(bold, fit(label, 8)), fmt.Sprintf(format, args...))
+		out.linef("%s  %s", out.paint(bold, columns.Pad(label, 8)), fmt.Sprintf(format, args...))
 	}
 	switch {
 	case status.Project == "":

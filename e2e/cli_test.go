@@ -20,19 +20,21 @@ func TestCommands(t *testing.T) {
 			env.Setenv("PATH", binDir+":"+toolDir+":/usr/bin:/bin")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			// exits CODE COMMAND... is exec with an exact exit code.
-			"exits": func(ts *testscript.TestScript, _ bool, args []string) {
-				code := 0
-				if exit, ok := ts.Exec(args[1], args[2:]...).(interface{ ExitCode() int }); ok {
-					code = exit.ExitCode()
-				}
-				if strconv.Itoa(code) != args[0] {
-					ts.Fatalf("exited %d", code)
-				}
-			},
-		},
+		Cmds: scriptCommands{"exits": exits},
 	})
+}
+
+type scriptCommands = map[string]func(ts *testscript.TestScript, isNegated bool, args []string)
+
+// exits CODE COMMAND... is exec with an exact exit code.
+func exits(ts *testscript.TestScript, _ bool, args []string) {
+	code := 0
+	if exit, ok := ts.Exec(args[1], args[2:]...).(interface{ ExitCode() int }); ok {
+		code = exit.ExitCode()
+	}
+	if strconv.Itoa(code) != args[0] {
+		ts.Fatalf("exited %d", code)
+	}
 }
 
 func TestMayIAsk(t *testing.T) {

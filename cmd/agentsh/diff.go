@@ -49,12 +49,13 @@ Examples:
 }
 
 func (c *diffCmd) Run() error {
-	s := startup.LoadAtStart()
-	h := s.History()
 	dir, err := c.dir()
 	if err != nil {
 		return err
 	}
+	index := patch.StartIndex(dir)
+	s := startup.LoadAtStart()
+	h := s.History()
 	when, paths := c.When, c.Paths
 	isMoment, err := h.MeansMoment(when, dir)
 	if err != nil {
@@ -68,7 +69,7 @@ func (c *diffCmd) Run() error {
 	if err != nil {
 		return err
 	}
-	list := moment.Patch().Each()
+	list := moment.Patch().With(index).Each()
 	if c.JSON {
 		return printJSON(map[string]any{"step": moment.Step.ID, "changes": changesAsJSON(list)})
 	}

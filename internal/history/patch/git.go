@@ -111,18 +111,17 @@ func (q *question) askIn(gitDir, workTree string) (map[string]bool, error) {
 	return setOf(out), err
 }
 
-// trackedAmong returns none if git cannot tell, so that a path which matches a rule stays ignored.
 func trackedAmong(root string, paths []asked) map[string]bool {
-	if len(paths) == 0 || !files.Exists(root) {
-		return nil
-	}
-	args := []string{"--literal-pathspecs", "ls-files", "-z", "--"}
 	// A command line has its limits, and git compares each of its names with each tracked file.
 	const mostNamed = 20
-	if names := namesOf(paths); len(names) <= mostNamed {
-		args = slices.AppendSeq(args, maps.Keys(names))
+	names := slices.Collect(maps.Keys(namesOf(paths)))
+	switch {
+	case len(names) == 0, !files.Exists(root):
+		return nil
+	case len(names) > mostNamed:
+		return trackedIn(root)
 	}
-	return setOf(gitIn(filepath.Join(root, ".git"), root).Line(args...))
+	return trackedIn(root, names...)
 }
 
 // gitIn returns a git that runs nothing which the repository names: no monitor, and no fetch of a missing object.

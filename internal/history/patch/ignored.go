@@ -104,10 +104,15 @@ func (p Patch) questions(s, other side, v verdicts) []*question {
 		if root != other.repositoryOf(path.Dir(c.Path)) && s.tree.At(c.Path).Kind == checkpoint.Absent {
 			continue // it came or went with a repository of its own
 		}
-		if byRoot[root] == nil {
-			byRoot[root] = &question{root: filepath.Join(p.project, root), rules: rules{}}
+		folder := filepath.Join(p.project, root)
+		name := strings.TrimPrefix(c.Path, root+"/")
+		if p.index.has(folder, name) {
+			continue
 		}
-		q, name := byRoot[root], strings.TrimPrefix(c.Path, root+"/")
+		if byRoot[root] == nil {
+			byRoot[root] = &question{root: folder, rules: rules{}}
+		}
+		q := byRoot[root]
 		q.paths = append(q.paths, asked{name, c.Path, c.After.Kind == checkpoint.Folder, v})
 		for dir := path.Dir(name); ; dir = path.Dir(dir) {
 			if _, has := q.rules[dir]; has {

@@ -77,7 +77,10 @@ func TestWhichFilesAreIgnored(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			scratch.Equal(t, "what is withheld", withheld(newFixture(t, c.setup).change(c.change)), c.want)
+			f := newFixture(t, c.setup)
+			p := f.change(c.change)
+			scratch.Equal(t, "what is withheld", withheld(p), c.want)
+			scratch.Equal(t, "that with the index at hand", withheld(p.With(StartIndex(f.Path("p")))), c.want)
 		})
 	}
 }

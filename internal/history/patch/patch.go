@@ -18,6 +18,7 @@ type Patch struct {
 	project       string
 	before, after checkpoint.Tree
 	scope         checkpoint.Scope
+	index         Index
 }
 
 // Of returns the patch of some changes from one tree of the project at a path to a later one.
@@ -25,7 +26,7 @@ func Of(project string, before, after checkpoint.Tree, changes []checkpoint.Chan
 	changes = slices.DeleteFunc(slices.Clone(changes), func(c checkpoint.Change) bool {
 		return !scope.Has(c.Path) && c.IsKnown()
 	})
-	return Patch{changes, project, before, after, scope}
+	return Patch{Changes: changes, project: project, before: before, after: after, scope: scope}
 }
 
 // Letter is A, D or M, as in git status, or ? for what was not recorded.

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/startup"
@@ -64,12 +65,12 @@ func (c *undoCmd) forget(s *startup.Session) error {
 	if done == nil {
 		return err
 	}
-	amount := fmt.Sprintf("%s: steps %d, entries %d.", done.What, done.Steps, done.Entries)
+	amount := done.What + amountOf(done) + "."
 	switch {
 	case c.DryRun:
 		fmt.Println("This would forget", amount)
 	case err != nil:
-		fmt.Println("Forgot only in part", amount)
+		fmt.Println("Forgot only a part of", amount)
 	default:
 		fmt.Println("Forgot", amount, "Freed about", names.Size(done.Freed)+".")
 	}
@@ -77,4 +78,21 @@ func (c *undoCmd) forget(s *startup.Session) error {
 		fmt.Println("The next command records it again, unless it is under `skip` in [undo].")
 	}
 	return err
+}
+
+// amountOf says where it was, as in " (3 steps, 1 entry)".
+func amountOf(done *history.Forgotten) string {
+	var parts []string
+	if done.Steps > 0 {
+		parts = append(parts, count(done.Steps, "step"))
+	}
+	switch {
+	case done.Entries == 1:
+		parts = append(parts, "1 entry")
+	case done.Entries > 1:
+		parts = append(parts, fmt.Sprint(done.Entries, " entries"))
+	case len(parts) == 0:
+		return ""
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
 }

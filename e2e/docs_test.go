@@ -42,7 +42,8 @@ func TestTheConfigurationExample(t *testing.T) {
 
 func TestTheGuardAndUpdateExamples(t *testing.T) {
 	h := newHome(t)
-	h.configure(examples("guard", "toml")[0] + examples("updating", "toml")[0] + strings.Join(examples("store", "toml"), ""))
+	ofStore := strings.Join(examples("store", "toml"), "")
+	h.configure(examples("guard", "toml")[0] + examples("updating", "toml")[0] + ofStore)
 	h.write("work/.git/HEAD", "")
 	h.write("work/.agentsh.toml", examples("guard", "toml")[1])
 	h.write("photos/2026/a", "")

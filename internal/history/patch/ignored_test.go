@@ -62,7 +62,7 @@ func TestWhichFilesAreIgnored(t *testing.T) {
 		"by info/exclude":        {repo + "echo /key >.git/info/exclude", "echo 2 >key; echo x >.gitignore", "key"},
 		"taken out again":        {repo + "echo '!a.env' >>.gitignore", "echo 2 >a.env", ""},
 		"tracked":                {repo + "git add -f a.env", "echo 2 | tee a.env b.env", "b.env"},
-		"tracked among many":     {repo + "git add -f a.env", "for i in $(seq 30); do mkdir $i.env; done; echo 2 >a.env", ""},
+		"tracked among many":     {repo + "git add -f a.env", "mkdir $(seq -f %g.env 30); echo 2 >a.env", ""},
 		"tracked under SHA-256":  {"git init -q --object-format=sha256\n" + repo + "git add -f .", "echo 2 >a.env", ""},
 		"behind a link by now":   {repo + "mkdir d; echo 1 >d/b.env", "rm -r d; ln -s .. d; rm a.env", "a.env d/b.env"},
 		"named like magic":       {repo, "echo 2 >':!x.env'", ":!x.env"},

@@ -76,7 +76,7 @@ func TestEachOutcome(t *testing.T) {
 		"a folder in its place":    {"mkdir x; touch x/y", wishes{"x": oldFile}, Restored, isOld},
 		"a missing folder above":   {"", wishes{"x/y/z": oldFile}, Restored, "test -f x/y/z"},
 		"a folder's mode":          {"mkdir -m 700 x", wishes{"x": folder}, Restored, "ls -ld x | grep drwxr-x---"},
-		"a new folder":             {"mkdir x; touch x/y", wishes{"x": nothing, "x/y": nothing}, Restored, "test ! -e x"},
+		"a new folder":             {"mkdir x; :>x/y", wishes{"x": nothing, "x/y": nothing}, Restored, "test ! -e x"},
 		"an unchanged file":        {"echo old >x", wishes{"x": oldFile}, AlreadySo, isOld},
 		"what is still absent":     {"", wishes{"x": nothing}, AlreadySo, "test ! -e x"},
 		"a folder that holds more": {"mkdir x; touch x/y", wishes{"x": nothing}, LeftOut, "test -f x/y"},
@@ -114,7 +114,8 @@ func TestAnExportReplacesNothing(t *testing.T) {
 }
 
 func TestAFailureInGitIsNamed(t *testing.T) {
-	plan := NewPlan([]Item{{Path: "branch b", Wanted: Version{Kind: InGit, Put: func() error { return errors.New("locked") }}}})
+	locked := Version{Kind: InGit, Put: func() error { return errors.New("locked") }}
+	plan := NewPlan([]Item{{Path: "branch b", Wanted: locked}})
 	plan.Apply(nil)
 	scratch.Equal(t, "the outcome", outcomeOf(t, plan, "branch b"), Failed)
 	scratch.Fails(t, plan.Shortfall(), "branch b was not restored: locked")
@@ -122,7 +123,8 @@ func TestAFailureInGitIsNamed(t *testing.T) {
 
 func TestDisplacedNamesAllThatWouldBeLost(t *testing.T) {
 	h := scratch.New(t, "echo new | tee changed added; echo old >same; mkdir -m 700 dir")
-	d := NewPlan(wishes{"changed": oldFile, "added": nothing, "same": oldFile, "gone": oldFile, "dir": folder}.in(h)).Displaced()
+	all := wishes{"changed": oldFile, "added": nothing, "same": oldFile, "gone": oldFile, "dir": folder}
+	d := NewPlan(all.in(h)).Displaced()
 	var paths []string
 	for _, f := range d.Files {
 		paths = append(paths, f.Path)

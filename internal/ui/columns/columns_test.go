@@ -8,7 +8,8 @@ import (
 
 func TestWidth(t *testing.T) {
 	for text, want := range map[string]int{
-		"": 0, "a.txt": 5, "日本語": 6, "ｱ": 1, "Ａ": 2, "🎉": 2, "\u2764\ufe0f": 2, "e\u0301": 1, "\u1112\u1161\u11ab": 2,
+		"": 0, "a.txt": 5, "日本語": 6, "ｱ": 1, "Ａ": 2, "🎉": 2,
+		"\u2764\ufe0f": 2, "e\u0301": 1, "\u1112\u1161\u11ab": 2,
 	} {
 		scratch.Equal(t, "the width of "+text, Width(text), want)
 	}

@@ -180,8 +180,14 @@ type Related struct {
 
 // relatedTo returns the linked worktrees of a project, and those that stood in its place.
 func (h *History) relatedTo(project Project) (list []Related) {
-	own := append(h.Checkpoints.EarlierPaths(project), project.Path)
-	isWorktree := func(other Project) bool { return slices.Contains(own, h.Checkpoints.RepositoryOf(other)) }
+	own, birth := append(h.Checkpoints.EarlierPaths(project), project.Path), files.BirthOf(project.Path)
+	isWorktree := func(other Project) bool {
+		if !slices.Contains(own, h.Checkpoints.RepositoryOf(other)) {
+			return false
+		}
+		step := h.newestStep(other)
+		return step != nil && step.Time.After(birth.Time)
+	}
 	others := slices.DeleteFunc(h.Checkpoints.Projects(), func(other Project) bool {
 		return other.Key == project.Key || !(isWorktree(other) || h.hasHadPath(other, project.Path))
 	})

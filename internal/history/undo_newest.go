@@ -204,9 +204,7 @@ func (s *search) canHaveMade(row *Row, c checkpoint.Change) bool {
 	switch {
 	case row.Step.Only == checkpoint.Reads:
 		return false
-	case c.After.Kind == checkpoint.Absent:
-		return true
-	case row.Step.Only == checkpoint.Deletes:
+	case row.Step.Only == checkpoint.Deletes && c.After.Kind != checkpoint.Absent:
 		return false
 	case s.rewritten[path], !row.view.now().At(c.Path).IsLike(c.After):
 		return true // its time tells nothing

@@ -169,6 +169,9 @@ func (w *writer) writeFolder(it *Item) error {
 	if it.Wanted.AnyMode {
 		mode = 0o777
 	}
+	if info, err := os.Lstat(it.Path); it.standsAsFolder() && (err != nil || !info.IsDir()) {
+		return errChangedMeanwhile
+	}
 	if !it.standsAsFolder() {
 		if err := os.Mkdir(it.Path, mode); err != nil {
 			return err

@@ -147,6 +147,7 @@ func TestApplyNeverWritesThroughALink(t *testing.T) {
 		"made since the plan":     {"mkdir x", "rmdir x; ln -s out x", wishes{"x/new": oldFile}, true},
 		"in a new folder's place": {"", "ln -s out x", wishes{"x/new": oldFile}, true},
 		"made above a deletion":   {"mkdir x; ln out/f x", "rm -r x; ln -s out x", wishes{"x/f": nothing}, true},
+		"made at a folder's mode": {"mkdir -m 700 x", "rmdir x; ln -s out x", wishes{"x": folder}, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			h := scratch.New(t, "mkdir -m 755 out; echo outside >out/f\n"+c.setup)

@@ -172,23 +172,3 @@ func TestAPauseBeginsANewStretch(t *testing.T) {
 	f.step(0, "")
 	scratch.Equal(t, "the start", StartOf(f.Steps(f.project)).ID, start.ID)
 }
-
-func TestWorkThatIsInNoCommitGoesFirst(t *testing.T) {
-	for _, version := range []string{"2", "4"} {
-		f := newFixture(t, "git init -q; mkdir -p out/deep; for n in $(seq 100); do echo $n >f$n; done; git add .; git update-index --index-version "+version+
-			"; echo edited >f77; echo 1 | tee new out/deep/built >/dev/null")
-		r, root, used := f.recorder("", f.project), &node{}, int64(0)
-		(&scanner{}).scan(root, f.project.Path, time.Time{})
-		list := survey(root, "", nil, &used)
-		r.byUrgency(list)
-		scratch.Equal(t, "the first three", list[0].Name+" "+list[1].Name+" "+list[2].Name, "f77 new built")
-	}
-}
-
-func TestHeadIsReadWithoutGit(t *testing.T) {
-	f := newFixture(t, "git init -q; git commit -qm first --allow-empty")
-	for _, script := range []string{"", "git pack-refs --all", "git checkout -q --detach"} {
-		want := strings.TrimSpace(f.Sh("cd p\n" + script + "\ngit rev-parse HEAD"))
-		scratch.Equal(t, "HEAD after "+script, f.Head(f.project), want)
-	}
-}

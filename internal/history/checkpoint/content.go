@@ -75,13 +75,14 @@ func (n *node) leaveOut(why Kind) {
 
 // byUrgency sorts the files for when time may run out. Work that is in no commit goes first,
 // and of that, what lies deep in a build's output last.
-func (r *recorder) byUrgency(list []pending) {
+func byUrgency(list []pending, git repository) {
 	const few = 100
 	if len(list) < few && !slices.ContainsFunc(list, func(p pending) bool { return p.Size > small }) {
 		return
 	}
 	const large, committed = 1000, 2000
-	tracked := trackedFiles(r.project.Path)
+	git.deadline = time.Now().Add(time.Until(git.deadline) / 3) // storing matters more than its order
+	tracked := git.filesAsAdded()
 	for i, p := range list {
 		was, isTracked := tracked[p.dir+p.Name]
 		switch {

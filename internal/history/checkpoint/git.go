@@ -1,90 +1,161 @@
 package checkpoint
 
 import (
-	"bytes"
-	"encoding/binary"
+	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/gitcmd"
 	"github.com/agentsh/agentsh/internal/places"
 )
 
-// Recording starts no git, which may be missing, and may run what a repository names.
-// It reads git's files for two hints, and does without them where it cannot.
-
-// Head returns the commit that a project has checked out, or "".
-func (s *Store) Head(project Project) string { return headOf(project.Path) }
-
-// Tracked returns a test of whether git's index has a path of the project.
-func (s *Store) Tracked(project Project) func(path string) bool { return TrackedIn(project.Path) }
-
-func headOf(project string) string {
-	line := func(dir, name string) string {
-		return strings.TrimSpace(string(files.Head(filepath.Join(dir, name), 1024)))
-	}
-	head := line(places.GitDir(project), "HEAD")
-	if ref, isBranch := strings.CutPrefix(head, "ref: "); isBranch {
-		shared := places.SharedHistory(project)
-		if head = line(shared, ref); head == "" {
-			packed, _ := files.Read(filepath.Join(shared, "packed-refs"))
-			before, _, found := bytes.Cut(packed, []byte(" "+ref+"\n"))
-			if found {
-				head = string(before[bytes.LastIndexByte(before, '\n')+1:])
-			}
-		}
-	}
-	if strings.Trim(head, "0123456789abcdef") != "" {
-		return ""
-	}
-	return head
+// repository asks git about a work tree, but only once the files that hold the answer have changed.
+// Without git, or where it fails, every answer is empty.
+type repository struct {
+	root string
+	// notes starts the paths of the files that remember the answers. If it is empty, there are none.
+	notes string
+	// deadline is zero if there is none.
+	deadline time.Time
 }
 
-// tracked is what git's index says of a file.
-type tracked struct{ changedSecond, size uint32 }
-
-func (t tracked) matches(n *node) bool { return t == tracked{uint32(n.changed / 1e9), uint32(n.Size)} }
-
-// trackedFiles reads git's index, of version 2, 3 or 4, as far as that goes. Linking go-git for it would slow every shell.
-func trackedFiles(project string) map[string]tracked {
-	const largest, header, sizeAt, flagsAt, extended = 64 << 20, 12, 36, 60, 0x4000
-	data, _ := files.ReadUpTo(filepath.Join(places.GitDir(project), "index"), largest)
-	if len(data) < header || string(data[:4]) != "DIRC" {
-		return nil
+// repositoryOf returns a project's own. Its notes lie beside the project's index on a shelf, which may be "".
+func repositoryOf(project Project, sh shelf, deadline time.Time) repository {
+	r := repository{root: project.Path, deadline: deadline}
+	if sh != "" {
+		r.notes = sh.of(project, "git")
 	}
-	number := binary.BigEndian.Uint32
-	version, count, list, name := number(data[4:]), int(number(data[8:])), map[string]tracked{}, ""
-	for data = data[header:]; count > 0 && len(data) > flagsAt+8; count-- {
-		start, shared := flagsAt+2, ""
-		if binary.BigEndian.Uint16(data[flagsAt:])&extended != 0 {
-			start += 2
+	return r
+}
+
+// nested returns the repository of a folder in this one.
+func (r repository) nested(root string) repository {
+	if r.notes != "" && root != r.root {
+		r.notes += "-" + KeyOf(strings.TrimPrefix(root, r.root))
+	}
+	r.root = root
+	return r
+}
+
+func (s *Store) repositoryOf(project Project) repository {
+	return repositoryOf(project, s.indexedShelf(project), time.Time{})
+}
+
+// indexedShelf returns the first that has an index of the project, or "".
+func (s *Store) indexedShelf(project Project) shelf {
+	for _, sh := range s.shelves() {
+		if files.Exists(sh.of(project, "index")) {
+			return sh
 		}
-		if version == 4 {
-			// The name starts as the last one did, but for so many bytes.
-			dropped := int(data[start] & 0x7f)
-			if data[start] >= 0x80 {
-				start++
-				dropped = (dropped+1)<<7 | int(data[start]&0x7f)
-			}
-			start, shared = start+1, name[:max(len(name)-dropped, 0)]
-		}
-		own, _, _ := bytes.Cut(data[start:], []byte{0})
-		name = shared + string(own)
-		list[name] = tracked{number(data), number(data[sizeAt:])}
-		end := start + len(own) + 1
-		if version != 4 {
-			end = (end + 7) / 8 * 8
-		}
-		data = data[min(end, len(data)):]
+	}
+	return ""
+}
+
+// Head returns the commit that a project has checked out, or "".
+func (s *Store) Head(project Project) string { return s.repositoryOf(project).head() }
+
+// Tracked returns a test of whether git's index has a path of the project.
+func (s *Store) Tracked(project Project) func(path string) bool {
+	list, _ := s.repositoryOf(project).tracked()
+	return list.Has
+}
+
+// TrackedIn is Tracked for a folder, and asks git each time.
+func TrackedIn(root string) func(path string) bool {
+	list, _ := repository{root: root}.tracked()
+	return list.Has
+}
+
+func (r repository) head() string {
+	if !files.Exists(filepath.Join(r.root, ".git")) {
+		return ""
+	}
+	refs := refsIn(places.GitDir(r.root), places.SharedHistory(r.root))
+	commit, _ := r.recall("head", refs, func() (string, error) {
+		return gitcmd.AskInert(r.root, r.deadline, "rev-parse", "--verify", "--quiet", "HEAD")
+	})
+	return strings.TrimSpace(commit)
+}
+
+// headMeanwhile asks at once, and returns what waits for the answer. So a slow git takes no time from the scan.
+func (r repository) headMeanwhile() (wait func() string) {
+	answer := make(chan string, 1)
+	go func() { answer <- r.head() }()
+	return func() string { return <-answer }
+}
+
+// tracked also reports whether the deadline has come first.
+func (r repository) tracked() (list gitcmd.Tracked, isLate bool) {
+	text, isLate := r.recallOfIndex("tracked", func() (string, error) {
+		list, err := gitcmd.AskTracked(r.root, r.deadline)
+		return string(list), err
+	})
+	return gitcmd.Tracked(text), isLate
+}
+
+// asAdded is what git's index says of a file: the second of its last change, and its size.
+type asAdded string
+
+func (a asAdded) matches(n *node) bool {
+	return string(a) == fmt.Sprint(uint32(n.changed/1e9), uint32(n.Size))
+}
+
+// filesAsAdded is only a hint. git does not promise this format, but its other ways to tell a changed file run filters.
+func (r repository) filesAsAdded() map[string]asAdded {
+	text, _ := r.recallOfIndex("added", func() (string, error) {
+		return gitcmd.AskInert(r.root, r.deadline, "ls-files", "-z", "--debug")
+	})
+	list := map[string]asAdded{}
+	for text != "" {
+		var path, second, size string
+		path, text, _ = strings.Cut(text, "\x00")
+		second, text = between(text, "ctime: ", ":")
+		size, text = between(text, "size: ", "\t")
+		_, text, _ = strings.Cut(text, "\n")
+		list[path] = asAdded(second + " " + size)
 	}
 	return list
 }
 
-// TrackedIn is Tracked for a folder.
-func TrackedIn(project string) func(path string) bool {
-	list := trackedFiles(project)
-	return func(path string) bool {
-		_, has := list[path]
-		return has
+func between(text, before, after string) (part, rest string) {
+	_, rest, _ = strings.Cut(text, before)
+	part, rest, _ = strings.Cut(rest, after)
+	return part, rest
+}
+
+// recallOfIndex need not look at the shared part of a split index: that is named by its content, in the index.
+func (r repository) recallOfIndex(subject string, ask func() (string, error)) (answer string, isLate bool) {
+	index, err := statusOf(filepath.Join(places.GitDir(r.root), "index"))
+	if err != nil {
+		return "", false
 	}
+	return r.recall(subject, index, ask)
+}
+
+// recall returns the answer that was noted when its source had this status, or else asks.
+func (r repository) recall(subject string, source status, ask func() (string, error)) (answer string, isLate bool) {
+	const largest = 1 << 30
+	path, heading := r.notes+"."+subject, fmt.Sprintf("%x\n", source.stamp)
+	// A power cut may leave only the start of a note.
+	const end = "\nend\n"
+	if r.notes != "" {
+		note, _ := files.ReadUpTo(path, largest)
+		rest, isCurrent := strings.CutPrefix(string(note), heading)
+		if answer, isWhole := strings.CutSuffix(rest, end); isCurrent && isWhole {
+			return answer, false
+		}
+	}
+	isSettled := source.isSettledAt(time.Now())
+	answer, err := ask()
+	switch {
+	case errors.Is(err, gitcmd.ErrLate):
+		return "", true
+	case errors.Is(err, gitcmd.ErrMissing):
+	case isSettled && r.notes != "":
+		_ = files.WriteCache(path, []byte(heading+answer+end))
+	}
+	return answer, false
 }

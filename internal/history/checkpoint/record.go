@@ -64,7 +64,7 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 		return root.Entry
 	}
 	if list = r.admit(list, used); !deadline.IsZero() {
-		r.byUrgency(list)
+		byUrgency(list, repositoryOf(r.project, indexed, deadline))
 	}
 	r.storeContent(list, deadline)
 	sealed := r.seal(root)
@@ -88,10 +88,7 @@ func (r *recorder) ownFolders() []string {
 
 // Present returns a project's files as they are, and stores nothing.
 func (s *Store) Present(project Project) Tree {
-	var indexed shelf
-	if at := slices.IndexFunc(s.shelves(), func(sh shelf) bool { return files.Exists(sh.of(project, "index")) }); at >= 0 {
-		indexed = s.shelves()[at]
-	}
+	indexed := s.indexedShelf(project)
 	r := s.recorder("", project)
 	return Tree{root: r.look(indexed, time.Time{}), store: s, shelf: indexed, dir: project.Path}
 }
@@ -120,9 +117,11 @@ func (s *Store) Record(project Project, step Step) (isPartial bool) {
 	go func(step Step) {
 		defer close(done)
 		defer sh.share()()
-		step.Head = s.Head(project)
+		deadline := step.Time.Add(wait * 4 / 5)
+		head := repositoryOf(project, sh, deadline).headMeanwhile()
 		r := s.recorder(sh, project)
-		root := r.look(sh, step.Time.Add(wait*4/5))
+		root := r.look(sh, deadline)
+		step.Head = head()
 		step.SeesAll = !r.root.hidesAny()
 		write(step, root)
 	}(step)

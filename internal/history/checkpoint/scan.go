@@ -23,6 +23,17 @@ type status struct {
 	size    int64
 	stamp   uint64
 	changed int64
+	// mark stands for the size, the mode and the time of writing. Unlike the stamp, it outlasts a new hard link.
+	mark uint64
+}
+
+// isSettledAt is false of a name that is so new that another change could get the same time.
+func (s status) isSettledAt(now time.Time) bool {
+	tick := 20 * time.Millisecond
+	if s.changed%int64(time.Second) == 0 {
+		tick = 2 * time.Second // the file system knows only seconds
+	}
+	return now.Sub(time.Unix(0, s.changed)).Abs() >= tick
 }
 
 // stampOf folds the numbers that a change alters into one.
@@ -71,13 +82,9 @@ func (s *scanner) scan(root *node, dir string, deadline time.Time) {
 	s.all.Wait()
 }
 
-// trusted returns no stamp for a name that is so new that another change could get the same time.
+// trusted returns no stamp for a name that is not settled.
 func (s *scanner) trusted(now status) uint64 {
-	tick := 20 * time.Millisecond
-	if now.changed%int64(time.Second) == 0 {
-		tick = 2 * time.Second // the file system knows only seconds
-	}
-	if s.started.Sub(time.Unix(0, now.changed)).Abs() < tick {
+	if !now.isSettledAt(s.started) {
 		return 0
 	}
 	return now.stamp

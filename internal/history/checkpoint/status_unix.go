@@ -8,6 +8,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
+// onlyFolder makes opening fail for anything else, such as a FIFO, which would wait.
+const onlyFolder = unix.O_DIRECTORY
+
 // openDir is a descriptor. Asking by a name within it spares the system the walk along a whole path.
 type openDir int
 
@@ -26,6 +29,7 @@ func (d openDir) statusOf(name string) (status, error) {
 		return status{}, err
 	}
 	now := status{kind: Skipped, mode: fs.FileMode(stat.Mode).Perm(), size: stat.Size, changed: stat.Ctim.Nano()}
+	now.mark = stampOf(stat.Mtim.Nano(), stat.Size, int64(stat.Mode))
 	// No program can set the change time back.
 	now.stamp = stampOf(now.changed, stat.Mtim.Nano(), stat.Size, int64(stat.Ino), int64(stat.Mode))
 	for i, bit := range [...]fs.FileMode{fs.ModeSticky, fs.ModeSetgid, fs.ModeSetuid} {

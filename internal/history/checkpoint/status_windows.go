@@ -9,6 +9,9 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+// onlyFolder is not needed here, where no file makes opening wait.
+const onlyFolder = 0
+
 type openDir string
 
 func openFolder(path string) (openDir, error) { return openDir(path), nil }
@@ -27,6 +30,7 @@ func statusOf(path string) (status, error) {
 	}
 	data, _ := info.Sys().(*syscall.Win32FileAttributeData)
 	now := status{kind: Skipped, mode: info.Mode() & modeBits, size: info.Size(), changed: info.ModTime().UnixNano()}
+	now.mark = stampOf(now.changed, now.size, int64(info.Mode()))
 	now.stamp = stampOf(now.changed, now.size, data.CreationTime.Nanoseconds(), int64(data.FileAttributes))
 	const inCloud = windows.FILE_ATTRIBUTE_OFFLINE | windows.FILE_ATTRIBUTE_RECALL_ON_OPEN | windows.FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS
 	switch {

@@ -9,6 +9,7 @@
 //	projects/KEY/was     its earlier paths, and KEY/repository that of a linked worktree's repository
 //	projects/KEY/steps   a Step a line, as JSON, oldest first
 //	projects/KEY/index   what the last scan saw; only a cache
+//	projects/KEY/git*    what git last said; only a cache
 //
 // Each file is renamed into place or appended to, and a step is written last. So commands
 // can record at once, and a kill loses nothing. Only pruning needs the store to itself.

@@ -2,4 +2,4 @@ package checkpoint
 
 import "golang.org/x/sys/unix"
 
-func isPlaceholder(stat *unix.Stat_t) bool { return stat.Flags&unix.SF_DATALESS != 0 }
+func (openDir) isPlaceholder(stat *unix.Stat_t) bool { return stat.Flags&unix.SF_DATALESS != 0 }

@@ -38,7 +38,7 @@ func (d openDir) statusOf(name string) (status, error) {
 		}
 	}
 	switch format := stat.Mode & unix.S_IFMT; {
-	case isPlaceholder(&stat):
+	case d.isPlaceholder(&stat):
 		now.kind = Placeholder
 	case format == unix.S_IFREG:
 		now.kind = File

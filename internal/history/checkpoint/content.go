@@ -67,12 +67,6 @@ func (r *recorder) admit(list []pending, used int64) []pending {
 	})
 }
 
-// leaveOut keeps the stamp in the place of the hash, so that a rewind can tell that the file has changed.
-func (n *node) leaveOut(why Kind) {
-	n.Kind, n.Object = why, Hash{}
-	order.PutUint64(n.Object[:], uint64(n.changed))
-}
-
 // byUrgency sorts the files for when time may run out. Work that is in no commit goes first,
 // and of that, what lies deep in a build's output last.
 func byUrgency(list []pending, git repository) {
@@ -211,11 +205,11 @@ func (r *recorder) putListing(folder Entry, entries []Entry) Entry {
 	return folder
 }
 
-// hidesAny reports whether a change below a folder could go unseen. That of .git is told by its own marks.
+// hidesAny reports whether a change below a folder could go unseen. That of a file or of .git is told by its mark.
 func (n *node) hidesAny() bool {
 	for i := range n.children {
 		child := &n.children[i]
-		isLeftOut := child.Kind == Skipped || child.Kind == Unreadable
+		isLeftOut := child.isFolder && child.Kind != Folder
 		if (isLeftOut && child.Name != ".git") || child.hidesAny() {
 			return true
 		}

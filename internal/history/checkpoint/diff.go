@@ -17,12 +17,11 @@ func (c Change) IsKnown() bool { return c.Before.Kind.IsKnown() && c.After.Kind.
 
 // IsSurelyNone is false wherever a side has a gap, even if the other has the same.
 func (c Change) IsSurelyNone() bool {
-	hasNoStamp := c.Before.Object == Hash{} || c.After.Object == Hash{}
 	switch {
-	case c.Before.Kind == Skipped && c.After.Kind == Skipped && hasNoStamp:
-		return true // release 1f12d31 noted only that it was there
+	case c.Before.Kind.hasStamp() && c.Before.Kind == c.After.Kind:
+		return c.Before.looksLike(c.After)
 	case path.Base(c.Path) == ".git" && c.Before.Kind == Skipped && c.After.Kind == File:
-		return true // and it left out a worktree's file too
+		return true // release 1f12d31 left out a worktree's file too
 	case c.Before.Kind.IsGap(), c.Before.missed() > 0:
 		return false
 	}

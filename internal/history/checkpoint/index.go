@@ -17,9 +17,14 @@ type node struct {
 	stamp uint64
 	// changed is the time of that change, in nanoseconds. The index does not hold it.
 	changed int64
+	// mark and isFolder are from its status, whatever its Kind. The index holds neither.
+	mark     uint64
+	isFolder bool
 	// listed: children has all of a folder's names. unreached: this scan had no time for it.
 	listed, unreached bool
-	children          []node
+	// looksRebuildable: it or a folder above it does. It is left out unless git tracks it.
+	looksRebuildable bool
+	children         []node
 }
 
 func (n *node) isStored() bool { return n.Object != Hash{} }
@@ -37,13 +42,23 @@ func (n *node) child(name string) *node {
 // fixedSize is that of a node without its name.
 const fixedSize = 1 + 1 + 4 + 8 + 8 + 4 + 2 + len(Hash{})
 
+// The flags of a node.
+const (
+	listedFlag = 1 << iota
+	rebuildableFlag
+)
+
 var order = binary.LittleEndian
 
 func (n *node) encode(data []byte) []byte {
-	data = append(data, byte(n.Kind), 0)
+	var flags byte
 	if n.listed {
-		data[len(data)-1] = 1
+		flags |= listedFlag
 	}
+	if n.looksRebuildable {
+		flags |= rebuildableFlag
+	}
+	data = append(data, byte(n.Kind), flags)
 	data = order.AppendUint32(data, uint32(n.Mode))
 	data = order.AppendUint64(data, uint64(n.Size))
 	data = order.AppendUint64(data, n.stamp)
@@ -57,7 +72,8 @@ func (n *node) encode(data []byte) []byte {
 }
 
 func (n *node) decode(data []byte) (rest []byte) {
-	n.Kind, n.listed = Kind(data[0]), data[1] == 1
+	n.Kind = Kind(data[0])
+	n.listed, n.looksRebuildable = data[1]&listedFlag != 0, data[1]&rebuildableFlag != 0
 	n.Mode, n.Size, n.stamp = fs.FileMode(order.Uint32(data[2:])), int64(order.Uint64(data[6:])), order.Uint64(data[14:])
 	count, end := order.Uint32(data[22:]), fixedSize+int(order.Uint16(data[26:]))
 	n.Object, n.Name, rest = Hash(data[28:fixedSize]), string(data[fixedSize:end]), data[end:]

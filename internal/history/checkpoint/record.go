@@ -37,7 +37,8 @@ func (s *Store) recorder(sh shelf, project Project) *recorder {
 // rules changes with the settings that decide what is left out.
 func (s *Store) rules() uint64 {
 	sum := fnv.New64a()
-	fmt.Fprintf(sum, "%q", s.Skip)
+	const edition = 2 // of what the scanner leaves out by itself
+	fmt.Fprintf(sum, "%d %q", edition, s.Skip)
 	return sum.Sum64()
 }
 
@@ -52,6 +53,7 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 		root = &node{}
 	}
 	scanner := scanner{skip: r.Dirs.Skip(r.Skip), ours: r.ownFolders(), hasNewRules: rules != r.rules()}
+	scanner.git = repositoryOf(r.project, indexed, deadline)
 	scanBy := deadline
 	if !deadline.IsZero() {
 		scanBy = deadline.Add(-time.Until(deadline) / 5) // what has been found needs some time too
@@ -213,8 +215,10 @@ func (r *recorder) complete(tree Tree, then Entry, now *node, at time.Time) Entr
 		if then = now.Entry; !isUnchanged {
 			entries = append(entries, more)
 		}
-	case isUnchanged && now.Kind != Absent || now.Kind == Skipped:
+	case isUnchanged && now.Kind != Absent:
 		return r.seal(now)
+	case now.Kind == Skipped:
+		return now.sinceChanged()
 	default:
 		return then
 	}

@@ -53,6 +53,7 @@ type scanner struct {
 	ours []string
 	// hasNewRules: what is skipped must be decided anew for every name.
 	hasNewRules bool
+	git         repository
 	started     time.Time
 	isLate      atomic.Bool
 
@@ -78,7 +79,8 @@ func (s *scanner) scan(root *node, dir string, deadline time.Time) {
 	if root.changed = now.changed; now.stamp != root.stamp {
 		root.Kind, root.stamp, root.listed, root.Object = Folder, s.trusted(now), false, Hash{}
 	}
-	s.visit(root, dir)
+	s.git.deadline = deadline
+	s.visit(root, dir, nil)
 	s.all.Wait()
 }
 
@@ -90,8 +92,9 @@ func (s *scanner) trusted(now status) uint64 {
 	return now.stamp
 }
 
-func (s *scanner) visit(folder *node, path string) {
-	if !s.refresh(folder, path) {
+func (s *scanner) visit(folder *node, path string, around *workTree) {
+	tree, isFresh := s.refresh(folder, path, around)
+	if !isFresh {
 		return
 	}
 	for i := range folder.children {
@@ -102,39 +105,48 @@ func (s *scanner) visit(folder *node, path string) {
 		inside := path + string(filepath.Separator) + child.Name
 		select {
 		case s.helpers <- struct{}{}:
-			s.all.Go(func() { s.visit(child, inside); <-s.helpers })
+			s.all.Go(func() { s.visit(child, inside, tree); <-s.helpers })
 		default:
-			s.visit(child, inside)
+			s.visit(child, inside, tree)
 		}
 	}
 }
 
-// refresh looks at each name in a folder, and reports whether it could.
-func (s *scanner) refresh(folder *node, path string) bool {
+// refresh looks at each name in a folder, and reports whether it could. It returns the work tree of those names.
+func (s *scanner) refresh(folder *node, path string, around *workTree) (tree *workTree, isFresh bool) {
 	if folder.unreached = s.isLate.Load(); folder.unreached {
-		return false
+		return nil, false
 	}
 	dir, err := openFolder(path)
 	if err == nil {
 		defer dir.close()
 		err = folder.list(path)
 	}
+	in := parent{path: path, tree: s.treeIn(folder, path, around), looksRebuildable: folder.looksRebuildable}
 	for i := 0; i < len(folder.children) && err == nil; i++ {
-		if folder.unreached = s.isLate.Load(); folder.unreached {
-			return false
-		}
 		child := &folder.children[i]
 		now, failed := dir.statusOf(child.Name)
 		if errors.Is(failed, fs.ErrNotExist) {
 			*child, folder.listed, folder.Object = node{Entry: Entry{Name: child.Name}}, false, Hash{}
-		} else if err = failed; err == nil && s.update(child, now, path) {
+		} else if err = failed; err == nil && s.update(child, now, in) {
 			folder.Object = Hash{}
+		}
+		if folder.unreached = s.isLate.Load(); folder.unreached {
+			return nil, false
 		}
 	}
 	if err != nil {
-		*folder = node{Entry: Entry{Name: folder.Name, Kind: Unreadable}}
+		*folder = node{Entry: Entry{Name: folder.Name}, changed: folder.changed, mark: folder.mark, isFolder: true}
+		folder.leaveOut(Unreadable)
 	}
-	return err == nil
+	return in.tree, err == nil
+}
+
+// parent is the folder of the names that are being looked at.
+type parent struct {
+	path             string
+	tree             *workTree
+	looksRebuildable bool
 }
 
 // list gives a folder that has changed its present names, and keeps what is known of each.
@@ -160,38 +172,60 @@ func (n *node) list(path string) error {
 }
 
 // update reports whether the node has changed.
-func (s *scanner) update(n *node, now status, parent string) bool {
-	n.changed = now.changed
-	// git is always at work in its folder, which must not count as a change.
-	if n.Name == ".git" && n.Kind == Skipped && now.kind == Folder {
-		return false
+func (s *scanner) update(n *node, now status, in parent) bool {
+	if n.Name == ".git" && now.kind == Folder {
+		return n.updateGit(filepath.Join(in.path, n.Name))
 	}
+	n.changed, n.mark, n.isFolder = now.changed, now.mark, now.kind == Folder
 	isSame := now.stamp == n.stamp && n.Kind != TooLarge
-	if isSame && !s.hasNewRules {
+	// git may begin or cease to track a name that has not changed.
+	dependsOnGit := n.looksRebuildable || in.looksRebuildable
+	if isSame && !s.hasNewRules && !dependsOnGit {
 		return false
 	}
-	if s.skips(filepath.Join(parent, n.Name), now.kind) {
+	path := filepath.Join(in.path, n.Name)
+	n.looksRebuildable = in.looksRebuildable || looksRebuildable(path, now.kind)
+	switch {
+	case s.skips(path, now.kind):
+		now.kind = Skipped
+	case n.looksRebuildable && !s.isTracked(in.tree, path):
 		now.kind = Skipped
 	}
-	if isSame && now.kind == n.Kind {
+	if isSame && now.kind == n.Kind && n.isStored() {
 		return false
 	}
 	earlier := n.children
-	*n = node{Entry: Entry{Name: n.Name, Kind: now.kind}, stamp: s.trusted(now), changed: now.changed}
-	switch now.kind {
-	case Folder:
+	n.Entry, n.stamp = Entry{Name: n.Name, Kind: now.kind}, s.trusted(now)
+	n.children, n.listed, n.unreached = nil, false, false
+	switch {
+	case now.kind == Folder:
 		n.Mode, n.children = now.mode, earlier
-	case File:
+	case now.kind == File:
 		n.Mode, n.Size = now.mode, now.size
+	case slices.Contains(s.ours, path):
+		// What agentsh itself writes is no change.
+	case now.kind.hasStamp():
+		n.leaveOut(now.kind)
 	}
 	return true
 }
 
+// updateGit goes by the refs, since git is at work in its folder even when it only reads.
+func (n *node) updateGit(path string) (hasChanged bool) {
+	earlier, refs := n.Entry, refsIn(path, path)
+	*n = node{Entry: Entry{Name: n.Name}, changed: refs.changed, mark: refs.mark, isFolder: true}
+	n.leaveOut(Skipped)
+	return n.Entry != earlier
+}
+
 func (s *scanner) skips(path string, kind Kind) bool {
-	fileType := map[Kind]fs.FileMode{Folder: fs.ModeDir, Link: fs.ModeSymlink}[kind]
-	isReadable := kind.IsKnown()
 	isRepository := filepath.Base(path) == ".git" && kind != File
-	return isRepository || slices.Contains(s.ours, path) || s.skip.Matches(path) || isReadable && places.IsRebuildable(path, fileType)
+	return isRepository || slices.Contains(s.ours, path) || s.skip.Matches(path)
+}
+
+func looksRebuildable(path string, kind Kind) bool {
+	fileType := map[Kind]fs.FileMode{Folder: fs.ModeDir, Link: fs.ModeSymlink}[kind]
+	return kind.IsKnown() && places.IsRebuildable(path, fileType)
 }
 
 // HasChangedSince reports whether a name, or the folder that it has gone from, has changed after a time.

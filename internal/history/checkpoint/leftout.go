@@ -1,0 +1,36 @@
+package checkpoint
+
+// An entry that is left out has no content, and holds two numbers in the place of its hash:
+// the time of its last change, and the mark of its status. Release 1f12d31 noted at most the first.
+
+// leaveOut keeps those numbers, so that the log and a rewind can tell that the name has changed.
+func (n *node) leaveOut(why Kind) {
+	n.Kind, n.Object = why, Hash{}
+	order.PutUint64(n.Object[:], uint64(n.changed))
+	order.PutUint64(n.Object[8:], n.mark)
+}
+
+// hasStamp is true of the kinds for which those numbers are kept.
+func (k Kind) hasStamp() bool {
+	return k == Skipped || k == TooLarge || k == Unreadable || k == Placeholder
+}
+
+// looksLike compares two entries that are left out for the same reason, as far as both have been noted.
+// The time of a change is only the fallback, since a hard link alters it.
+func (e Entry) looksLike(other Entry) bool {
+	mark, otherMark := order.Uint64(e.Object[8:]), order.Uint64(other.Object[8:])
+	switch {
+	case e.Object == Hash{}, other.Object == Hash{}:
+		return true
+	case mark != 0 && otherMark != 0:
+		return mark == otherMark
+	}
+	return order.Uint64(e.Object[:]) == order.Uint64(other.Object[:])
+}
+
+// sinceChanged returns the entry of a skipped name as it was before its last change, which looks like no other.
+func (n *node) sinceChanged() Entry {
+	then := node{Entry: n.Entry, mark: stampOf(int64(n.mark))}
+	then.leaveOut(Skipped)
+	return then.Entry
+}

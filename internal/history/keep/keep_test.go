@@ -100,3 +100,26 @@ func TestAKeptFileThatGrowsIsCutBackAndLetGo(t *testing.T) {
 	kept := e.Copies()[0]
 	scratch.Equal(t, "the size and the error", fmt.Sprint(kept.Info.Size(), kept.Check()), "6 <nil>")
 }
+
+func TestATrackedFileIsKeptWhereverItLies(t *testing.T) {
+	const project = `git init -q p; cd p; mkdir -p node_modules/dep node_modules/other
+echo 1 | tee node_modules/dep/own node_modules/dep/built node_modules/other/built; git add node_modules/dep/own`
+	for path, want := range map[string]string{
+		"p/node_modules":           "p/node_modules/dep/own",
+		"p/node_modules/dep/own":   "p/node_modules/dep/own",
+		"p/node_modules/dep/built": "",
+		"p/node_modules/other":     "",
+	} {
+		f := newFixture(t, project)
+		f.remove(path)
+		var kept []string
+		for e := range f.Entries {
+			for _, c := range e.Copies() {
+				if c.IsFile() {
+					kept = append(kept, c.Path)
+				}
+			}
+		}
+		scratch.Equal(t, "what is kept of "+path, f.Names(kept), want)
+	}
+}

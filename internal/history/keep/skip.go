@@ -5,8 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/gitcmd"
 	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/places"
 )
@@ -20,6 +22,9 @@ type skipper struct {
 	// In scratch folders only repositories are kept, and HOME if it lies there.
 	temps, caches []string
 	known         map[string]bool // whether a folder, or one above it, is skipped
+	// rebuildable are the folders that look so, as far as they have been met. Only what git tracks in them is kept.
+	rebuildable map[string]bool
+	tracked     map[string]gitcmd.Tracked // by the root of the work tree
 }
 
 func newSkipper(s *Store) *skipper {
@@ -33,13 +38,14 @@ func newSkipper(s *Store) *skipper {
 	}
 	return &skipper{
 		home: places.Real("", s.Dirs.Home), skip: s.Dirs.Skip(s.Skip), known: map[string]bool{},
+		rebuildable: map[string]bool{}, tracked: map[string]gitcmd.Tracked{},
 		store:  places.Real("", filepath.Join(s.Dirs.State, filepath.Dir(inState))),
 		temps:  real(append(s.Dirs.Temps(), "/var/tmp")...),
 		caches: real(s.Dirs.Cache(), filepath.Join(s.Dirs.Home, "Library", "Caches")),
 	}
 }
 
-// matches looks at one path, and not at the folders above it.
+// matches looks at one path. The folders above it must have been looked at before.
 func (k *skipper) matches(f effect.File, kind fs.FileMode) bool {
 	switch {
 	case k == nil:
@@ -48,8 +54,30 @@ func (k *skipper) matches(f effect.File, kind fs.FileMode) bool {
 		return true
 	case f.IsWork:
 		return false
+	case f.Path == k.store, slices.Contains(k.caches, f.Path):
+		return true
+	case !k.rebuildable[filepath.Dir(f.Path)] && !places.IsRebuildable(f.Path, kind):
+		return false
 	}
-	return f.Path == k.store || slices.Contains(k.caches, f.Path) || places.IsRebuildable(f.Path, kind)
+	if kind.IsDir() {
+		k.rebuildable[f.Path] = true
+	}
+	return !k.isTracked(f.Path)
+}
+
+// isTracked reports whether git has a name, or anything in it.
+func (k *skipper) isTracked(path string) bool {
+	root := files.RepositoryRoot(filepath.Dir(path))
+	if root == "" {
+		return false
+	}
+	list, isAsked := k.tracked[root]
+	if !isAsked {
+		list, _ = gitcmd.AskTracked(root, time.Time{})
+		k.tracked[root] = list
+	}
+	name, _ := filepath.Rel(root, path)
+	return list.Reaches(filepath.ToSlash(name))
 }
 
 func (k *skipper) inSkipped(dir string) bool {
@@ -58,7 +86,7 @@ func (k *skipper) inSkipped(dir string) bool {
 		isTop := dir == filepath.Dir(dir) || dir == k.home
 		// Some agents keep their work trees in the cache directory.
 		isWorkTree := k.inAny(dir, k.caches) && files.Exists(filepath.Join(dir, ".git"))
-		skipped = !isTop && !isWorkTree && (k.matches(effect.File{Path: dir}, fs.ModeDir) || k.inSkipped(filepath.Dir(dir)))
+		skipped = !isTop && !isWorkTree && (k.inSkipped(filepath.Dir(dir)) || k.matches(effect.File{Path: dir}, fs.ModeDir))
 		k.known[dir] = skipped
 	}
 	return skipped
@@ -76,7 +104,8 @@ func (k *skipper) worthKeeping(lost []effect.File) (kept []effect.File) {
 		case err != nil:
 		case k == nil:
 			kept = append(kept, f)
-		case k.matches(f, info.Mode().Type()) || !f.IsWork && k.inSkipped(filepath.Dir(f.Path)):
+		case !f.IsWork && k.inSkipped(filepath.Dir(f.Path)):
+		case k.matches(f, info.Mode().Type()):
 		case !k.inAny(f.Path, k.temps) || files.Within(f.Path, k.home) || files.RepositoryRoot(f.Path) != "":
 			kept = append(kept, unlessStuck(f))
 		case info.IsDir() && !f.Alone:

@@ -99,6 +99,7 @@ func parseAndRun(args []string) error {
 	if err != nil {
 		return exit.BadInput(fmt.Errorf("%w (see agentsh --help)", err))
 	}
+	findStandInsFor(context.Command())
 	return context.Run()
 }
 

@@ -130,7 +130,7 @@ func (h *History) follow(project Project) Project {
 		return h.projectAt(project.Path)
 	}
 	parent := filepath.Dir(project.Path)
-	if slices.ContainsFunc(h.Dirs.Temps(), func(temp string) bool { return files.Same(temp, parent) }) {
+	if h.Dirs.IsTemp(parent) {
 		return project // there is too much in it
 	}
 	neighbours, _ := os.ReadDir(parent)

@@ -93,3 +93,39 @@ func TestAStoreThatCannotBeWrittenGetsAStandIn(t *testing.T) {
 		t.Errorf("wrote in %s, and found %q", written, roots)
 	}
 }
+
+func TestASandboxsInnerStandInIsFound(t *testing.T) {
+	for _, c := range []struct {
+		name, inner string
+		// knowsOuter: the sandbox can write the temporary directory around its own.
+		knowsOuter, needsSearch bool
+	}{
+		{"by its name", "claude", false, false},
+		{"by its pointer", "box", true, false},
+		{"by a search that is remembered", "box", false, true},
+	} {
+		h := scratch.New(t, "mkdir -p tmp/"+c.inner+"; touch .local")
+		outside := Locate(proc.EnvOf("HOME="+h.Dir, "TMPDIR="+h.Path("tmp")))
+		inside := Locate(proc.EnvOf("HOME="+h.Dir, "TMPDIR="+h.Path("tmp/"+c.inner)))
+		if c.knowsOuter {
+			inside.presentTemp = h.Path("tmp")
+		}
+		scratch.Equal(t, "the error", inside.WriteInStore("s", func(string) error { return nil }), nil)
+		roots, _ := outside.Stores("s")
+		scratch.Equal(t, c.name+", without a search", len(roots) == 1, !c.needsSearch)
+		outside.FindStandIns()
+		roots, _ = outside.Stores("s")
+		scratch.Equal(t, c.name+", after one", len(roots), 1)
+		h.Sh("rm -r tmp/" + c.inner)
+		outside.FindStandIns()
+		scratch.Equal(t, c.name+": the pointers once it is gone", len(outside.pointerFiles()), 0)
+	}
+}
+
+func TestAFolderThatAllShareIsATemporaryOne(t *testing.T) {
+	h := scratch.New(t, "mkdir -p tmp/claude shared own; chmod 1777 shared")
+	d := Locate(proc.EnvOf("HOME="+h.Dir, "TMPDIR="+h.Path("tmp")))
+	for name, want := range map[string]bool{"tmp": true, "tmp/claude": true, "shared": true, "own": false} {
+		scratch.Equal(t, name, d.IsTemp(h.Path(name)), want)
+	}
+}

@@ -27,6 +27,16 @@ func (d Dirs) Temps() []string {
 	return temps
 }
 
+// IsTemp reports whether a folder is one of those, or another that all users share as they do /var/tmp.
+func (d Dirs) IsTemp(dir string) bool {
+	if info, err := os.Stat(dir); err == nil && info.Mode()&fs.ModeSticky != 0 {
+		return true
+	}
+	return slices.ContainsFunc(slices.Concat(d.Temps(), d.innerTemps()), func(temp string) bool {
+		return files.Same(temp, dir)
+	})
+}
+
 // WriteInStore calls write with the store of that name, and with each of its stand-ins
 // until one works. The error is the first.
 func (d Dirs) WriteInStore(name string, write func(root string) error) error {
@@ -46,6 +56,7 @@ func (d Dirs) WriteInStore(name string, write func(root string) error) error {
 			break
 		}
 		if spare, err := files.MakeSpare(temp, d.Home); err == nil && try(spare) == nil {
+			d.pointTo(temp)
 			return nil
 		}
 	}
@@ -66,19 +77,18 @@ func (d Dirs) Stores(name string) (roots []string, problem error) {
 				err, names.Show(own))
 		}
 	}
-	for _, temp := range d.Temps() {
-		// Some sandboxes have a temporary directory inside the usual one.
-		inner := Glob(temp, filepath.Join("*", files.Spare("", d.Home)))
-		for _, spare := range append([]string{files.Spare(temp, d.Home)}, inner...) {
-			root := filepath.Join(spare, name)
-			isListed := slices.ContainsFunc(roots, func(other string) bool { return files.Same(other, root) })
-			if files.Private(filepath.Dir(spare), fs.ModeDir) == nil && usable(root) == nil && !isListed {
-				roots = append(roots, root)
-			}
+	for _, temp := range slices.Concat(d.Temps(), d.innerTemps()) {
+		spare := files.Spare(temp, d.Home)
+		root := filepath.Join(spare, name)
+		isListed := slices.ContainsFunc(roots, func(other string) bool { return files.Same(other, root) })
+		if isPrivateSpare(spare) && usable(root) == nil && !isListed {
+			roots = append(roots, root)
 		}
 	}
 	return roots, problem
 }
+
+func isPrivateSpare(spare string) bool { return files.Private(filepath.Dir(spare), fs.ModeDir) == nil }
 
 func usable(root string) error {
 	if err := files.Private(root, fs.ModeDir); err != nil {

@@ -47,6 +47,7 @@ func Upkeep(args []string) error {
 		LoadAtStart().Store().PruneFully()
 	case checkpointJob:
 		s := LoadAtStart()
+		s.Dirs.FindStandIns()
 		s.History().Checkpoints.Upkeep()
 		toolenv.Sweep(s.Dirs)
 	}

@@ -178,7 +178,7 @@ func (g *Guard) precious(dir string, targets []target) *places.Set {
 	}
 	set.Add(places.Protected, g.Protected(dir, paths)...)
 	if takesTrees && g.Dirs.State != "" {
-		set.Add(places.Store, filepath.Join(g.Dirs.State, "undo"))
+		set.Add(places.Store, filepath.Join(g.Dirs.State, "undo"), filepath.Join(g.Dirs.State, "checkpoints"))
 	}
 	if takesTrees {
 		set.AddRepository(dir)

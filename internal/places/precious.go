@@ -48,7 +48,7 @@ func (p Place) String() string {
 		Personal:   ", one of the user's standard folders",
 		Repository: ", the root of the current repository",
 		History:    ", the history of the current repository",
-		Store:      ", where agentsh keeps deleted files",
+		Store:      ", where agentsh keeps what can be taken back",
 		Protected:  ", which is listed under `protect`",
 	}[p.Kind]
 }

@@ -3,7 +3,7 @@
 // false refusal is as much a fault as a miss.
 //
 // programs.go has the table of programs. Where a command is not understood, its effect
-// holds more, as guesses: those are kept for undo, and never refused.
+// holds more, as guesses: those are kept for undo, and never refused. For git, it asks for a checkpoint.
 package guard
 
 import (

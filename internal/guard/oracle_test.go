@@ -85,6 +85,9 @@ func textsIn(e effect.Effect) (script string) {
 			script += cmdline.Quote([]string{"grep", "-rh", "precious", f.Path}) + "\n"
 		}
 	}
+	for _, root := range e.Unforeseen {
+		script += cmdline.Quote([]string{"grep", "-rh", "--exclude-dir=.git", "precious", root}) + "\n"
+	}
 	for _, r := range e.Git {
 		git, objects := cmdline.Quote([]string{"git", "--git-dir", string(r.Dir)}), slices.Clone(r.Objects)
 		for _, ref := range r.Refs {

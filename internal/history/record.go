@@ -31,15 +31,19 @@ func (h *History) Record(c Command) (needsUpkeep bool) {
 	line.Env = proc.EnvOf("HOME=" + h.Dirs.Home)
 	folders, limit := reach(line)
 	for _, path := range h.projectsOf(folders) {
-		project := h.projectAt(path)
 		step := checkpoint.Step{Time: now, Agent: c.Agent, Command: summaryOf(line, path), Shell: c.Shell, Only: limit}
-		isPartial := h.Checkpoints.Record(project, step)
+		isPartial := h.record(h.projectAt(path), step)
 		needsUpkeep = needsUpkeep || isPartial
-		if checkout := checkoutOf(path); checkout != "" {
-			h.Checkpoints.NoteRepository(project, checkout)
-		}
 	}
 	return needsUpkeep || h.Checkpoints.IsPruningDue()
+}
+
+func (h *History) record(project Project, step checkpoint.Step) (isPartial bool) {
+	isPartial = h.Checkpoints.Record(project, step)
+	if checkout := checkoutOf(project.Path); checkout != "" {
+		h.Checkpoints.NoteRepository(project, checkout)
+	}
+	return isPartial
 }
 
 // reach returns the folders that count for a line: its own, and each that it enters to do more than read.

@@ -17,6 +17,7 @@ import (
 	"github.com/agentsh/agentsh/internal/guard"
 	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/guard/policy"
+	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
@@ -64,6 +65,9 @@ func Admit(s *startup.Session, agent string, caller detect.Caller, c cmdline.Com
 	}
 	loss := a.Effect()
 	a.entry.Command = loss.Command
+	if len(loss.Unforeseen) > 0 {
+		a.RecordInner(history.Program{Agent: agent, Name: loss.Command, Shell: a.entry.Shell, Folders: loss.Unforeseen})
+	}
 	kept := a.store.Keep(a.entry, loss, caller == detect.Agent && a.MayBeRefused() && !a.isApproved)
 	if kept.TooLarge != nil {
 		if err := a.refuse(&guard.Refusal{Harm: *kept.TooLarge, Command: loss.Command}); err != nil {

@@ -17,7 +17,6 @@ import (
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/guard"
-	"github.com/agentsh/agentsh/internal/guard/git"
 	"github.com/agentsh/agentsh/internal/guard/policy"
 	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/nowait"
@@ -52,7 +51,7 @@ func prepare(call shimdir.Call, args []string, load func() *startup.Session) (re
 		return asTyped, nil
 	}
 	c := cmdline.Command{Dir: places.WorkingDir(), Argv: append([]string{call.Name()}, args...)}
-	needsNothing := guard.IsHarmless(c) && nowait.CureFor(c).IsZero() && !mayStartScripts(c)
+	needsNothing := guard.IsHarmless(c) && nowait.CureFor(c).IsZero()
 	if needsNothing && !mayHaveRule(c) {
 		return asTyped, nil
 	}
@@ -71,9 +70,6 @@ func prepare(call shimdir.Call, args []string, load func() *startup.Session) (re
 	kept, err := Admit(s, agent, caller, c)
 	if err != nil {
 		return realProgram{}, err
-	}
-	if caller == detect.Agent && mayStartScripts(c) && !slices.Contains(s.Config.For(agent).Keep, shimdir.ExecPathVariable) {
-		reachGitsScripts(c)
 	}
 	return realProgram{call, c.Args(), cureFor(s, agent, c), kept}, nil
 }
@@ -97,17 +93,6 @@ func mayHaveRule(c cmdline.Command) bool {
 		return true
 	}
 	return (&policy.Policy{Dirs: places.LocateAtStart(os.LookupEnv)}).MayHaveProject(c)
-}
-
-func mayStartScripts(c cmdline.Command) bool {
-	return c.Program() == "git" && os.Getenv(shimdir.ExecPathVariable) == "" && git.MayStartScripts(c.Args())
-}
-
-// reachGitsScripts lets the git that a hook or a script runs pass the shim too.
-func reachGitsScripts(c cmdline.Command) {
-	if dir := shimdir.ExecPath(os.Getenv(envvar.Shims), git.FolderForScripts(c)); dir != "" {
-		_ = os.Setenv(shimdir.ExecPathVariable, dir)
-	}
 }
 
 // cureFor returns how to keep a program from waiting, unless someone can answer it.

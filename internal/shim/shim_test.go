@@ -163,3 +163,20 @@ func TestAProgramThatCannotRunSaysWhy(t *testing.T) {
 	scratch.Fails(t, cured.start(), "screenful needs a person", "use another")
 	scratch.Equal(t, "the code for a missing one", exit.Of(Run(shimdir.Call{Argv0: "not-installed"}, nil)).Code, 127)
 }
+
+func TestAGitCommandThatIsNotUnderstoodGetsACheckpoint(t *testing.T) {
+	for _, c := range []struct {
+		settings, line string
+		projects       int
+	}{
+		{"", "git stash", 1},
+		{"", "git frobnicate", 1},
+		{"", "git commit -m message", 0},
+		{"", "git restore file", 0},
+		{"checkpoints.enabled = false", "git stash", 0},
+	} {
+		inAgentsShell(t, c.settings)
+		below().outcome(c.line)
+		scratch.Equal(t, c.settings+" "+c.line, len(startup.Load().History().Checkpoints.Projects()), c.projects)
+	}
+}

@@ -17,6 +17,13 @@ func (s *Session) record(id profile.Identity, line cmdline.Line, shell int) {
 	}
 }
 
+// RecordInner takes the checkpoints for a program that a shim is about to start.
+func (s *Session) RecordInner(p history.Program) {
+	if s.Config.For(p.Agent).Checkpoints && s.History().RecordInner(p) {
+		s.handOver(checkpointJob)
+	}
+}
+
 // recordStart takes the checkpoint that a shell of this kind begins with.
 func (s *start) recordStart(kind Kind, id profile.Identity) {
 	switch {

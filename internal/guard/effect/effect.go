@@ -13,6 +13,8 @@ type Effect struct {
 	Command string
 	Files   []File
 	Git     []Repository
+	// Unforeseen are the work trees in which it may change any file. A checkpoint covers those.
+	Unforeseen []string
 	// Harm, if not nil, is a loss that is refused wherever it happens.
 	Harm *Harm
 	// Err, if not nil, is why there may be more.
@@ -61,8 +63,6 @@ type File struct {
 	Watched bool
 	// IsWork: git says that it holds changes, so no tool can rebuild it wherever it lies.
 	IsWork bool
-	// Root is the work tree of the repository that may turn out to have its content still.
-	Root string
 }
 
 // Harm is a loss that is too large to let happen, or that no undo could bring back.
@@ -87,16 +87,17 @@ func Of(like File, paths ...string) (e Effect) {
 
 // Add joins another effect to this one.
 func (e *Effect) Add(more Effect) {
-	if e.IsEmpty() {
+	if e.IsEmpty() && len(e.Unforeseen) == 0 {
 		e.Command = cmp.Or(more.Command, e.Command)
 	}
 	e.Files = append(e.Files, more.Files...)
 	e.Git = append(e.Git, more.Git...)
+	e.Unforeseen = append(e.Unforeseen, more.Unforeseen...)
 	e.Harm = cmp.Or(e.Harm, more.Harm)
 	e.Err = cmp.Or(e.Err, more.Err)
 }
 
-// IsEmpty reports whether there is nothing to keep.
+// IsEmpty reports whether there is nothing to keep in an entry.
 func (e *Effect) IsEmpty() bool {
 	loses := func(f File) bool { return f.Fate.Loses() }
 	return !slices.ContainsFunc(e.Files, loses) && len(e.Git) == 0 && e.Err == nil

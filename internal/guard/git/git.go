@@ -1,7 +1,7 @@
 // Package git works out what a call of git would destroy.
 //
 // A subcommand is on the list of those that cannot touch the files, or has a row in
-// the table. Any other is not understood, and all that it might destroy is kept.
+// the table. Any other is not understood, and gets a checkpoint before it.
 package git
 
 import (
@@ -28,7 +28,7 @@ var harmless = []string{
 
 // subcommand is a row of the table.
 type subcommand struct {
-	// syntax lists the options that are understood. With any other, more is kept.
+	// syntax lists the options that are understood. Any other asks for a checkpoint.
 	syntax cmdline.Syntax
 	effect func(*repo, call) effect.Effect
 	// recursive: it deletes whole folders, which counts for a script too.
@@ -116,6 +116,8 @@ func EffectOf(c cmdline.Command, env []string, forScript bool) effect.Effect {
 	switch {
 	case forScript && !row.recursive:
 		return effect.Effect{}
+	case slices.Contains(harmless, words[0]):
+		row.effect = writesOutput
 	case !found && AliasOf(c, env).Argv != nil:
 		return effect.Effect{} // the command that it stands for has the effect
 	case !found:

@@ -19,18 +19,23 @@ func effectIn(h *scratch.Home, line string) effect.Effect {
 	return EffectOf(cmdline.Command{Dir: h.Path("work"), Argv: strings.Fields(line)}, h.Env, false)
 }
 
-func TestWhatIsNotUnderstoodKeepsAllAndIsNeverRefused(t *testing.T) {
+func TestWhatIsNotUnderstoodAsksForACheckpointAndIsNeverRefused(t *testing.T) {
 	h := scratch.New(t, repository+"echo 2 | tee a new .env >/dev/null")
-	for _, line := range []string{"git frobnicate", "git read-tree --reset -u HEAD", "git checkout --frobnicate b", "git reset --merge"} {
-		e := effectIn(h, line)
-		var paths []string
-		for _, f := range e.Files {
-			paths = append(paths, f.Path)
+	for _, line := range []string{
+		"git frobnicate", "git read-tree --reset -u HEAD", "git checkout --frobnicate b", "git reset --merge",
+		"git stash", "git pull", "git submodule foreach true",
+	} {
+		if e := effectIn(h, line); !slices.Contains(e.Unforeseen, h.Path("work")) || e.Harm != nil {
+			t.Errorf("%s: got %+v", line, e)
 		}
-		for _, name := range []string{"a", "new", ".env"} {
-			if !slices.Contains(paths, h.Path("work/"+name)) || e.Harm != nil {
-				t.Errorf("%s: %s is not in %+v, or that is a harm", line, name, e)
-			}
+	}
+}
+
+func TestAnOutputFileIsKeptWhereverItLies(t *testing.T) {
+	h := scratch.New(t, repository+"echo mine >../out")
+	for _, line := range []string{"git diff --output=../out", "git log -p --output ../out", "git archive -o ../out @"} {
+		if e := effectIn(h, line); len(e.Files) != 1 || e.Files[0].Path != h.Path("out") {
+			t.Errorf("%s: got %+v", line, e)
 		}
 	}
 }

@@ -19,14 +19,17 @@ func submodule(r *repo, c call) (e effect.Effect) {
 	case "deinit":
 		return effect.Of(wholeFolder, r.submodules(c.Operands[1:]...)...)
 	}
-	return r.inEachSubmodule(c)
+	// The checkpoint of a work tree holds the files of its submodules.
+	e = r.anyFile()
+	e.Add(r.stagedInSubmodules())
+	return e
 }
 
-func (r *repo) inEachSubmodule(c call) (e effect.Effect) {
+func (r *repo) stagedInSubmodules() (e effect.Effect) {
 	for _, folder := range r.submodules() {
 		inner := r.at(folder)
-		e.Add(anything(inner, c))
-		e.Add(inner.inEachSubmodule(c))
+		e.Add(inner.anyStaged())
+		e.Add(inner.stagedInSubmodules())
 	}
 	return e
 }

@@ -67,7 +67,7 @@ func stash(r *repo, c call) effect.Effect {
 		return r.stashesLost(r.object(name))
 	}
 	// What it takes from the files goes into the stash, but it resets the tree over whatever is in the way.
-	return r.guess(c, false)
+	return r.anyFile()
 }
 
 func (r *repo) clearingStashes() effect.Effect {

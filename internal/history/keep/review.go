@@ -47,20 +47,11 @@ func (k *Keeping) Review() {
 
 // lostFiles returns the indexes of the paths whose content is gone.
 func (k *Keeping) lostFiles() (indexes []int) {
-	guesses := map[string][]int{} // by the root of their repository
 	for i, f := range k.kept {
-		switch {
-		case f.Certainty != effect.Sure && isInPlace(k.entry.copyOf(i), f.Path):
-		case f.Certainty == effect.Guessed && f.Root != "" && files.Within(f.Path, f.Root):
-			guesses[f.Root] = append(guesses[f.Root], i)
-		default:
+		if f.Certainty == effect.Sure || !isInPlace(k.entry.copyOf(i), f.Path) {
 			indexes = append(indexes, i)
 		}
 	}
-	for root, among := range guesses {
-		indexes = append(indexes, k.notInGit(root, among)...)
-	}
-	slices.Sort(indexes)
 	return indexes
 }
 
@@ -78,29 +69,6 @@ func isInPlace(kept, path string) bool {
 		return nil
 	})
 	return same
-}
-
-// notInGit leaves out the files whose content the command has put into a commit, the index or a stash.
-func (k *Keeping) notInGit(root string, among []int) (indexes []int) {
-	git := &gitcmd.Git{Dir: root, Env: withoutRepository(os.Environ())}
-	var names, copies []string
-	for _, i := range among {
-		if _, err := files.Regular(k.entry.copyOf(i)); err != nil || strings.ContainsAny(k.kept[i].Path, "\n\"") {
-			indexes = append(indexes, i)
-			continue
-		}
-		name, _ := filepath.Rel(root, k.kept[i].Path)
-		names, copies = append(names, filepath.ToSlash(name)), append(copies, k.entry.copyOf(i))
-	}
-	among = slices.DeleteFunc(slices.Clone(among), func(i int) bool { return slices.Contains(indexes, i) })
-	out, _ := git.AskWith(strings.Join(copies, "\n"), "hash-object", "--no-filters", "--stdin-paths")
-	objects, safe := strings.Fields(out), versionsInGit(git, names)
-	for n, i := range among {
-		if n >= len(objects) || !safe[objects[n]] {
-			indexes = append(indexes, i)
-		}
-	}
-	return indexes
 }
 
 // versionsInGit returns the objects that HEAD, the index and the newest stash have for these paths.

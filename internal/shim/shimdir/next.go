@@ -21,9 +21,6 @@ func isProgram(path string) bool {
 	return err == nil && info.Mode().IsRegular() && (info.Mode()&0o111 != 0 || onWindows)
 }
 
-// isOurs is true of a folder of shims, and of a copy of git's folder in it.
-func isOurs(dir string) bool { return Is(dir) || Is(filepath.Dir(dir)) }
-
 // programsIn yields each program of that name in the folders, without shims.
 func programsIn(name string, folders []string, yield func(string) bool) bool {
 	endings := []string{""}
@@ -36,7 +33,7 @@ func programsIn(name string, folders []string, yield func(string) bool) bool {
 			dir = "."
 		}
 		for _, ending := range endings {
-			if path := dir + string(filepath.Separator) + name + ending; !isOurs(dir) && isProgram(path) && !yield(path) {
+			if path := dir + string(filepath.Separator) + name + ending; !Is(dir) && isProgram(path) && !yield(path) {
 				return false
 			}
 		}
@@ -87,9 +84,6 @@ func (c Call) programs(yield func(string) bool) {
 	path, dir := searchPath(), os.Getenv(envvar.Shims)
 	if c.byPath() {
 		dir = filepath.Dir(c.Argv0)
-	}
-	if git := gitInExecPath(c, path); git != "" && !yield(git) {
-		return
 	}
 	// The record says where the program was when the shim was made.
 	var beforeRecord, afterRecord []string

@@ -45,7 +45,7 @@ const recordName = ".record"
 // the programs that the folders of path hold. A shim for a program that is not
 // installed would make `command -v` lie.
 func Link(dir, binary string, helpers, programs, path []string) error {
-	path = slices.DeleteFunc(slices.Clone(path), isOurs)
+	path = slices.DeleteFunc(slices.Clone(path), Is)
 	// Installing or removing a program changes the time of its folder.
 	sum := fnv.New64a()
 	fmt.Fprintln(sum, binary, helpers, programs)

@@ -43,13 +43,3 @@ func TestARecordedPathWorksAfterRetiring(t *testing.T) {
 	Retire(dir)
 	scratch.Equal(t, "what runs", h.Sh("agentsh/shims/tool; ls agentsh/shims"), "first/tool\ntool\n")
 }
-
-func TestGitsOwnFolderGetsAStandInWithTheShim(t *testing.T) {
-	h, dir := linked(t)
-	h.Sh("ln -s ../../bin/agentsh agentsh/shims/git; mkdir core; cp first/tool core/git; cp second/tool core/git-helper")
-	standIn := ExecPath(dir, h.Path("core"))
-	scratch.Equal(t, "what runs", h.Sh(standIn+"/git; "+standIn+"/git-helper"), "bin/agentsh\nsecond/tool\n")
-	t.Setenv(ExecPathVariable, standIn)
-	t.Setenv("PATH", standIn)
-	scratch.Equal(t, "the real git", Real("git"), h.Path("core/git"))
-}

@@ -124,6 +124,10 @@ func (l *Log) add(rows []*Row, q Query) {
 		if row.Step != nil {
 			line.setChanges(row, patches[i].Changes, ignored[i])
 		}
+		if row.Step != nil && q.Path == "" && row.movesHeadOfWorktree() {
+			git := checkpoint.Entry{Name: ".git", Kind: checkpoint.Skipped}
+			line.Changes = append(line.Changes, checkpoint.Change{Path: git.Name, Before: git, After: git})
+		}
 		switch {
 		case len(line.Entries)+len(line.Changes)+len(line.Worktrees) > 0:
 			l.Lines = append(l.Lines, line)

@@ -78,3 +78,16 @@ func TestStepsGoByTheirSequenceWhenTheClockIsSetBack(t *testing.T) {
 	f.must(f.rewind("start"))
 	f.has("cat a", "1")
 }
+
+func TestACommitIsAChangeOfGitsFolder(t *testing.T) {
+	main := newFixture(t, "echo 1 >a; "+repository+"; git worktree add -q ../side")
+	for _, f := range []*fixture{main, main.in("side")} {
+		settle()
+		f.step("git status")
+		f.step("git commit -qm more --allow-empty")
+		lines := f.log().Lines
+		if len(lines) != 2 || len(lines[0].Changes) != 1 || lines[0].Changes[0].Path != ".git" || lines[1].Quiet != 1 {
+			t.Errorf("in %s, got %+v", f.project, lines)
+		}
+	}
+}

@@ -7,6 +7,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/windows"
+
+	"github.com/agentsh/agentsh/internal/files"
 )
 
 // onlyFolder is not needed here, where no file makes opening wait.
@@ -29,7 +31,7 @@ func statusOf(path string) (status, error) {
 		return status{}, err
 	}
 	data, _ := info.Sys().(*syscall.Win32FileAttributeData)
-	now := status{kind: Skipped, mode: info.Mode() & modeBits, size: info.Size(), changed: info.ModTime().UnixNano()}
+	now := status{kind: Skipped, mode: info.Mode() & files.ModeBits, size: info.Size(), changed: info.ModTime().UnixNano()}
 	now.mark = stampOf(now.changed, now.size, int64(info.Mode()))
 	now.stamp = stampOf(now.changed, now.size, data.CreationTime.Nanoseconds(), int64(data.FileAttributes))
 	const inCloud = windows.FILE_ATTRIBUTE_OFFLINE | windows.FILE_ATTRIBUTE_RECALL_ON_OPEN | windows.FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS

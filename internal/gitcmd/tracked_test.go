@@ -15,7 +15,8 @@ func TestTrackedFindsEachPathAndItsFolders(t *testing.T) {
 		for _, path := range append([]string{"a.b", "b", "b/c", "b/c/d/e", "a-", "new", "z", "zz"}, paths...) {
 			isInside := func(other string) bool { return strings.HasPrefix(other+"/", path+"/") }
 			scratch.Equal(t, "whether it has "+path, list.Has(path), slices.Contains(paths[:count], path))
-			scratch.Equal(t, "whether it reaches "+path, list.Reaches(path), slices.ContainsFunc(paths[:count], isInside))
+			want := slices.ContainsFunc(paths[:count], isInside)
+			scratch.Equal(t, "whether it reaches "+path, list.Reaches(path), want)
 		}
 	}
 }

@@ -22,8 +22,6 @@ type change struct {
 
 func (c change) untracked() bool { return c.staged == '?' }
 
-func (c change) ignored() bool { return c.staged == '!' }
-
 // hasStagedContent is true if the index holds a version that HEAD lacks.
 func (c change) hasStagedContent() bool {
 	return strings.IndexByte("MAT", c.staged) >= 0 && !c.hidden && !c.unmerged()

@@ -12,7 +12,10 @@ import (
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
-const committed = "git init -q; echo 1 >a; git add -f .; git commit -qm first\n"
+const (
+	firstCommit = "echo 1 >a; git add -f .; git commit -qm first\n"
+	committed   = "git init -q; " + firstCommit
+)
 
 // record takes a step as a command would that has plenty of time, once the files are settled.
 func (f fixture) record() *Step {
@@ -30,8 +33,8 @@ func (f fixture) wrapGit(script string) {
 func TestGitIsAskedInEachOfItsFormats(t *testing.T) {
 	for name, script := range map[string]string{
 		"plain":         committed,
-		"SHA-256":       "git init -q --object-format=sha256\n" + committed,
-		"reftable":      "git init -q --ref-format=reftable\n" + committed,
+		"SHA-256":       "git init -q --object-format=sha256\n" + firstCommit,
+		"reftable":      "git init -q --ref-format=reftable\n" + firstCommit,
 		"a split index": committed + "git update-index --split-index",
 		"a worktree":    "mkdir ../main; cd ../main\n" + committed + "git worktree add -q ../p",
 	} {

@@ -86,7 +86,9 @@ func (k *skipper) inSkipped(dir string) bool {
 		isTop := dir == filepath.Dir(dir) || dir == k.home
 		// Some agents keep their work trees in the cache directory.
 		isWorkTree := k.inAny(dir, k.caches) && files.Exists(filepath.Join(dir, ".git"))
-		skipped = !isTop && !isWorkTree && (k.inSkipped(filepath.Dir(dir)) || k.matches(effect.File{Path: dir}, fs.ModeDir))
+		if !isTop && !isWorkTree {
+			skipped = k.inSkipped(filepath.Dir(dir)) || k.matches(effect.File{Path: dir}, fs.ModeDir)
+		}
 		k.known[dir] = skipped
 	}
 	return skipped

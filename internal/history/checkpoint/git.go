@@ -63,12 +63,6 @@ func (s *Store) Tracked(project Project) func(path string) bool {
 	return list.Has
 }
 
-// TrackedIn is Tracked for a folder, and asks git each time.
-func TrackedIn(root string) func(path string) bool {
-	list, _ := repository{root: root}.tracked()
-	return list.Has
-}
-
 func (r repository) head() string {
 	if !files.Exists(filepath.Join(r.root, ".git")) {
 		return ""

@@ -40,12 +40,17 @@ func (c *doctorCmd) Run() error {
 	}
 	var findings []doctor.Finding
 	healthy := true
+	progress := &progress{last: time.Now()}
 	d := doctor.Doctor{Planner: planner, History: s.History(), Limit: c.Timeout, Report: func(f doctor.Finding) {
 		findings, healthy = append(findings, f), healthy && f.Status != doctor.Fault
 		if !c.JSON {
+			progress.clear()
 			printFinding(f)
 		}
 	}}
+	if proc.IsTerminal(os.Stderr) {
+		d.Progress = progress.show
+	}
 	d.Run()
 	if c.JSON {
 		if err := printJSON(map[string]any{"healthy": healthy, "findings": findings}); err != nil {

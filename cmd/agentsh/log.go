@@ -75,7 +75,7 @@ func (c *logCmd) Run() error {
 	}
 	s := startup.LoadAtStart()
 	h := s.History()
-	s.Prune(h)
+	s.Tidy(h, 200*time.Millisecond)
 	dir, err := c.dir()
 	if err != nil {
 		return err

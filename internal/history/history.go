@@ -31,14 +31,11 @@ type History struct {
 
 // Open returns the history in these folders. It reads nothing yet.
 func Open(dirs places.Dirs, limits config.Undo) *History {
-	h := &History{
+	return &History{
 		Dirs:        dirs,
 		Checkpoints: &checkpoint.Store{Undo: limits, Dirs: dirs},
 		Entries:     &keep.Store{Undo: limits, Dirs: dirs},
 	}
-	h.Checkpoints.UsedByUndo = h.Entries.Budgeted
-	h.Entries.UsedByCheckpoints = h.Checkpoints.Used
-	return h
 }
 
 // Problem returns why a part of the history cannot be read, or nil.

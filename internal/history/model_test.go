@@ -116,7 +116,7 @@ func (m *model) prune() {
 	h := m.open()
 	h.Checkpoints.MaxSize = h.Checkpoints.Used() * 3 / 4
 	m.Sh("rm -f .local/state/agentsh/checkpoints/v1/usage")
-	h.Checkpoints.Upkeep()
+	_ = h.Checkpoints.Prune(func() int64 { return h.Checkpoints.MaxSize })
 	m.tell("prune")
 }
 

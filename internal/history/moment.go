@@ -51,7 +51,8 @@ func (h *History) At(when, dir string, paths []string) (*Moment, error) {
 	case m.Step.IsDamaged:
 		return nil, errors.New("the step that came then is damaged in the store; `agentsh log` lists the others")
 	case m.Step.IsExpired:
-		const text = "the files from before step %s (%s) are no longer kept; `agentsh log` lists the later steps"
+		const text = "the files from before step %s (%s) are no longer kept, nor are older ones; " +
+			"`agentsh log` lists the later steps"
 		return nil, fmt.Errorf(text, m.Step.ID, m.Step.Time.Local().Format("Jan 2 15:04"))
 	}
 	m.Step = h.Checkpoints.Finished(m.Step)

@@ -35,7 +35,7 @@ func (h *History) Record(c Command) (needsUpkeep bool) {
 		isPartial := h.record(h.projectAt(path), step)
 		needsUpkeep = needsUpkeep || isPartial
 	}
-	return needsUpkeep || h.Checkpoints.IsPruningDue()
+	return needsUpkeep || h.isUpkeepDue()
 }
 
 func (h *History) record(project Project, step checkpoint.Step) (isPartial bool) {

@@ -31,7 +31,7 @@ func (h *History) RecordInner(p Program) (needsUpkeep bool) {
 		isPartial := h.record(project, step)
 		needsUpkeep = needsUpkeep || isPartial
 	}
-	return needsUpkeep || h.Checkpoints.IsPruningDue()
+	return needsUpkeep || h.isUpkeepDue()
 }
 
 func (p Program) isPartOf(command *checkpoint.Step) bool {

@@ -20,7 +20,7 @@ func (f *fixture) shellStarts(pid int) {
 func (f *fixture) gitStarts(shell int) {
 	f.open().RecordInner(Program{Agent: "test", Name: "git", Shell: shell, Folders: []string{f.project}})
 	// On a loaded machine the checkpoint may have been cut short.
-	f.open().Checkpoints.Upkeep()
+	f.open().Upkeep()
 }
 
 func (f *fixture) commands() (names string) {

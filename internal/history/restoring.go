@@ -277,6 +277,7 @@ func (h *History) keepPresent(projects []Project, e keep.Entry, lost []effect.Fi
 		// The step only ends the one before it. The entry is what takes the restore back.
 		_ = h.Checkpoints.RecordWhole(project, step)
 	}
+	h.Checkpoints.MakeRoom()
 	if len(lost)+len(inGit)+len(e.AllPaths()) == 0 {
 		return "", nil // it only adds a branch or a stash
 	}

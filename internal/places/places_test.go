@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/detect/proc"
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
@@ -64,7 +65,7 @@ func TestHomeIsNoProject(t *testing.T) {
 
 func TestOnlyWhatAToolSurelyMadeIsRebuildable(t *testing.T) {
 	h := scratch.New(t, `mkdir -p node_modules target fake __pycache__ env/bin env/lib/python3/site-packages
-echo '`+cacheSignature+`' >target/CACHEDIR.TAG
+echo '`+files.CacheSignature+`' >target/CACHEDIR.TAG
 touch fake/CACHEDIR.TAG __pycache__/a.pyc __pycache__/notes.txt env/pyvenv.cfg env/main.py env/bin/activate env/bin/deploy.sh`)
 	for name, want := range map[string]bool{
 		"node_modules": true, "target": true, "__pycache__/a.pyc": true, "env/lib/python3/site-packages": true, "env/bin/activate": true,

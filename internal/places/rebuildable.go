@@ -10,9 +10,6 @@ import (
 	"github.com/agentsh/agentsh/internal/files"
 )
 
-// cacheSignature starts a real CACHEDIR.TAG, by that file's specification.
-const cacheSignature = "Signature: 8a477f597d28d172789f06886806bc55"
-
 // IsRebuildable reports whether a tool can surely make a file, or all of a folder, again.
 // It looks at that one path, and not at the folders above it.
 func IsRebuildable(path string, kind fs.FileMode) bool {
@@ -32,7 +29,7 @@ func IsRebuildable(path string, kind fs.FileMode) bool {
 
 // isTaggedCache is false for a virtual environment, which uv tags although it may hold sources.
 func isTaggedCache(dir string) bool {
-	return bytes.HasPrefix(files.Head(filepath.Join(dir, "CACHEDIR.TAG"), len(cacheSignature)), []byte(cacheSignature)) &&
+	return bytes.HasPrefix(files.Head(filepath.Join(dir, "CACHEDIR.TAG"), len(files.CacheSignature)), []byte(files.CacheSignature)) &&
 		!isVirtualEnvironment(dir) && !files.Exists(filepath.Join(dir, ".git"))
 }
 

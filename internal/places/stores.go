@@ -101,3 +101,14 @@ func usable(root string) error {
 	}
 	return dir.Close()
 }
+
+// CanWriteStore reports whether the store of that name in the state folder can be written. It makes that if it can.
+func (d Dirs) CanWriteStore(name string) bool {
+	root := filepath.Join(d.State, name)
+	if d.State == "" || files.MakePrivate(root) != nil {
+		return false
+	}
+	// A sandbox may deny what the modes allow.
+	probe, err := os.CreateTemp(root, ".probe-")
+	return err == nil && errors.Join(probe.Close(), os.Remove(probe.Name())) == nil
+}

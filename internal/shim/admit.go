@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/config"
@@ -24,11 +25,14 @@ import (
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
+// momentToPrune is how long a command may wait for old entries to go.
+const momentToPrune = 30 * time.Millisecond
+
 // admission is one command on its way past the guard.
 type admission struct {
 	*startup.Session
 	command cmdline.Command
-	store   *keep.Store
+	history *history.History
 	// entry is the start of each record that the command gets.
 	entry keep.Entry
 	// isApproved: a person has let it through.
@@ -39,7 +43,7 @@ type admission struct {
 func newAdmission(s *startup.Session, agent string, caller detect.Caller, c cmdline.Command) *admission {
 	g := &guard.Guard{Policy: policy.For(agent, s.Config, s.Dirs), ForScript: caller == detect.Script}
 	return &admission{
-		Session: s, command: c, store: s.Store(), Case: g.Examine(c),
+		Session: s, command: c, history: s.History(), Case: g.Examine(c),
 		entry:      keep.Entry{Agent: agent, Dir: effect.Path(c.Dir), Script: g.ForScript, Shell: shellPID()},
 		isApproved: os.Getenv(envvar.Judged) == c.Argv[0],
 	}
@@ -60,7 +64,7 @@ func Judge(s *startup.Session, agent string, c cmdline.Command) error {
 // Admit refuses a command, or keeps what it is about to destroy.
 func Admit(s *startup.Session, agent string, caller detect.Caller, c cmdline.Command) (*keep.Keeping, error) {
 	a := newAdmission(s, agent, caller, c)
-	if err := a.refuse(a.Refusal()); err != nil || !a.store.Enabled {
+	if err := a.refuse(a.Refusal()); err != nil || !a.history.Entries.Enabled {
 		return nil, err
 	}
 	loss := a.Effect()
@@ -68,12 +72,15 @@ func Admit(s *startup.Session, agent string, caller detect.Caller, c cmdline.Com
 	if len(loss.Unforeseen) > 0 {
 		a.RecordInner(history.Program{Agent: agent, Name: loss.Command, Shell: a.entry.Shell, Folders: loss.Unforeseen})
 	}
-	kept := a.store.Keep(a.entry, loss, caller == detect.Agent && a.MayBeRefused() && !a.isApproved)
+	kept := a.history.Entries.Keep(a.entry, loss, caller == detect.Agent && a.MayBeRefused() && !a.isApproved)
 	if kept.TooLarge != nil {
 		if err := a.refuse(&guard.Refusal{Harm: *kept.TooLarge, Command: loss.Command}); err != nil {
 			return nil, err
 		}
-		kept = a.store.Keep(a.entry, loss, false)
+		kept = a.history.Entries.Keep(a.entry, loss, false)
+	}
+	if kept.HasEntry() {
+		a.Tidy(a.history, momentToPrune)
 	}
 	if kept.Notice != "" && caller == detect.Agent && a.agentReadsStderr() {
 		// A closed pipe must not stop the command. Unlike ignoring the signal, this does not pass to the program.
@@ -100,16 +107,17 @@ func (a *admission) refuse(refusal *guard.Refusal) error {
 	entry := a.entry
 	entry.Command, entry.Outcome, entry.Why = refusal.Command, keep.Refused, refusal.Loss
 	entry.Fingerprint = keep.Fingerprint(a.command.Dir, a.command.Argv)
-	if a.isApproved = a.store.TakeApproval(entry.Fingerprint); a.isApproved {
+	if a.isApproved = a.history.Entries.TakeApproval(entry.Fingerprint); a.isApproved {
 		program, _, _ := strings.Cut(refusal.Command, " ")
 		return os.Setenv(envvar.Judged, program)
 	}
 	entry.SetPaths(refusal.Paths)
 	entry.Words = guard.Redact(a.command, refusal.Public)
 	// The refusal stands even if it cannot be logged.
-	if a.store.Note(&entry) != nil {
+	if a.history.Entries.Note(&entry) != nil {
 		return Refuse(a.Session, refusal)
 	}
+	a.Tidy(a.history, momentToPrune)
 	const ask = "If it is really needed, ask the user to run this in a terminal of their own, and then repeat the command:"
 	return exit.Error{Code: exit.Refused, Err: fmt.Errorf("%s%s\nagentsh allow %s", refusal.Message(), ask, entry.ID)}
 }

@@ -22,7 +22,7 @@ func admit(h *scratch.Home, caller detect.Caller, line string) error {
 func TestARefusalIsLoggedAndAnApprovalLiftsItOnce(t *testing.T) {
 	h := scratch.New(t, "mkdir Documents; echo 1 >Documents/a").Adopt()
 	err := admit(h, detect.Agent, "rm -rf Documents")
-	refusal, _ := startup.Load().Store().NewestRefusal()
+	refusal, _ := startup.Load().History().Entries.NewestRefusal()
 	scratch.Fails(t, err, "refused `rm -r`", "agentsh allow "+refusal.ID)
 	scratch.Equal(t, "what a person is shown", refusal.Words, "rm -rf Documents")
 	scratch.Equal(t, "the error of approving", refusal.Approve(), nil)

@@ -13,14 +13,14 @@ import (
 // A line with no text stands for the agent's start.
 func (s *Session) record(id profile.Identity, line cmdline.Line, shell int) {
 	if id.Checkpoints && s.History().Record(history.Command{Agent: id.Name, Line: line, Shell: shell}) {
-		s.handOver(checkpointJob)
+		s.handOver()
 	}
 }
 
 // RecordInner takes the checkpoints for a program that a shim is about to start.
 func (s *Session) RecordInner(p history.Program) {
 	if s.Config.For(p.Agent).Checkpoints && s.History().RecordInner(p) {
-		s.handOver(checkpointJob)
+		s.handOver()
 	}
 }
 

@@ -12,7 +12,6 @@ import (
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/history"
-	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/install"
 	"github.com/agentsh/agentsh/internal/install/update"
 	"github.com/agentsh/agentsh/internal/places"
@@ -51,15 +50,8 @@ func (s *Session) Hooks() install.Hooks {
 	return install.Hooks{Dirs: s.Dirs, Binary: executable(), Config: s.Config}
 }
 
-// Store returns undo's store.
-func (s *Session) Store() *keep.Store { return s.History().Entries }
-
-// History returns that, together with the checkpoints.
-func (s *Session) History() *history.History {
-	h := history.Open(s.Dirs, s.Config.For("").Undo)
-	h.Entries.HandOver = func() { s.handOver(pruneJob) }
-	return h
-}
+// History returns the user's.
+func (s *Session) History() *history.History { return history.Open(s.Dirs, s.Config.For("").Undo) }
 
 // RequirePerson is not swayed by AGENTSH_MODE=human or `agentsh off`, which an agent can type too.
 func (s *Session) RequirePerson(command string) error {

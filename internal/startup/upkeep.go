@@ -3,24 +3,24 @@ package startup
 import (
 	"os"
 	"os/exec"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/shim/launch"
 	"github.com/agentsh/agentsh/internal/startup/toolenv"
 )
 
-// Work that no command should wait for goes to a short-lived process: `agentsh upkeep JOB`.
+// Work that no command should wait for goes to a short-lived process: `agentsh upkeep`.
 const (
-	pruneJob      = "prune"
-	checkpointJob = "checkpoints"
 	// detachFlag asks for the go-between that starts it.
 	detachFlag = "--detach"
+	runFlag    = "--run"
 )
 
 // handOver waits only for a go-between. So the job is no child of the program that this
 // process is about to become, which would not expect one.
-func (s *Session) handOver(job ...string) {
-	cmd := exec.Command(executable(), append([]string{"upkeep", detachFlag}, job...)...)
+func (s *Session) handOver() {
+	cmd := exec.Command(executable(), "upkeep", detachFlag)
 	// The job must find the folders that this process goes by.
 	cmd.Env = os.Environ()
 	for _, v := range s.Dirs.Record() {
@@ -29,27 +29,22 @@ func (s *Session) handOver(job ...string) {
 	_ = cmd.Run()
 }
 
-// Prune lets go of what is too old or too much, also when no agent has been at work for a while.
-func (s *Session) Prune(h *history.History) {
-	h.Entries.Prune()
-	if h.Checkpoints.IsPruningDue() {
-		s.handOver(checkpointJob)
+// Tidy lets go of what is too old or too much. What that takes beyond a moment it hands over.
+func (s *Session) Tidy(h *history.History, moment time.Duration) {
+	if h.Tidy(moment) {
+		s.handOver()
 	}
 }
 
-// Upkeep does such a job.
+// Upkeep is that process, or its go-between.
 func Upkeep(args []string) error {
-	switch args[0] {
-	case detachFlag:
+	if args[0] == detachFlag {
 		launch.LetGo()
-		return launch.Detach(executable(), append([]string{"upkeep"}, args[1:]...)...)
-	case pruneJob:
-		LoadAtStart().Store().PruneFully()
-	case checkpointJob:
-		s := LoadAtStart()
-		s.Dirs.FindStandIns()
-		s.History().Checkpoints.Upkeep()
-		toolenv.Sweep(s.Dirs)
+		return launch.Detach(executable(), "upkeep", runFlag)
 	}
+	s := LoadAtStart()
+	s.Dirs.FindStandIns()
+	s.History().Upkeep()
+	toolenv.Sweep(s.Dirs)
 	return nil
 }

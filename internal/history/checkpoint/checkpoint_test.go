@@ -59,7 +59,7 @@ func (f fixture) text(step *Step, paths ...string) (all string) {
 
 func (f fixture) steps() []*Step { return slices.Collect(f.Steps(f.project)) }
 
-func (f fixture) objects() int { return len(f.shelves()[0].sizes()) }
+func (f fixture) objects() int { return len(f.inventoryOf(f.shelves()[0]).whole) }
 
 func TestAChangeThatKeepsSizeAndTimeIsSeen(t *testing.T) {
 	f := newFixture(t, "echo old >a; touch -t 200001010000 a")
@@ -143,26 +143,6 @@ func TestCommandsAtOnceAndPruningLoseNothing(t *testing.T) {
 		scratch.Equal(t, "the files", f.text(step, strings.Fields("1 2 3 4 5 6 7 8")...), "1\n2\n3\n4\n5\n6\n7\n8\n")
 	}
 	scratch.Equal(t, "the steps", len(f.steps()), 8)
-}
-
-func TestThinningTakesTheLargestChurnAndKeepsTheEnds(t *testing.T) {
-	f := newFixture(t, "echo start >a")
-	const churn = "head -c 3000000 /dev/urandom >db"
-	expired, start := f.step(8*day, ""), f.step(10*time.Hour, "echo edited >a")
-	edit := f.step(8*time.Hour, churn)
-	for _, hours := range []time.Duration{6, 5, 4, 3, 2} {
-		f.step(hours*time.Hour, churn)
-	}
-	newest := f.step(0, "")
-	f.Upkeep()
-	if used := f.Used(); used > f.MaxSize || len(f.Find(expired.ID)) > 0 {
-		t.Errorf("%d bytes are in use, or the expired step is there", used)
-	}
-	scratch.Equal(t, "the start", StartOf(f.Steps(f.project)).ID, start.ID)
-	for _, step := range append(f.steps(), start, edit, newest) {
-		scratch.Equal(t, "the steps of that id", len(f.Find(step.ID)), 1)
-		scratch.Equal(t, "whether its file is there", f.text(step, "a") != "file\n", true)
-	}
 }
 
 func TestAPauseBeginsANewStretch(t *testing.T) {

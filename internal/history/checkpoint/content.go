@@ -1,17 +1,13 @@
 package checkpoint
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
-	"math"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/agentsh/agentsh/internal/files"
 )
 
 // pending is a file or a link whose content has yet to be stored.
@@ -20,6 +16,8 @@ type pending struct {
 	// dir is its folder, from the project's root, with slashes and a final one.
 	dir  string
 	rank int
+	// worth is known only if not all of the files fit.
+	worth Worth
 }
 
 // survey returns the pending files below a folder, and adds the space of the others to used.
@@ -44,27 +42,6 @@ func survey(folder *node, dir string, list []pending, used *int64) []pending {
 		}
 	}
 	return list
-}
-
-// admit leaves out the largest files until the rest fits both max_size and the disk.
-func (r *recorder) admit(list []pending, used int64) []pending {
-	room := int64(math.MaxInt64)
-	if r.shelf != "" {
-		room = files.Room(string(r.shelf))
-	}
-	slices.SortFunc(list, func(a, b pending) int { return cmp.Compare(a.Size, b.Size) })
-	return slices.DeleteFunc(list, func(p pending) bool {
-		size, limit := onDisk(p.Size), r.MaxSize
-		if p.Size > small {
-			limit -= limit / 5 // for the small files, and for their changes
-		}
-		if used+size > limit || size > room {
-			p.leaveOut(TooLarge)
-			return true
-		}
-		used, room = used+size, room-size
-		return false
-	})
 }
 
 // byUrgency sorts the files for when time may run out. Work that is in no commit goes first,

@@ -13,6 +13,9 @@ func (s *Store) Forget(projects ...Project) (err error) {
 		return !slices.ContainsFunc(projects, func(project Project) bool { return project.Key == step.Project.Key })
 	}
 	for _, sh := range s.shelves() {
+		for _, project := range projects {
+			_ = os.Remove(sh.of(project, "index")) // a stand-in may have one, and no steps
+		}
 		err = errors.Join(err, s.rewrite(sh, stays))
 	}
 	return errors.Join(err, s.Problem())

@@ -3,7 +3,9 @@ package checkpoint
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"io"
+	"io/fs"
 	"iter"
 	"slices"
 	"strings"
@@ -13,20 +15,28 @@ import (
 )
 
 // lines yields those of a file, the last first. It reads only as far as they are wanted.
-func lines(path string) iter.Seq[[]byte] {
+func lines(path string, fail func(error)) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
 		file, err := files.OpenQuietly(path)
+		if errors.Is(err, fs.ErrNotExist) {
+			return
+		}
 		if err != nil {
+			fail(err)
 			return
 		}
 		defer file.Close()
-		end, _ := file.Seek(0, io.SeekEnd)
+		end, err := file.Seek(0, io.SeekEnd)
+		if err != nil {
+			fail(err)
+		}
 		const chunk = 32 << 10
 		var buffer, rest []byte
 		for end > 0 {
 			start := max(end-chunk, 0)
 			buffer = append(slices.Grow(buffer[:0], chunk)[:end-start], rest...)
 			if _, err := file.ReadAt(buffer[:end-start], start); err != nil {
+				fail(err)
 				return
 			}
 			text := buffer
@@ -46,12 +56,27 @@ func lines(path string) iter.Seq[[]byte] {
 
 // log yields a project's steps on the shelf, the last first. They go by their place in the file, and not
 // by their times, since a clock can be set back.
+// A log that cannot be read to its start ends in a damaged step.
 func (sh shelf) log(project Project) iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		hasFailed := false
+		for step := range sh.readLog(project, func(error) { hasFailed = true }) {
+			if !yield(step) {
+				return
+			}
+		}
+		if hasFailed {
+			yield(&Step{Project: project, shelf: sh, IsDamaged: true})
+		}
+	}
+}
+
+func (sh shelf) readLog(project Project, fail func(error)) iter.Seq[*Step] {
 	return func(yield func(*Step) bool) {
 		// A step that was finished later has a second line further on, which takes the place of its first.
 		var finished []*Step
 		seen := map[string]bool{}
-		for line := range lines(sh.of(project, "steps")) {
+		for line := range lines(sh.of(project, "steps"), fail) {
 			step := sh.parse(project, line)
 			switch {
 			case seen[step.ID]:
@@ -95,7 +120,20 @@ func (s *Store) Steps(project Project) iter.Seq[*Step] {
 	for _, sh := range s.shelves() {
 		logs = append(logs, sh.log(project))
 	}
-	return Merge(logs, func(step *Step) time.Time { return step.Time })
+	return joinLogs(logs)
+}
+
+// joinLogs yields each step once. It is on two shelves if a process was killed as it moved them.
+func joinLogs(logs []iter.Seq[*Step]) iter.Seq[*Step] {
+	return func(yield func(*Step) bool) {
+		seen := map[string]bool{}
+		for step := range Merge(logs, func(step *Step) time.Time { return step.Time }) {
+			if !seen[step.ID] && !yield(step) {
+				return
+			}
+			seen[step.ID] = !step.IsDamaged
+		}
+	}
 }
 
 // Merge joins lists that are each newest first, and keeps the order of each. What has no time comes at once.
@@ -140,7 +178,7 @@ func (s *Store) Find(start string) (found []*Step) {
 	prefix := []byte(`{"id":"` + strings.ToLower(start))
 	for _, sh := range s.shelves() {
 		for _, project := range sh.projects() {
-			for line := range lines(sh.of(project, "steps")) {
+			for line := range lines(sh.of(project, "steps"), func(error) {}) {
 				if !bytes.HasPrefix(line, prefix) {
 					continue
 				}

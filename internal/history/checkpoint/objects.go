@@ -8,13 +8,16 @@ import (
 	"math/rand/v2"
 	"os"
 	"sync/atomic"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
 )
 
+// This file adds content to a shelf. reading.go gets it out again.
+
 const (
 	blockSize = 4096
-	// small is the size up to which a file is read whole.
+	// small is the size up to which a file is stored whole.
 	small = 1 << 20
 )
 
@@ -22,58 +25,106 @@ func onDisk(size int64) int64 { return (size + blockSize - 1) / blockSize * bloc
 
 func (sh shelf) object(h Hash) string { return sh.path("objects", h.String()) }
 
+// holds looks at the size too, so that an object which a crash has cut short is written again.
+func (sh shelf) holds(h Hash, size int64) bool {
+	if info, err := os.Lstat(sh.object(h)); err == nil && info.Mode().IsRegular() && info.Size() == size {
+		return true
+	}
+	return size > small && sh.holdsPieces(h, size)
+}
+
 // objectWriter adds objects to a shelf. With no shelf it only works out their hashes.
 type objectWriter struct {
 	shelf shelf
-	// added is the space that the new objects take.
-	added atomic.Int64
-}
-
-// holds looks at the size too, so that an object which a crash has cut short is written again.
-func (w *objectWriter) holds(h Hash, size int64) bool {
-	if w.shelf == "" {
-		return true
-	}
-	info, err := os.Lstat(w.shelf.object(h))
-	return err == nil && info.Mode().IsRegular() && info.Size() == size
-}
-
-func (w *objectWriter) temp() string {
-	return w.shelf.path("tmp", fmt.Sprintf("%016x", rand.Uint64()))
-}
-
-func (w *objectWriter) put(content []byte) (Hash, error) {
-	h := Hash(sha256.Sum256(content))
-	if w.holds(h, int64(len(content))) {
-		return h, nil
-	}
-	temp := w.temp()
-	err := os.WriteFile(temp, content, 0o600)
-	if err == nil {
-		err = os.Rename(temp, w.shelf.object(h))
-	}
-	if err != nil {
-		_ = os.Remove(temp)
-		return h, errNoRoom
-	}
-	w.added.Add(onDisk(int64(len(content))))
-	return h, nil
+	// deadline is zero where nobody waits.
+	deadline time.Time
+	// room is what content may still take of the disk.
+	room atomic.Int64
+	// unnoted is the space of the new objects that the shelf's usage lacks so far.
+	unnoted atomic.Int64
+	// leavesUncut: a large file has been stored whole, for upkeep to cut.
+	leavesUncut atomic.Bool
+	// isDurable: what it writes must outlast a power cut, since something older is deleted for it.
+	isDurable bool
 }
 
 // errNoRoom is any failure to write to the store.
 var errNoRoom = errors.New("the checkpoints' store cannot be written; its disk may be full")
 
+func (w *objectWriter) temp() string {
+	return w.shelf.path("tmp", fmt.Sprintf("%016x", rand.Uint64()))
+}
+
+// takeRoom reports whether so many more bytes may be written.
+func (w *objectWriter) takeRoom(size int64) bool {
+	if w.room.Add(-onDisk(size)) >= 0 {
+		return true
+	}
+	w.room.Add(onDisk(size))
+	return false
+}
+
+// count notes space as it is taken, since the process may end at any moment.
+func (w *objectWriter) count(size int64) {
+	const worthALine = 8 << 20
+	if w.unnoted.Add(onDisk(size)) >= worthALine {
+		w.shelf.noteUse(w.unnoted.Swap(0))
+	}
+}
+
+func (w *objectWriter) write(path string, content []byte) error {
+	temp := w.temp()
+	file, err := os.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return errNoRoom
+	}
+	_, err = file.Write(content)
+	if err == nil && w.isDurable {
+		err = file.Sync()
+	}
+	if errors.Join(err, file.Close()) != nil || !place(temp, path, int64(len(content))) {
+		_ = os.Remove(temp)
+		return errNoRoom
+	}
+	w.count(int64(len(content)))
+	return nil
+}
+
+// place gives a new file its name. On Windows that fails while another worker has just done the same.
+func place(temp, path string, size int64) bool {
+	if os.Rename(temp, path) == nil {
+		return true
+	}
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular() && info.Size() == size && os.Remove(temp) == nil
+}
+
+// put is for a listing, which is always let in: the log depends on it.
+func (w *objectWriter) put(content []byte) (Hash, error) {
+	h := Hash(sha256.Sum256(content))
+	if w.shelf == "" || w.shelf.holds(h, int64(len(content))) {
+		return h, nil
+	}
+	return h, w.write(w.shelf.object(h), content)
+}
+
 // putFile stores the content of the file or link at path, and returns its hash and size.
 func (w *objectWriter) putFile(path string, e Entry) (Hash, int64, error) {
 	if e.Kind == File && e.Size > small {
-		return w.putLarge(path)
+		return w.putLarge(path, e.Size)
 	}
 	content, err := contentAt(path, e)
 	if err != nil {
 		return Hash{}, 0, err
 	}
-	h, err := w.put(content)
-	return h, int64(len(content)), err
+	h, size := Hash(sha256.Sum256(content)), int64(len(content))
+	switch {
+	case w.shelf == "" || w.shelf.holds(h, size):
+		return h, size, nil
+	case !w.takeRoom(size):
+		return h, size, errNoRoom
+	}
+	return h, size, w.write(w.shelf.object(h), content)
 }
 
 // contentAt reads no more than the size that a scan has seen.
@@ -95,29 +146,6 @@ func contentAt(path string, e Entry) ([]byte, error) {
 	return content[:n], err
 }
 
-// putLarge takes the hash of its own copy, since the file may be changing.
-func (w *objectWriter) putLarge(path string) (Hash, int64, error) {
-	if w.shelf == "" {
-		return hashOf(path)
-	}
-	temp := w.temp()
-	defer os.Remove(temp)
-	if err := files.Clone(path, temp); errors.Is(err, os.ErrPermission) || errors.Is(err, os.ErrNotExist) {
-		return Hash{}, 0, err
-	} else if err != nil {
-		return Hash{}, 0, errNoRoom
-	}
-	h, size, err := hashOf(temp)
-	if err != nil || w.holds(h, size) {
-		return h, size, err
-	}
-	if os.Chmod(temp, 0o600) != nil || os.Rename(temp, w.shelf.object(h)) != nil {
-		return h, size, errNoRoom
-	}
-	w.added.Add(onDisk(size))
-	return h, size, nil
-}
-
 func hashOf(path string) (h Hash, size int64, err error) {
 	file, err := files.OpenQuietly(path)
 	if err != nil {
@@ -127,39 +155,4 @@ func hashOf(path string) (h Hash, size int64, err error) {
 	sum := sha256.New()
 	size, err = io.Copy(sum, file)
 	return Hash(sum.Sum(nil)), size, err
-}
-
-// ErrDamaged is the error for an object that is missing, or is not what its name says.
-var ErrDamaged = errors.New("its record in the store is missing or damaged")
-
-// find returns a sound copy of an object. A damaged one goes, with the indexes that vouch for it, so that it is recorded anew.
-func find(shelves []shelf, h Hash) (string, error) {
-	for _, sh := range shelves {
-		got, _, err := hashOf(sh.object(h))
-		if err == nil && got == h {
-			return sh.object(h), nil
-		}
-		if err == nil {
-			_ = os.Remove(sh.object(h))
-		}
-	}
-	for _, sh := range shelves {
-		sh.dropIndexes()
-	}
-	return "", ErrDamaged
-}
-
-func (sh shelf) dropIndexes() {
-	for _, project := range sh.projects() {
-		_ = os.Remove(sh.of(project, "index"))
-	}
-}
-
-func (sh shelf) read(h Hash) ([]byte, error) {
-	const largest = 1 << 30
-	content, err := files.ReadUpTo(sh.object(h), largest)
-	if err != nil || sha256.Sum256(content) != h {
-		return nil, ErrDamaged
-	}
-	return content, nil
 }

@@ -1,11 +1,11 @@
 package checkpoint
 
 import (
-	"fmt"
+	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
@@ -13,130 +13,122 @@ import (
 
 const day = 24 * time.Hour
 
-// The file usage spares a command a listing of the store. Its first line is the time of
-// the last pruning and the space that was left in use. Each later line is space added since.
-
-func (sh shelf) noteUse(added int64) {
-	if !files.Exists(sh.path("usage")) {
-		sh.resetUsage(0)
-	}
-	if added > 0 {
-		_ = appendLine(sh.path("usage"), strconv.AppendInt(nil, added, 10))
-	}
+// Pruning is what goes from a shelf, and why.
+type Pruning struct {
+	// Outdated are the ids of the steps that are older than `days`. They leave the log.
+	Outdated map[string]bool
+	// Expired are those of steps that stay in the log without their files.
+	Expired map[string]bool
+	// Freed are the versions whose content makes room. The steps that name them stay.
+	Freed map[Hash]Reason
+	// allowances is what the files of a project, by its key, may take if some of its present ones had to go.
+	allowances map[string]int64
 }
 
-func (sh shelf) resetUsage(used int64) {
-	_ = files.WriteCache(sh.path("usage"), fmt.Appendf(nil, "%d %d\n", time.Now().Unix(), used))
-}
+// Reason says why a version is freed. Those of a lower number go first.
+type Reason int
 
-// usage returns a zero time if the file is damaged, or has grown long.
-func (sh shelf) usage() (pruned time.Time, left, added int64) {
-	const mostLines = 500
-	text, _ := files.Read(sh.path("usage"))
-	var numbers []int64
-	for field := range strings.FieldsSeq(string(text)) {
-		number, _ := strconv.ParseInt(field, 10, 64)
-		numbers = append(numbers, number)
-	}
-	if len(numbers) < 2 {
-		return pruned, 0, 0
-	}
-	for _, number := range numbers[2:] {
-		added += number
-	}
-	if len(numbers) < mostLines {
-		pruned = time.Unix(numbers[0], 0)
-	}
-	return pruned, numbers[1], added
-}
+const (
+	// OldOutput is an earlier version of a build's file, and PresentOutput the one that is there.
+	OldOutput Reason = iota
+	PresentOutput
+	// OldBulk is a version of a large or ignored file that has two later ones.
+	OldBulk
+	// RecentBulk is the present one, the one before it, or the one at `start`.
+	RecentBulk
+	// OldSource is an earlier version of any other file, and StartSource the one at `start`.
+	OldSource
+	StartSource
+	// never is for the present sources, and for the listings.
+	never
+)
 
-// Used returns about how much space the checkpoints take.
-func (s *Store) Used() (used int64) {
+// Prune drops the steps that are too old, and frees content until the checkpoints fit into their share of the space.
+// It returns why a shelf was left as it is.
+func (s *Store) Prune(share func() int64) (err error) {
 	for _, sh := range s.shelves() {
-		_, left, added := sh.usage()
-		used += left + added
+		if s.isPruningDue(sh, share) {
+			err = errors.Join(err, s.prune(sh, share()))
+		}
 	}
-	return used
+	return err
 }
 
-// budget is what undo's entries leave of max_size, and at least half.
-func (s *Store) budget() int64 {
-	if s.UsedByUndo == nil {
-		return s.MaxSize
+func (s *Store) prune(sh shelf, share int64) error {
+	for isAsked := true; isAsked; isAsked = sh.isAskedToPrune() {
+		sh.resetUsage(sh.used())
+		s.cutCopies(sh)
 	}
-	return max(s.MaxSize-s.UsedByUndo(), s.MaxSize/2)
-}
-
-func (s *Store) isPruningDue(sh shelf) bool {
-	pruned, left, added := sh.usage()
-	switch {
-	case s.InDoubt:
-		return false
-	case time.Since(pruned).Abs() > day/4:
-		return true
-	case added < min(s.MaxSize/50, small):
-		return false // whatever is too much, the last pruning could not free
+	inv := s.inventoryOf(sh)
+	plan := inv.plan(share)
+	err := inv.collect(plan.edit, plan.Freed)
+	if err != nil {
+		// The next try comes in a few hours, and not with each command.
+		sh.resetUsage(inv.size())
+		return err
 	}
-	return left+added > s.MaxSize/2 && left+added > s.budget() || files.Shortfall(string(sh)) > 0
-}
-
-// prune drops the steps that are too old or too many, and then the objects that no step needs.
-func (s *Store) prune(sh shelf) {
-	if !s.isPruningDue(sh) {
-		return
-	}
-	var steps []*Step
 	for _, project := range sh.projects() {
-		steps = append(steps, sh.steps(project)...)
+		if allowance, has := plan.allowances[project.Key]; has {
+			_ = files.WriteCache(sh.of(project, "allowance"), strconv.AppendInt(nil, allowance, 10))
+		} else if sh.used() < share/2 {
+			_ = os.Remove(sh.of(project, "allowance"))
+		}
 	}
-	left := slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return time.Since(step.Time) > time.Duration(s.Days)*day })
-	sizes := sh.sizes()
-	var used int64
-	for _, size := range sizes {
-		used += size
+	s.keepReserve(sh)
+	files.SkipInBackups(filepath.Dir(string(sh)))
+	return nil
+}
+
+func (p *Pruning) edit(step *Step) (stays bool) {
+	if p.Expired[step.ID] {
+		step.IsExpired, step.Tree, step.Missed = true, Hash{}, 0
 	}
-	// Going a little below the limit spares the next commands this work.
-	limit := min(s.budget()-s.budget()/10, used-files.Shortfall(string(sh)))
-	left = s.thin(left, sizes, limit)
-	dropped := map[string]bool{}
+	return !p.Outdated[step.ID]
+}
+
+// plan notes in the inventory what the steps need that stay.
+func (inv *inventory) plan(share int64) *Pruning {
+	p := &Pruning{Outdated: map[string]bool{}, Expired: map[string]bool{}, Freed: map[Hash]Reason{}, allowances: map[string]int64{}}
+	logs := map[Project][]*Step{}
+	for _, project := range inv.projects() {
+		steps := inv.stepsOf(project)
+		p.dropOutdated(steps, time.Now().Add(-time.Duration(inv.Days)*day))
+		logs[project] = slices.DeleteFunc(steps, func(step *Step) bool { return !p.edit(step) })
+		for _, step := range logs[project] {
+			inv.need(step.root())
+		}
+	}
+	limit := min(share, files.HalfOfRoom(string(inv.shelf), inv.size()))
+	if books := inv.ledger(); books.total > limit-limit/10 {
+		// Going a little below the limit spares the next commands this work.
+		p.makeRoom(books, logs, limit-limit/5)
+	}
+	return p
+}
+
+// dropOutdated leaves one step without its files where a stretch of work began too long ago,
+// so that a later one is not taken for its `start`.
+func (p *Pruning) dropOutdated(steps []*Step, before time.Time) {
+	var newer *Step
 	for _, step := range steps {
-		dropped[step.ID] = true
+		switch {
+		case step.IsDamaged:
+			continue
+		case !step.Time.Before(before):
+		case newer != nil && !newer.Time.Before(before) && newer.Follows(step):
+			p.Expired[step.ID] = true
+		default:
+			p.Outdated[step.ID] = true
+		}
+		newer = step
 	}
-	for _, step := range left {
-		delete(dropped, step.ID)
-	}
-	_ = s.rewrite(sh, func(step *Step) (stays bool) { return !dropped[step.ID] })
 }
 
-func (sh shelf) sizes() map[Hash]int64 {
-	sizes := map[Hash]int64{}
-	entries, _ := os.ReadDir(sh.path("objects"))
-	for _, entry := range entries {
-		var h Hash
-		if info, err := entry.Info(); err == nil && h.UnmarshalText([]byte(entry.Name())) == nil {
-			sizes[h] = files.Blocks(info)
+func (inv *inventory) size() (total int64) {
+	for _, sizes := range []map[Hash]int64{inv.whole, inv.lists, inv.pieces} {
+		for _, size := range sizes {
+			total += size
 		}
 	}
-	return sizes
-}
-
-// walk calls visit for each object of an entry that is not in seen yet, and adds it.
-func (t Tree) walk(e Entry, seen map[Hash]bool, visit func(Hash)) {
-	if e.Kind == Absent || !e.Kind.IsKnown() || seen[e.Object] && e.Kind != Folder {
-		return
-	}
-	// A file may have the content of a listing, so a folder that has been entered is noted apart.
-	entered := e.Object
-	entered[0] ^= 0xff
-	if !seen[e.Object] {
-		seen[e.Object] = true
-		visit(e.Object)
-	}
-	if e.Kind == Folder && !seen[entered] {
-		seen[entered] = true
-		for _, inside := range t.list(e) {
-			t.walk(inside, seen, visit)
-		}
-		delete(t.store.listings, e.Object)
-	}
+	return total
 }

@@ -4,12 +4,8 @@ import (
 	"fmt"
 	"hash/fnv"
 	"path/filepath"
-	"slices"
-	"strings"
 	"sync"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/places"
@@ -25,9 +21,11 @@ const (
 type recorder struct {
 	*Store
 	objectWriter
-	project  Project
-	root     *node
-	progress func(done, of int)
+	project Project
+	root    *node
+	// isInDoubt: there was no time to check the index, as is needed after the system has started anew.
+	isInDoubt bool
+	progress  func(done, of int)
 }
 
 func (s *Store) recorder(sh shelf, project Project) *recorder {
@@ -48,9 +46,9 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 	if indexed != "" {
 		root, rules, size = readIndex(indexed.of(r.project, "index"))
 	}
-	// Whoever has emptied the store has taken all that the index vouches for.
-	if root.isStored() && !files.Exists(indexed.object(root.Object)) {
-		root = &node{}
+	r.deadline = deadline
+	if indexed != "" {
+		r.checkIndex(indexed, root)
 	}
 	scanner := scanner{skip: r.Dirs.Skip(r.Skip), ours: r.ownFolders(), hasNewRules: rules != r.rules()}
 	scanner.git = repositoryOf(r.project, indexed, deadline)
@@ -63,7 +61,11 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 	var used int64
 	list := survey(root, "", nil, &used)
 	if root.isStored() && !scanner.hasNewRules {
+		r.noteTrust()
 		return root.Entry
+	}
+	if r.shelf != "" {
+		r.room.Store(r.halfOfDisk(r.shelf) - r.shelf.used())
 	}
 	if list = r.admit(list, used); !deadline.IsZero() {
 		byUrgency(list, repositoryOf(r.project, indexed, deadline))
@@ -75,7 +77,8 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 			rules = r.rules()
 		}
 		_ = writeIndex(r.shelf.of(r.project, "index"), root, rules, size+blockSize)
-		r.shelf.noteUse(r.added.Load())
+		r.shelf.noteUse(r.unnoted.Swap(0))
+		r.noteTrust()
 	}
 	return sealed
 }
@@ -96,8 +99,8 @@ func (s *Store) Present(project Project) Tree {
 }
 
 // Record adds a step to a project's log. It returns in time for a command that was about to start
-// at the step's Time, whatever the tree or the disk, and reports whether the step is yet to be finished.
-func (s *Store) Record(project Project, step Step) (isPartial bool) {
+// at the step's Time, whatever the tree or the disk, and reports whether it has left work for upkeep.
+func (s *Store) Record(project Project, step Step) (needsUpkeep bool) {
 	sh, err := s.writable(project)
 	if err != nil {
 		return false
@@ -105,14 +108,15 @@ func (s *Store) Record(project Project, step Step) (isPartial bool) {
 	wait := laterWait
 	if !files.Exists(sh.of(project, "index")) {
 		wait = firstWait
+		s.keepReserve(sh)
 	}
 	step.begin(sh, project)
 	// Whichever comes first writes the step: the scan, or the deadline.
 	var once sync.Once
-	write := func(step Step, root Entry) {
+	write := func(step Step, root Entry, hasLeftWork bool) {
 		once.Do(func() {
 			step.setRoot(root)
-			isPartial = step.write() == nil && step.Missed > 0
+			needsUpkeep = step.write() == nil && (step.Missed > 0 || hasLeftWork)
 		})
 	}
 	done := make(chan struct{})
@@ -125,14 +129,14 @@ func (s *Store) Record(project Project, step Step) (isPartial bool) {
 		root := r.look(sh, deadline)
 		step.Head = head()
 		step.SeesAll = !r.root.hidesAny()
-		write(step, root)
+		write(step, root, r.isInDoubt || r.leavesUncut.Load())
 	}(step)
 	select {
 	case <-done:
 	case <-time.After(time.Until(step.Time.Add(wait))):
-		write(step, Entry{Kind: Missed})
+		write(step, Entry{Kind: Missed}, true)
 	}
-	return isPartial
+	return needsUpkeep
 }
 
 // RecordWhole is Record for a restore, which can wait.
@@ -148,83 +152,4 @@ func (s *Store) RecordWhole(project Project, step Step) error {
 	step.setRoot(r.look(sh, time.Time{}))
 	step.SeesAll = !r.root.hidesAny()
 	return step.write()
-}
-
-// Upkeep finishes the checkpoints that had to be cut short, and prunes. Nobody waits for it.
-func (s *Store) Upkeep() {
-	for _, sh := range s.shelves() {
-		// One at a time is enough. It goes on for as long as commands leave it work.
-		only := flock.New(sh.path("upkeep"))
-		if isOurs, _ := only.TryLock(); !isOurs {
-			continue
-		}
-		for again := true; again; {
-			s.prune(sh)
-			again = false
-			for _, project := range sh.projects() {
-				again = s.finish(sh, project) || again
-			}
-		}
-		_ = only.Close()
-	}
-}
-
-// Finished returns a step as whole as it can be. A sandbox may have ended the process that was to see to that.
-func (s *Store) Finished(step *Step) *Step {
-	if step.Missed == 0 || step.Finished || !s.finish(step.shelf, step.Project) {
-		return step
-	}
-	return append(s.Find(step.ID), step)[0]
-}
-
-// IsPruningDue reports whether Upkeep has any of that to do.
-func (s *Store) IsPruningDue() bool { return slices.ContainsFunc(s.shelves(), s.isPruningDue) }
-
-// finish completes a project's partial steps from the files that have not changed since. It reports whether there were any.
-func (s *Store) finish(sh shelf, project Project) (hadWork bool) {
-	defer sh.share()()
-	open := slices.DeleteFunc(sh.steps(project), func(step *Step) bool { return step.Missed == 0 || step.Finished || step.IsExpired })
-	if len(open) == 0 {
-		return false
-	}
-	r := s.recorder(sh, project)
-	r.look(sh, time.Time{})
-	for _, step := range open {
-		step.setRoot(r.complete(s.TreeOf(step), step.root(), r.root, step.Time))
-		if step.Finished = true; step.write() != nil {
-			return false
-		}
-	}
-	return true
-}
-
-// complete fills in what was missed of an entry at a time. A name that has changed since stays missed.
-func (r *recorder) complete(tree Tree, then Entry, now *node, at time.Time) Entry {
-	if then.missed() == 0 || now == nil {
-		return then
-	}
-	isUnchanged := now.changed < at.UnixNano()
-	var entries []Entry
-	switch {
-	case then.Kind == Folder:
-		entries = slices.Clone(tree.list(then))
-	case now.Kind == Folder:
-		for _, child := range now.children {
-			entries = append(entries, Entry{Name: child.Name, Kind: Missed})
-		}
-		if then = now.Entry; !isUnchanged {
-			entries = append(entries, more)
-		}
-	case isUnchanged && now.Kind != Absent:
-		return r.seal(now)
-	case now.Kind == Skipped:
-		return now.sinceChanged()
-	default:
-		return then
-	}
-	for i, e := range entries {
-		entries[i] = r.complete(tree, e, now.child(e.Name), at)
-	}
-	slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
-	return r.putListing(then, entries)
 }

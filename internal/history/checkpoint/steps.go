@@ -36,7 +36,7 @@ type Step struct {
 	IsExpired bool `json:"expired,omitempty"`
 	// IsDamaged stands for a line that cannot be read. Nothing else is known of it.
 	IsDamaged bool `json:"damaged,omitempty"`
-	// Continues: only thinning has made the pause before it.
+	// Continues: the pause before it is only that of steps which release 1f12d31 has dropped.
 	Continues bool `json:"continues,omitempty"`
 
 	Project Project `json:"-"`

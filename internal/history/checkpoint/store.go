@@ -5,6 +5,9 @@
 // The store is the folder checkpoints/v1 in the state folder, 1 being the format:
 //
 //	objects/HASH         the content of a file or a link, or the listing of a folder, by its SHA-256
+//	lists/HASH           in place of that, for a large file: its pieces, a line each
+//	pieces/HASH          such a piece, compressed with gzip
+//	freed                the hashes of the versions that have been deleted to make room
 //	projects/KEY/root    the project's path
 //	projects/KEY/was     its earlier paths, and KEY/repository that of a linked worktree's repository
 //	projects/KEY/steps   a Step a line, as JSON, oldest first
@@ -34,8 +37,6 @@ type Store struct {
 	// Undo has the limits, which checkpoints share with undo's entries.
 	config.Undo
 	Dirs places.Dirs
-	// UsedByUndo, if not nil, returns the space that those entries take.
-	UsedByUndo func() int64
 
 	listings map[Hash][]Entry
 	finding  sync.Mutex
@@ -91,7 +92,7 @@ func (s *Store) WriteProblem() error {
 }
 
 func (sh shelf) tryWriting() error {
-	dirs := []string{sh.path("objects"), sh.path("tmp"), sh.path("projects")}
+	dirs := []string{sh.path("objects"), sh.path("lists"), sh.path("pieces"), sh.path("tmp"), sh.path("projects")}
 	for _, project := range sh.projects() {
 		dirs = append(dirs, sh.of(project, ""), sh.of(project, "steps"))
 	}
@@ -153,10 +154,15 @@ func (s *Store) writable(project Project) (sh shelf, err error) {
 }
 
 func (sh shelf) prepare(project Project) error {
-	for _, dir := range []string{sh.path("objects"), sh.path("tmp"), sh.of(project, "")} {
+	isNew := !files.Exists(sh.path("objects"))
+	for _, dir := range []string{sh.path("objects"), sh.path("lists"), sh.path("pieces"), sh.path("tmp"), sh.of(project, "")} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return err
 		}
+	}
+	if isNew {
+		sh.resetUsage(0)
+		files.SkipInBackups(filepath.Dir(string(sh)))
 	}
 	if err := sh.notePath(project); err != nil {
 		return err

@@ -180,6 +180,8 @@ type class string
 const (
 	ordinary class = ""
 	byScript class = ".script"
+	// byRestore holds what a restore has taken from a person, and is kept for `days` whatever the space.
+	byRestore class = ".restore"
 	// large is the agent's own deletion that alone exceeds max_size.
 	large class = ".large"
 )

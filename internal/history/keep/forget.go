@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
@@ -32,6 +34,9 @@ func (e *Entry) DropCopies(path string) error {
 		_ = os.Chmod(filepath.Dir(kept), 0o700)
 		files.RemoveTree(kept, time.Time{})
 	}
+	if err := appendForgotten(e, path); err != nil {
+		return err
+	}
 	if left := e.copiesIn(path); len(left) > 0 {
 		return fmt.Errorf("%s could not be deleted", names.Show(left[0]))
 	}
@@ -47,7 +52,10 @@ func (s *Store) Forget(ids ...string) (err error) {
 			hidden = append(hidden, slot.hidden())
 		}
 	}
-	s.PruneFully()
+	for _, root := range s.Roots() {
+		s.sweep(root, time.Time{})
+		_ = os.Remove(filepath.Join(root, usageName))
+	}
 	for _, folder := range hidden {
 		if files.Exists(folder) {
 			err = errors.Join(err, fmt.Errorf("%s could not be deleted", names.Show(folder)))
@@ -55,3 +63,26 @@ func (s *Store) Forget(ids ...string) (err error) {
 	}
 	return errors.Join(err, s.Problem())
 }
+
+// The file forgotten of an entry has the paths of the copies that were dropped, so that they are not taken for damage.
+const forgottenName = "forgotten"
+
+func appendForgotten(e *Entry, path string) error {
+	text, _ := files.Read(filepath.Join(e.folder, forgottenName))
+	return files.WriteCache(filepath.Join(e.folder, forgottenName), fmt.Appendf(text, "%q\n", path))
+}
+
+func (e *Entry) forgotten() (paths []string) {
+	text, _ := files.Read(filepath.Join(e.folder, forgottenName))
+	for line := range strings.Lines(string(text)) {
+		if path, err := strconv.Unquote(strings.TrimSpace(line)); err == nil {
+			paths = append(paths, e.followed(path))
+		}
+	}
+	return paths
+}
+
+var errForgotten = errors.New("it was forgotten with `agentsh undo --forget`")
+
+// IsForgotten reports whether the copy was deleted at a person's wish.
+func (c *Copy) IsForgotten() bool { return errors.Is(c.Lost, errForgotten) }

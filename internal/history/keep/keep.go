@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/agentsh/agentsh/internal/files"
@@ -26,6 +25,9 @@ type Keeping struct {
 	guessedGit []bool
 }
 
+// HasEntry reports whether anything was kept.
+func (k *Keeping) HasEntry() bool { return k.entry != nil }
+
 // Keep saves a loss under the record e. What cannot be kept is logged as such, and the
 // command runs all the same; but if mayRefuse, a loss that is too large to copy is not.
 func (s *Store) Keep(e Entry, loss effect.Effect, mayRefuse bool) *Keeping {
@@ -45,7 +47,6 @@ func (s *Store) Keep(e Entry, loss effect.Effect, mayRefuse bool) *Keeping {
 			result.guessedGit = append(result.guessedGit, r.Guessed)
 		}
 		watchForGrowth(&k.entry, k.kept)
-		s.pruneIfDue(filepath.Dir(k.entry.folder))
 	}
 	result.Notice = cmp.Or(s.noteFailure(e, k), k.spaceNotice())
 	return result

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/guard/effect"
@@ -71,9 +72,13 @@ func TestPruning(t *testing.T) {
 		}, "p/half"},
 		"one beyond max_size is outside the budget": {func(f fixture) { f.remove("p/half", "p/huge", "p/a") }, "p/a p/huge p/half"},
 		"small ones stay though checkpoints take their half": {func(f fixture) {
-			f.UsedByCheckpoints = func() int64 { return f.MaxSize }
 			f.remove("p/a", "p/half", "p/more")
+			f.Prune(f.MaxSize/2, time.Time{})
 		}, "p/more p/a"},
+		"what a restore has displaced stays": {func(f fixture) {
+			_ = f.KeepDisplaced(Entry{Command: ByRewind}, effect.Of(effect.File{}, f.Path("p/huge")))
+			f.remove("p/half", "p/more")
+		}, "p/more p/huge"},
 		"settings in doubt prune nothing": {func(f fixture) {
 			f.InDoubt = true
 			f.remove("p/half", "p/more")
@@ -82,7 +87,7 @@ func TestPruning(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, files)
 			c.steps(f)
-			f.PruneFully()
+			f.Prune(f.MaxSize, time.Time{})
 			scratch.Equal(t, "what is kept", f.kept(), c.want)
 		})
 	}
@@ -94,7 +99,7 @@ func TestAKeptFileThatGrowsIsCutBackAndLetGo(t *testing.T) {
 	defer log.Close()
 	f.remove("p/log")
 	_, _ = log.Write(make([]byte, 2e6))
-	f.PruneFully()
+	f.Prune(f.MaxSize, time.Time{})
 	_, _ = log.Write(make([]byte, 2e6))
 	e, _ := f.Find(f.IDs()[0])
 	kept := e.Copies()[0]

@@ -21,35 +21,28 @@ const (
 	day            = 24 * time.Hour
 )
 
-// pruneIfDue takes only a moment of a command's time, and hands over the rest.
-func (s *Store) pruneIfDue(root string) {
-	const moment = 30 * time.Millisecond
-	if !s.InDoubt && s.isPruningDue(root) && !s.prune(root, time.Now().Add(moment)) && s.HandOver != nil {
-		s.HandOver()
-	}
-}
-
-// Prune deletes the entries that are too old, or too many. What that takes beyond a moment it hands over.
-func (s *Store) Prune() {
-	const moment = 200 * time.Millisecond
-	finished := true
+// PruneIfDue is Prune for a command that waits. It spares most a listing of the store.
+func (s *Store) PruneIfDue(share int64, deadline time.Time) (finished bool) {
+	finished = true
 	for _, root := range s.Roots() {
-		finished = s.prune(root, time.Now().Add(moment)) && finished
+		if files.MayWrite(root) && s.isPruningDue(root, share) {
+			finished = s.prune(root, share, deadline) && finished
+		}
 	}
-	if !finished && s.HandOver != nil {
-		s.HandOver()
-	}
+	return finished
 }
 
-// PruneFully is Prune for a process that nobody waits for.
-func (s *Store) PruneFully() {
+// Prune deletes the entries that are too old, or too many for their share of the space.
+// It reports whether it has finished before the deadline. A zero deadline is none.
+func (s *Store) Prune(share int64, deadline time.Time) (finished bool) {
+	finished = true
 	for _, root := range s.Roots() {
-		s.prune(root, time.Time{})
+		finished = s.prune(root, share, deadline) && finished
 	}
+	return finished
 }
 
-// prune reports whether it has finished before the deadline. A zero deadline is none.
-func (s *Store) prune(root string, deadline time.Time) (finished bool) {
+func (s *Store) prune(root string, share int64, deadline time.Time) (finished bool) {
 	if s.InDoubt {
 		return true
 	}
@@ -59,24 +52,26 @@ func (s *Store) prune(root string, deadline time.Time) (finished bool) {
 		list := slotsIn(root)
 		finished = s.trimGrown(root, list, deadline)
 		var total int64
-		for _, slot := range s.survivors(root, list) {
+		for _, slot := range s.survivors(root, list, share) {
 			if slot.class != large {
 				total += slot.used
 			}
 		}
 		_ = files.WriteCache(filepath.Join(root, usageName), fmt.Appendf(nil, "%s\n%d\n", s.period(), total))
 		_ = lock.Unlock()
+		files.SkipInBackups(filepath.Dir(root))
 	}
 	return s.sweep(root, deadline) && finished
 }
 
+// tryLock goes ahead on a file system without locks, or the store would grow without end.
 func tryLock(lock *flock.Flock) bool {
-	locked, _ := lock.TryLock()
-	return locked
+	locked, err := lock.TryLock()
+	return locked || err != nil
 }
 
 // survivors hides the entries that must go, and returns the others. The list is newest first.
-func (s *Store) survivors(root string, list []slot) []slot {
+func (s *Store) survivors(root string, list []slot, share int64) []slot {
 	shortBy := files.Shortfall(root)
 	sawLarge := false
 	list = slices.DeleteFunc(list, func(e slot) bool {
@@ -91,7 +86,7 @@ func (s *Store) survivors(root string, list []slot) []slot {
 		shortBy -= e.used
 		return true
 	})
-	for _, doomed := range s.crowdedOut(list, shortBy) {
+	for _, doomed := range s.crowdedOut(list, share, shortBy) {
 		if doomed.hide() == nil {
 			list[slices.Index(list, doomed)].used = 0
 		}
@@ -101,12 +96,15 @@ func (s *Store) survivors(root string, list []slot) []slot {
 
 // crowdedOut returns the entries that must go to bring the store within max_size, and
 // to give a disk that is short of so many bytes some room. Scripts' go first.
-func (s *Store) crowdedOut(list []slot, shortBy int64) (doomed []slot) {
-	var total int64
+func (s *Store) crowdedOut(list []slot, share, shortBy int64) (doomed []slot) {
+	var total, restored int64
 	var scripts, own []slot
 	for _, e := range list {
 		switch e.class {
 		case large:
+			continue
+		case byRestore:
+			restored += e.used
 			continue
 		case byScript:
 			scripts = append(scripts, e)
@@ -116,14 +114,14 @@ func (s *Store) crowdedOut(list []slot, shortBy int64) (doomed []slot) {
 		total += e.used
 	}
 	// The agent's newest entry always stays, and must not cost all the small ones their place.
-	limit := s.budget()
+	limit := max(share-restored, share/5)
 	if len(own) > 0 {
-		limit = max(limit, own[0].used+s.MaxSize/10)
+		limit = max(limit, own[0].used+share/5)
 	}
 	excess := total - limit
 	if excess > 0 {
 		// Going a little below the limit spares the next commands this work.
-		excess += s.MaxSize / 20
+		excess += share / 10
 	}
 	for _, candidates := range [][]slot{scripts, own[min(1, len(own)):]} {
 		for _, e := range fewestToFree(candidates, max(excess, shortBy)) {

@@ -35,10 +35,6 @@ import (
 type Store struct {
 	config.Undo
 	Dirs places.Dirs
-	// HandOver, if not nil, has another process call PruneFully.
-	HandOver func()
-	// UsedByCheckpoints, if not nil, returns their share of max_size.
-	UsedByCheckpoints func() int64
 
 	roots   []string
 	problem error
@@ -86,6 +82,8 @@ func (s *Store) finish(e *Entry, used int64) error {
 	}
 	final := slot{id: e.ID, time: e.Time, used: used + 3*blockSize + int64(len(record))}
 	switch {
+	case e.IsRestore():
+		final.class = byRestore
 	case e.Script && e.Outcome != Refused:
 		final.class = byScript
 	case used > s.MaxSize:
@@ -106,9 +104,6 @@ func (s *Store) Note(e *Entry) error {
 	err := s.begin(e)
 	if err == nil {
 		err = s.finish(e, 0)
-	}
-	if err == nil {
-		s.pruneIfDue(filepath.Dir(e.folder))
 	}
 	return err
 }
@@ -183,24 +178,6 @@ func (s *Store) Size() (entries int, used int64) {
 		used += slot.used
 	}
 	return len(list), used
-}
-
-// Budgeted returns the space that counts towards max_size.
-func (s *Store) Budgeted() (used int64) {
-	for _, slot := range slotsIn(s.Roots()...) {
-		if slot.class != large {
-			used += slot.used
-		}
-	}
-	return used
-}
-
-// budget is what checkpoints leave of max_size, and at least half.
-func (s *Store) budget() int64 {
-	if s.UsedByCheckpoints == nil {
-		return s.MaxSize
-	}
-	return max(s.MaxSize-s.UsedByCheckpoints(), s.MaxSize/2)
 }
 
 // lockOf is held while an entry is brought back, or chosen for pruning. The system

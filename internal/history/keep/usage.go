@@ -44,7 +44,7 @@ func watchForGrowth(e *Entry, kept []effect.File) {
 // period changes every hour, and with the setting.
 func (s *Store) period() string { return fmt.Sprintf("%d/%d", time.Now().Unix()/3600, s.Days) }
 
-func (s *Store) isPruningDue(root string) bool {
+func (s *Store) isPruningDue(root string, share int64) bool {
 	const mostLines, mostLookedAt = 2000, 32
 	text, _ := files.Read(filepath.Join(root, usageName))
 	lines := strings.Split(string(text), "\n")
@@ -61,7 +61,28 @@ func (s *Store) isPruningDue(root string) bool {
 			return true
 		}
 	}
-	return total > s.MaxSize/2 && total > s.budget() || files.Shortfall(root) > 0
+	return total > share || files.Shortfall(root) > 0
+}
+
+// Used returns about the space that counts towards max_size. It lists the store only if its usage is not noted.
+func (s *Store) Used() (used int64) {
+	for _, root := range s.Roots() {
+		text, err := files.Read(filepath.Join(root, usageName))
+		_, sizes, _ := strings.Cut(string(text), "\n")
+		for line := range strings.Lines(sizes) {
+			size, _ := strconv.ParseInt(strings.TrimSpace(line), 10, 64)
+			used += size
+		}
+		if err == nil {
+			continue
+		}
+		for _, slot := range slotsIn(root) {
+			if slot.class != large {
+				used += slot.used
+			}
+		}
+	}
+	return used
 }
 
 // hasGrown overlooks a few more lines.

@@ -67,6 +67,12 @@ func (e *Entry) Copies() (list []*Copy) {
 			list = append(list, c)
 		}
 	}
+	forgotten := e.forgotten()
+	for _, c := range list {
+		if c.Lost != nil && slices.ContainsFunc(forgotten, func(path string) bool { return files.Within(c.Path, path) }) {
+			c.Lost = errForgotten
+		}
+	}
 	// Without a manifest, the record has only the total size.
 	if !hasManifest && len(list) > 0 && len(e.Git) == 0 && size < e.Bytes {
 		some := filepath.Join(list[0].Path, "...")

@@ -94,7 +94,10 @@ func (p *planner) decide(it *Item) (Outcome, error) {
 	case it.Wanted.Kind != File:
 		return Restored, nil
 	}
-	if err := it.Wanted.Content.Check(); err != nil {
+	switch err := it.Wanted.Content.Check(); {
+	case errors.Is(err, ErrNotKept):
+		return NotRecorded, err
+	case err != nil:
 		return Damaged, err
 	}
 	return Restored, nil

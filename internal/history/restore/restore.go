@@ -51,6 +51,9 @@ type Content interface {
 	Build(temp, target string) error
 }
 
+// ErrNotKept is what Check returns for content that has been deleted on purpose.
+var ErrNotKept = errors.New("that version is no longer kept, since space was short")
+
 // Mender is Content that was overwritten under all the names of a file.
 type Mender interface {
 	// Mends reports whether the present file is still that one.

@@ -40,6 +40,8 @@ type Finding struct {
 type Doctor struct {
 	*install.Planner
 	History *history.History
+	// Progress, if not nil, is told how far the reading of the store has come.
+	Progress func(done, of int)
 	// Limit is how long a shell may take to start.
 	Limit  time.Duration
 	Report func(Finding)
@@ -57,6 +59,7 @@ func (d *Doctor) Run() {
 		d.Report(Finding{"setup", Fault, "`agentsh setup` has not been run, so agents that read no rc file are not reached", "run `agentsh setup`"})
 	}
 	d.checkStore()
+	d.verifyStore()
 	d.checkAgents()
 	d.checkRules()
 	d.checkTmux()
@@ -133,6 +136,23 @@ func (d *Doctor) checkStore() {
 		detail = "off; " + detail
 	}
 	d.Report(Finding{"undo", OK, detail, ""})
+}
+
+func (d *Doctor) verifyStore() {
+	if d.History.IsEmpty() {
+		return
+	}
+	progress := d.Progress
+	if progress == nil {
+		progress = func(int, int) {}
+	}
+	checked, err := d.History.Verify(progress)
+	if err != nil {
+		const cure = "check the disk; files that are still there are recorded anew, and `agentsh undo --forget` drops the rest"
+		d.Report(Finding{"store", Fault, strings.ReplaceAll(err.Error(), "\n", "; "), cure})
+		return
+	}
+	d.Report(Finding{"store", OK, fmt.Sprintf("all %d stored versions are sound", checked), ""})
 }
 
 // checkTmux asks a running server for the variables that it gives new windows.

@@ -1,0 +1,5 @@
+//go:build !darwin
+
+package files
+
+func skipInTimeMachine(string) {}

@@ -1,0 +1,9 @@
+package files
+
+import "sync"
+
+// BootID differs after each start of the system.
+var BootID = sync.OnceValue(func() string {
+	id, _ := unix.Sysctl("kern.bootsessionuuid")
+	return id
+})

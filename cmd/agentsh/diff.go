@@ -3,10 +3,13 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/history/patch"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/startup"
@@ -33,19 +36,21 @@ type patchFlags struct {
 }
 
 type diffCmd struct {
-	When  string   `arg:"" optional:"" moment:"" help:"A step's id, start, or a time such as 20m, 2d, 14:05 or yesterday. By default, start."`
-	Paths []string `arg:"" optional:"" paths:"" help:"Show only these. An ignored file's text is shown only if it is named here."`
+	When  string   `arg:"" optional:"" moment:"" help:"A step's or a session's id, start, or a time such as 20m, 2d, 14:05 or yesterday. By default, start."`
+	Paths []string `arg:"" optional:"" paths:"" help:"A later moment in place of now, and paths to show alone. An ignored file's text is shown only if it is named here."`
+	All   bool     `help:"Show what you and others have changed too."`
 	patchFlags
 	inFolder
 }
 
 func (*diffCmd) Help() string {
-	return `It prints a patch that "git apply -R" takes. Your own edits from before that moment are not in it.
+	return `It prints what a rewind would take back, as a patch that "git apply -R" takes.
 
 Examples:
 
     agentsh diff
-    agentsh diff 20m src --stat`
+    agentsh diff 20m src --stat
+    agentsh diff 9b07 c41e`
 }
 
 func (c *diffCmd) Run() error {
@@ -55,21 +60,15 @@ func (c *diffCmd) Run() error {
 	}
 	index := patch.StartIndex(dir)
 	s := startup.LoadAtStart()
-	h := s.History()
-	when, paths := c.When, c.Paths
-	isMoment, err := h.MeansMoment(when, dir)
+	moment, err := c.moment(s.History(), dir)
 	if err != nil {
 		return err
 	}
-	if when != "" && !isMoment {
-		paths = append([]string{when}, paths...)
-		when = ""
+	changes, others := moment.Patch()
+	list := changes.With(index).Each()
+	if others > 0 && !c.JSON {
+		fmt.Fprintf(os.Stderr, "agentsh: what no agent changed is left out, in %s; --all shows that too\n", count(others, "path"))
 	}
-	moment, err := h.At(when, dir, paths)
-	if err != nil {
-		return err
-	}
-	list := moment.Patch().With(index).Each()
 	if c.JSON {
 		return printJSON(map[string]any{"step": moment.Step.ID, "changes": changesAsJSON(list)})
 	}
@@ -77,6 +76,26 @@ func (c *diffCmd) Run() error {
 	c.print(out, list)
 	return out.show()
 }
+
+// moment reads the words: at most two moments, and then paths.
+func (c *diffCmd) moment(h *history.History, dir string) (*history.Moment, error) {
+	words := slices.DeleteFunc(append([]string{c.When}, c.Paths...), func(word string) bool { return word == "" })
+	var moments []string
+	for len(words) > 0 && len(moments) < 2 {
+		isMoment, err := h.MeansMoment(words[0], dir)
+		if err != nil {
+			return nil, err
+		}
+		if !isMoment || (len(moments) == 1 && files.Exists(filepath.Join(dir, words[0]))) {
+			break
+		}
+		moments, words = append(moments, words[0]), words[1:]
+	}
+	moments = append(moments, "", "")
+	return h.Range(moments[0], moments[1], dir, words, c.All)
+}
+
+var colourOfMark = map[byte]string{'+': green, '-': red, '@': cyan, '#': faint}
 
 type fileChange struct {
 	Path    string `json:"path"`
@@ -108,7 +127,7 @@ func (f patchFlags) print(out *screen, list []patch.FileChange) {
 	inHeader := false
 	for line := range strings.Lines(text.String()) {
 		inHeader = line[0] == 'd' || inHeader && line[0] != '@'
-		colour := map[byte]string{'+': green, '-': red, '@': cyan, '#': faint}[line[0]]
+		colour := colourOfMark[line[0]]
 		if inHeader {
 			colour = bold
 		}

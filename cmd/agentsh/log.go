@@ -2,7 +2,9 @@ package main
 
 import (
 	"errors"
+	"maps"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/history"
@@ -14,14 +16,14 @@ import (
 type logCmd struct {
 	Path    string `arg:"" optional:"" help:"Show only the history of this file or folder."`
 	All     bool   `help:"Show every project."`
-	JSON    bool   `help:"Print the steps and the entries as JSON."`
+	JSON    bool   `help:"Print it all as JSON."`
 	Number  *int   `short:"n" placeholder:"N" help:"Show the newest N. The table shows 18, and JSON all."`
 	Scripts bool   `help:"Give each deletion by a script a row of its own."`
 	inFolder
 }
 
 func (*logCmd) Help() string {
-	return `A step's changes are all that happened until the next command, so they may be the edit tool's or your own.
+	return `A step's changes are those that happened while it ran. What changed between steps has rows of its own.
 
 Examples:
 
@@ -56,10 +58,38 @@ type logStep struct {
 	LeftOut []string `json:"leftOut"`
 	Entries []string `json:"entries"`
 	Partial bool     `json:"partial"`
+	Session string   `json:"session"`
 }
 
 func logStepOf(w history.Worked) logStep {
-	return logStep{w.ID, w.Time.Format(time.RFC3339), w.Agent, w.Dir, w.Command, w.Paths, w.LeftOut, w.Entries, w.IsPartial}
+	return logStep{w.ID, w.Time.Format(time.RFC3339), w.Agent, w.Dir, w.Command, w.Paths, w.LeftOut, w.Entries, w.IsPartial, w.Session}
+}
+
+type logBetween struct {
+	ID      string         `json:"id"`
+	Time    string         `json:"time"`
+	Author  history.Author `json:"author"`
+	Dir     string         `json:"dir"`
+	Paths   []string       `json:"paths"`
+	LeftOut []string       `json:"leftOut"`
+}
+
+func logBetweenOf(w history.Worked) logBetween {
+	return logBetween{w.ID, w.Time.Format(time.RFC3339), w.Between, w.Dir, w.Paths, w.LeftOut}
+}
+
+type logSession struct {
+	ID    string   `json:"id"`
+	Agent string   `json:"agent"`
+	Start string   `json:"start"`
+	End   string   `json:"end"`
+	Steps int      `json:"steps"`
+	Paths []string `json:"paths"`
+}
+
+func logSessionOf(s *history.Session) logSession {
+	paths := append([]string{}, slices.Sorted(maps.Keys(s.Paths))...)
+	return logSession{s.ID, s.Agent, s.Start.Format(time.RFC3339), s.End.Format(time.RFC3339), s.Steps, paths}
 }
 
 func (c *logCmd) Run() error {
@@ -108,11 +138,18 @@ func printLogAsJSON(h *history.History, q history.Query, hasProblem bool) error 
 	for _, e := range all {
 		entries = append(entries, logEntryOf(e))
 	}
-	for _, w := range h.Steps(q) {
+	listing, between, sessions := h.List(q), []logBetween{}, []logSession{}
+	for _, w := range listing.Steps {
 		steps = append(steps, logStepOf(w))
+	}
+	for _, w := range listing.Between {
+		between = append(between, logBetweenOf(w))
+	}
+	for _, session := range listing.Sessions {
+		sessions = append(sessions, logSessionOf(session))
 	}
 	if hasProblem && len(entries) == 0 {
 		return nil // an empty list would be a lie
 	}
-	return printJSON(map[string]any{"entries": entries, "steps": steps})
+	return printJSON(map[string]any{"entries": entries, "steps": steps, "between": between, "sessions": sessions})
 }

@@ -33,7 +33,7 @@ func (t logTable) print(log history.Log) {
 	}
 	var rows [][]string
 	for _, line := range log.Lines {
-		rows = append(rows, t.columnsOf(line))
+		rows = append(rows, t.columnsOf(line, log))
 	}
 	widths, used := t.widthsOf(rows)
 	for i, line := range log.Lines {
@@ -51,6 +51,7 @@ func (t logTable) print(log history.Log) {
 		}
 		t.linef("%s", t.fitCells(t.cellsOf(line), cmp.Or(t.width, 160)-used))
 	}
+	t.printSessions(log)
 	if log.ByScripts > 0 {
 		t.linef("%s", t.paint(faint, fmt.Sprintf("and %d by scripts; --scripts lists them", log.ByScripts)))
 	}
@@ -67,7 +68,7 @@ func (t logTable) print(log history.Log) {
 }
 
 // columnsOf returns the id, the time, the agent, the folder and the command.
-func (t logTable) columnsOf(line history.Line) []string {
+func (t logTable) columnsOf(line history.Line, log history.Log) []string {
 	command, folder := line.Command, ""
 	if line.Quiet > 1 {
 		command = fmt.Sprintf("%d commands", line.Quiet)
@@ -78,13 +79,40 @@ func (t logTable) columnsOf(line history.Line) []string {
 	if line.Time.IsZero() {
 		return []string{"", "", "", folder, "(a damaged step)"}
 	}
-	return []string{line.ID, line.Time.Local().Format("15:04"), names.Show(cmp.Or(line.Agent, "you")), folder, names.Show(command)}
+	return []string{line.ID, line.Time.Local().Format("15:04"), authorOf(line, log), folder, names.Show(command)}
+}
+
+// authorOf tells two sessions of one agent apart by the start of their ids.
+func authorOf(line history.Line, log history.Log) string {
+	isTwin := func(s *history.Session) bool { return s.Agent == line.Agent && s.ID != line.Session }
+	switch {
+	case line.Between != "":
+		return "(" + string(line.Between) + ")"
+	case line.Session != "" && slices.ContainsFunc(log.Sessions, isTwin):
+		return line.Session[:4] + " " + names.Show(line.Agent)
+	}
+	return names.Show(cmp.Or(line.Agent, "you"))
+}
+
+func (t logTable) printSessions(log history.Log) {
+	for _, s := range log.Sessions {
+		totals := totalsOf(s)
+		if log.HasMore {
+			totals += ", in the rows above"
+		}
+		t.linef("%s %s  %s  %s", t.paint(faint, "session"), t.paint(yellow, s.ID), names.Show(s.Agent), totals)
+	}
+}
+
+func totalsOf(s *history.Session) string {
+	times := s.Start.Local().Format("15:04") + " to " + s.End.Local().Format("15:04")
+	return fmt.Sprintf("%s, %s, %s changed", times, count(s.Steps, "step"), count(len(s.Paths), "file"))
 }
 
 // widthsOf leaves the changes at least a third of the line.
 func (t logTable) widthsOf(lines [][]string) (widths [5]int, used int) {
 	line := cmp.Or(t.width, 160)
-	limits := [5]int{8, 5, line / 7, line / 6, line * 3 / 10}
+	limits := [5]int{8, 5, line / 5, line / 6, line * 3 / 10}
 	for column := range widths {
 		for _, texts := range lines {
 			widths[column] = min(max(widths[column], columns.Width(texts[column])), limits[column])

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
@@ -60,7 +62,12 @@ func printResult(s *startup.Session, h *history.History, r history.Request, resu
 	out := summary{newScreen(s), result, h, r}
 	restored := withoutFolders(result.With(restore.Restored))
 	out.linef("%s", out.headline(len(restored)))
-	out.list(restored)
+	isUnknown := func(it *restore.Item) bool { return result.Unknown[it.Path] }
+	out.list(slices.DeleteFunc(slices.Clone(restored), isUnknown))
+	if unknown := slices.DeleteFunc(restored, func(it *restore.Item) bool { return !isUnknown(it) }); len(unknown) > 0 {
+		out.linef("These changed between steps, so by an edit tool or by you:")
+		out.list(unknown)
+	}
 	leftOut := result.With(restore.LeftOut)
 	for _, it := range leftOut[:min(len(leftOut), mostListed)] {
 		out.linef("%s is left out: %s.", out.shown(it.Path), it.Why)
@@ -95,6 +102,12 @@ func (s summary) headline(changed int) string {
 	}
 	verb := map[history.Source]string{history.FromEntry: "destroyed"}[s.Source]
 	about := fmt.Sprintf("`%s` %s at %s (%s)", names.Show(s.Of.Command), cmp.Or(verb, "changed"), when(s.Of.Time), s.Of.ID)
+	switch s.Of.Command {
+	case history.WholeSession:
+		about = fmt.Sprintf("session %s of %s changed from %s on", s.Of.ID, names.Show(s.Of.Agent), when(s.Of.Time))
+	case history.BetweenSteps:
+		about = fmt.Sprintf("changed between steps after %s (%s)", when(s.Of.Time), s.Of.ID)
+	}
 	switch {
 	case changed == 0 && isWhole && len(s.With(restore.LeftOut)) > 0:
 		return "There is nothing to bring back of what " + about + "."
@@ -114,6 +127,8 @@ func (s summary) headlineOfMoment(changed int, isWhole bool) string {
 	moment := fmt.Sprintf("before step %s (%s)", s.Of.ID, when(s.Of.Time))
 	what := count(changed, "file") + " in " + s.history.Show(s.Root)
 	switch {
+	case changed == 0 && isWhole && s.KeepsOthers:
+		return "No change by an agent is left from the time since " + strings.TrimPrefix(moment, "before ") + "."
 	case changed == 0 && isWhole && len(s.With(restore.LeftOut)) > 0:
 		return "The recorded files are as they were " + moment + " already, but not all are recorded."
 	case changed == 0 && isWhole:
@@ -137,6 +152,9 @@ func (s summary) list(items []*restore.Item) {
 		path := s.shown(it.Path)
 		if it.IsFolder() {
 			path += "/"
+		}
+		if it.IsMerged {
+			path += s.paint(faint, " (merged)")
 		}
 		s.linef("  %s %s", s.paint(colourOfLetter[it.Letter()], it.Letter()), path)
 	}

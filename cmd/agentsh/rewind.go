@@ -6,16 +6,17 @@ import (
 )
 
 type rewindCmd struct {
-	When   string   `arg:"" moment:"" help:"A step's id, for the moment before it; start, for before the agent began; or a time such as 20m, 2d, 14:05 or yesterday."`
+	When   string   `arg:"" moment:"" help:"A step's or a session's id, for the moment before it; start, for before the agent began; or a time such as 20m, 2d, 14:05 or yesterday."`
 	Paths  []string `arg:"" optional:"" paths:"" help:"Rewind only these."`
 	DryRun bool     `short:"n" help:"Say what would change, and change nothing."`
 	To     string   `placeholder:"DIR" help:"Write the files into this folder, and leave the project alone."`
+	All    bool     `help:"Take back what you and others have changed too."`
 	Yes    bool     `short:"y" help:"Do not ask."`
 	inFolder
 }
 
 func (*rewindCmd) Help() string {
-	return `It records the present first, so "agentsh undo" takes it back. It does not touch .git, or what checkpoints leave out.
+	return `It keeps the changes that are known not to be an agent's. It records the present first, so "agentsh undo" takes it back. It does not touch .git, or what checkpoints leave out.
 
 Examples:
 
@@ -35,6 +36,7 @@ func (c *rewindCmd) Run() error {
 	if err != nil {
 		return err
 	}
+	moment.IsPlain = c.All
 	if !c.Yes && !c.DryRun && c.To == "" {
 		preview := request
 		preview.DryRun = true

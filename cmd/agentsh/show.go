@@ -6,13 +6,14 @@ import (
 
 	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/history/patch"
 	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 type showCmd struct {
-	ID    string   `arg:"" moment:"" help:"A step or an entry from \"agentsh log\", by four characters or more of its id."`
-	Paths []string `arg:"" optional:"" paths:"" help:"Of a step, show only these."`
+	ID    string   `arg:"" moment:"" help:"A session, a step or an entry from \"agentsh log\", by four characters or more of its id."`
+	Paths []string `arg:"" optional:"" paths:"" help:"Of a step or a session, show only these."`
 	patchFlags
 }
 
@@ -52,9 +53,10 @@ func (c *showCmd) showStep(out *screen, h *history.History, row *history.Row, di
 	}
 	list := changes.Each()
 	if c.JSON {
-		return printJSON(map[string]any{"step": logStepOf(row.Worked(changes)), "changes": changesAsJSON(list)})
+		name, about := rowAsJSON(row, changes)
+		return printJSON(map[string]any{name: about, "changes": changesAsJSON(list)})
 	}
-	printHeading(out, h, "step", row.Heading())
+	printRowHeading(out, h, row)
 	for _, e := range slices.Backward(row.Entries) {
 		if !e.IsRestore() {
 			out.linef("%s  %s", out.paint(yellow, "entry "+e.ID), names.Show(cmp.Or(e.Words, e.Command)))
@@ -63,9 +65,9 @@ func (c *showCmd) showStep(out *screen, h *history.History, row *history.Row, di
 	}
 	switch {
 	case len(list) > 0:
-		out.linef("%s\n", out.paint(faint, "This is all that changed until the next command, also by an edit tool or by you."))
+		out.linef("%s\n", out.paint(faint, whoseChanges(row)))
 	case len(changes.Changes) > 0:
-		out.linef("Only what is left out has changed: %s.", names.Some("path", row.Worked(changes).LeftOut))
+		out.linef("Only what is left out has changed: %s.", names.Some("path", row.Worked(changes.Scope()).LeftOut))
 	case row.Certainty(changes) == history.AllKnown:
 		out.linef("Nothing changed.")
 	default:
@@ -73,6 +75,48 @@ func (c *showCmd) showStep(out *screen, h *history.History, row *history.Row, di
 	}
 	c.print(out, list)
 	return out.show()
+}
+
+func rowAsJSON(row *history.Row, changes patch.Patch) (name string, about any) {
+	switch {
+	case row.IsSession:
+		return "session", logSessionOf(row.Session())
+	case row.Between != "":
+		return "between", logBetweenOf(row.Worked(changes.Scope()))
+	}
+	return "step", logStepOf(row.Worked(changes.Scope()))
+}
+
+func printRowHeading(out *screen, h *history.History, row *history.Row) {
+	heading := row.Heading()
+	switch {
+	case row.IsSession:
+		heading.Command = totalsOf(row.Session())
+		printHeading(out, h, "session", heading)
+		for _, part := range slices.Backward(row.Parts) {
+			step := part.Heading()
+			out.linef("    %s  %s  %s", out.paint(yellow, step.ID), step.Time.Local().Format("15:04"), names.Show(step.Command))
+		}
+	case row.Between != "":
+		heading.Agent = string(row.Between)
+		printHeading(out, h, "changes", heading)
+	default:
+		printHeading(out, h, "step", heading)
+	}
+}
+
+func whoseChanges(row *history.Row) string {
+	switch {
+	case row.Between == history.Other:
+		return "No agent has reported these changes, so they are most likely yours."
+	case row.Between == history.Unknown:
+		return "These may be yours, an edit tool's, or those of one of two commands that ran at once."
+	case row.IsSession:
+		return "This is what changed during its steps."
+	case row.HasEnd():
+		return "This is what changed while it ran."
+	}
+	return "Its end was not seen, so this is all that changed until the next checkpoint."
 }
 
 func printHeading(out *screen, h *history.History, kind string, of history.Heading) {

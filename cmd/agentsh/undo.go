@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/history"
@@ -12,8 +14,9 @@ import (
 )
 
 type undoCmd struct {
-	What   string `arg:"" optional:"" moment:"" help:"A step or an entry from \"agentsh log\", by four characters or more of its id, or a path. By default, an agent's newest change in this project."`
+	What   string `arg:"" optional:"" moment:"" help:"A session, a step or an entry from \"agentsh log\", by four characters or more of its id, or a path. By default, an agent's newest change in this project."`
 	DryRun bool   `short:"n" help:"Say what would happen, and change nothing."`
+	Patch  bool   `short:"p" xor:"to" help:"Ask about each hunk, with the keys of git."`
 	To     string `placeholder:"DIR" xor:"to" help:"Put it in this folder, and not where it was."`
 	Forget bool   `xor:"to" help:"Delete what is kept of the entry or the path, or with neither of this project. For a person only."`
 	All    bool   `help:"Let --forget reach other projects. With no entry or path, it forgets them all."`
@@ -43,6 +46,12 @@ func (c *undoCmd) Run() error {
 	request, finish, err := requestFor(s, c.inFolder, c.To, c.DryRun)
 	if err != nil {
 		return err
+	}
+	if c.Patch {
+		if s.Verdict().IsAgent {
+			return exit.BadInput(errors.New("-p asks a person; name a path or an id instead"))
+		}
+		request.Pick = &asker{out: newScreen(s), replies: bufio.NewReader(os.Stdin), dirs: s.Dirs}
 	}
 	result, err := h.Undo(c.What, request)
 	finish()

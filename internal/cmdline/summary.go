@@ -50,7 +50,7 @@ func (c Command) OnlyReads() bool {
 	}
 }
 
-// Summary writes commands with only their programs, their subcommands, and the words that name a path.
+// Summary writes commands with only their programs, subcommands and options' names, and the words that name a path.
 // isProgram vouches for a program's name. pathOf returns how a word is shown as a path, or "".
 func Summary(commands []Command, isProgram func(name string) bool, pathOf func(dir, word string) string) string {
 	const mostCommands = 8
@@ -78,17 +78,50 @@ func summaryOf(c Command, isProgram func(string) bool, pathOf func(dir, word str
 	}
 	for len(args) > 0 && isAmong(name, withSubcommands) && IsPlainWord(args[0]) && !IsOption(args[0]) && len(args[0]) <= longestSubcommand {
 		words, args = append(words, args[0]), args[1:]
+		hasVerb := name == "git" && len(args) > 0 && isAmong(words[1], "stash worktree remote submodule") && isAmong(args[0], gitVerbs)
+		if hasVerb && len(words) == 2 {
+			continue
+		}
 		if len(words) > 2 || !isAmong(words[1], "run compose") || name == "docker" && words[1] == "run" {
 			break
 		}
 	}
+	hasOptions := words[0] != Hidden && !isAmong(name, "echo printf export") && !isAmong(name, plumbing)
 	for _, word := range args[:min(len(args), mostLookedAt)] {
-		if path := pathOf(c.Dir, word); path != "" && len(words) < mostWords {
+		hasOptions = hasOptions && word != "--"
+		switch path := pathOf(c.Dir, word); {
+		case len(words) >= mostWords:
+		case path != "":
 			words = append(words, Quote([]string{path}))
+		case hasOptions && optionName(name, word) != "":
+			words = append(words, optionName(name, word))
 		}
 	}
 	if path := pathOf(c.Dir, c.Output); path != "" {
 		words = append(words, ">", Quote([]string{path}))
 	}
 	return strings.Join(words, " ")
+}
+
+const gitVerbs = "add apply clear deinit drop foreach list move pop prune push remove rename set-url show update"
+
+// optionName returns the name of an option without its value, or "" for a word that may be anything else.
+func optionName(program, word string) string {
+	const longestName, longestCluster = 24, 3
+	isOf := func(text, letters string) bool { return text != "" && strings.Trim(text, letters) == "" }
+	const lower = "abcdefghijklmnopqrstuvwxyz"
+	if name, isLong := strings.CutPrefix(word, "--"); isLong {
+		name, _, _ = strings.Cut(name, "=")
+		if len(name) <= longestName && isOf(name, lower+"-") && name[0] != '-' {
+			return "--" + name
+		}
+		return ""
+	}
+	// In -pSECRET, all but the first letter is a value. These programs take no secret that way.
+	letters, isShort := strings.CutPrefix(word, "-")
+	mayCluster := len(letters) <= longestCluster && isAmong(program, "rm cp mv ln ls git tar chmod mkdir rsync")
+	if isShort && isOf(letters, lower+strings.ToUpper(lower)) && (len(letters) == 1 || mayCluster) {
+		return word
+	}
+	return ""
 }

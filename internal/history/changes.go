@@ -8,12 +8,44 @@ import (
 	"github.com/agentsh/agentsh/internal/history/patch"
 )
 
-// changes returns all from a row's step to the next, or to now, and the linked worktrees whose changes it leaves out.
+// owns reports whether a change in one of the row's spans is the row's.
+func (r *Row) owns(s *span, c checkpoint.Change) bool {
+	step, _ := s.authorOf(c)
+	switch {
+	case r.Between != "":
+		return step == nil
+	case step == nil:
+		return false
+	case r.IsSession:
+		return step.Session == r.Step.Session
+	}
+	return step.ID == r.Step.ID
+}
+
+// edits returns the row's own changes of each path, newest first.
+func (r *Row) edits(scope checkpoint.Scope) edits {
+	all := edits{}
+	for _, s := range r.spans {
+		for _, c := range s.changes(scope) {
+			if r.owns(s, c) {
+				all.add(c)
+			}
+		}
+	}
+	return all
+}
+
+// changes returns the row's own, one for each path, and the linked worktrees whose changes it leaves out.
 func (r *Row) changes(scope checkpoint.Scope) (changes []checkpoint.Change, worktrees []string) {
-	if r.Step == nil {
+	if len(r.spans) != 1 {
+		changes = r.edits(scope).joined()
+	} else {
+		changes = slices.DeleteFunc(slices.Clone(r.spans[0].changes(scope)), func(c checkpoint.Change) bool { return !r.owns(r.spans[0], c) })
+	}
+	if len(changes) == 0 {
 		return nil, nil
 	}
-	return r.view.withoutWorktrees(checkpoint.Diff(r.before(), r.after(), scope))
+	return r.view.withoutWorktrees(changes)
 }
 
 func (r *Row) patchOf(changes []checkpoint.Change, scope checkpoint.Scope) patch.Patch {
@@ -24,20 +56,29 @@ func (r *Row) patchOf(changes []checkpoint.Change, scope checkpoint.Scope) patch
 func (r *Row) Patch(dir string, paths []string) (patch.Patch, error) {
 	scope, err := r.view.scope(dir, paths)
 	changes, _ := r.changes(scope)
+	all := r.edits(scope)
+	for i, c := range changes {
+		// Another's change between two of the row's own is none of them.
+		if list := all[c.Path]; len(list) > 1 && c.IsKnown() {
+			if first, err := r.view.unwindFrom(r.after(), c.After, list); err == nil {
+				changes[i].Before = first
+			}
+		}
+	}
 	return r.patchOf(changes, scope), err
 }
 
 // movesHeadOfWorktree serves where .git is a file, which stays the same whatever git does.
 func (r *Row) movesHeadOfWorktree() bool {
-	if r.Step.Head == "" || r.view.isFromAbove(r.Step) || r.before().At(".git").Kind != checkpoint.File {
+	if len(r.spans) == 0 || !r.spans[0].isOneStepsAlone() || r.Step.Head == "" || r.view.isFromAbove(r.Step) || r.before().At(".git").Kind != checkpoint.File {
 		return false
 	}
 	var later string
-	switch {
-	case r.next == nil:
+	switch next := r.spans[0].to; {
+	case next == nil:
 		later = r.view.Checkpoints.Head(r.view.project)
-	case !r.view.isFromAbove(r.next):
-		later = r.next.Head
+	case !r.view.isFromAbove(next):
+		later = next.Head
 	}
 	return later != "" && later != r.Step.Head
 }
@@ -45,7 +86,7 @@ func (r *Row) movesHeadOfWorktree() bool {
 // passingVersions returns the files that the command has written, and then let git destroy.
 // Before is such a version. Paths that had other content before the command are left out.
 func (r *Row) passingVersions() (list []checkpoint.Change) {
-	for _, step := range slices.Backward(r.inner) {
+	for _, step := range slices.Backward(r.inner()) {
 		changes, _ := r.view.withoutWorktrees(checkpoint.Diff(r.view.treeOf(step), r.after(), nil))
 		for _, c := range changes {
 			first := r.before().At(c.Path)

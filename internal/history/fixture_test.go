@@ -3,6 +3,7 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"math/rand/v2"
@@ -28,11 +29,12 @@ type fixture struct {
 	limits config.Undo
 	// project is where commands run, and dir where a person types.
 	project, dir string
+	actor        Actor
 }
 
 func newFixture(t *testing.T, script string) *fixture {
 	h := scratch.New(t, "mkdir p; cd p\n"+script).Adopt()
-	return &fixture{h, t, config.Undo{Enabled: true, Days: 7, MaxSize: 1e9}, h.Path("p"), h.Path("p")}
+	return &fixture{h, t, config.Undo{Enabled: true, Days: 7, MaxSize: 1e9}, h.Path("p"), h.Path("p"), Actor{Agent: "test", Session: SessionOf("test", "")}}
 }
 
 // open returns the history as a new process would see it.
@@ -50,10 +52,16 @@ func (f *fixture) sh(script string) string {
 }
 
 // record takes the checkpoint for an agent's line, with no deadline, and returns the step's id.
+// The step runs until end is called, or the next begins.
 func (f *fixture) record(line string) string {
+	_, limit := reach(cmdline.Line{Text: cmp.Or(line, "any"), Dir: f.project})
+	return f.begin(checkpoint.Step{Command: line, Only: limit})
+}
+
+func (f *fixture) begin(step checkpoint.Step) string {
 	h := f.open()
-	_, limit := reach(cmdline.Line{Text: line, Dir: f.project})
-	step := checkpoint.Step{ID: checkpoint.NewID(), Time: time.Now(), Agent: "test", Command: line, Only: limit}
+	step.ID, step.Time = checkpoint.NewID(), time.Now()
+	step.Agent, step.Session, step.ReportsEdits = f.actor.Agent, f.actor.Session, f.actor.ReportsEdits
 	project := h.projectAt(f.project)
 	scratch.Equal(f.t, "the error of recording", h.Checkpoints.RecordWhole(project, step), nil)
 	if checkout := checkoutOf(f.project); checkout != "" {
@@ -62,10 +70,21 @@ func (f *fixture) record(line string) string {
 	return step.ID
 }
 
+// end takes the checkpoint after the session's steps.
+func (f *fixture) end() { f.open().EndWhole(Ending{Session: f.actor.Session}) }
+
+// as returns the fixture for a session of an agent whose hooks report its edits.
+func (f *fixture) as(session string) *fixture {
+	other := *f
+	other.actor = Actor{"test", SessionOf("test", session), true}
+	return &other
+}
+
 // step runs a line as an agent would that has no shims.
 func (f *fixture) step(line string) string {
 	id := f.record(line)
 	f.sh(line)
+	f.end()
 	return id
 }
 
@@ -82,6 +101,7 @@ func (f *fixture) remove(name string) string {
 	f.record(line)
 	id := f.keep(keep.Entry{}, effect.File{}, name)
 	f.sh(line)
+	f.end()
 	return id
 }
 

@@ -191,7 +191,11 @@ func (h *History) erasureOfEntry(id, dir string) (*erasure, error) {
 
 func (h *History) stepsIn(e *erasure) (count int) {
 	for _, project := range e.projects {
-		count += len(slices.Collect(h.Checkpoints.Steps(project)))
+		for step := range h.Checkpoints.Steps(project) {
+			if step.BeginsStep() {
+				count++
+			}
+		}
 	}
 	for _, p := range e.parts {
 		for step := range h.Checkpoints.Steps(p.project) {

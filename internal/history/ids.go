@@ -27,20 +27,27 @@ type Target struct {
 	// Row is nil for an entry alone, and Entry for a step alone.
 	Row   *Row
 	Entry *keep.Entry
+	// Elsewhere are the other projects in which a session has worked.
+	Elsewhere []string
 }
 
-// idsFrom returns those of steps and entries that start with a word.
-func (h *History) idsFrom(word string) (ids []string, steps []*checkpoint.Step) {
+// idsFrom returns all that start with a word, and the lines of the logs among them.
+func (h *History) idsFrom(word string) (ids []string, matches []checkpoint.Match) {
 	if !looksLikeID(word) {
 		return nil, nil
 	}
 	ids = slices.DeleteFunc(h.Entries.IDs(), func(id string) bool { return !strings.HasPrefix(id, strings.ToLower(word)) })
-	steps = h.Checkpoints.Find(word)
-	for _, step := range steps {
-		ids = append(ids, step.ID)
+	matches = h.Checkpoints.Search(word)
+	// The time after a step has an id too, which the log seldom shows. That must not make another ambiguous.
+	isHidden := func(m checkpoint.Match) bool { return m.Kind == checkpoint.OfBetween }
+	if shown := slices.DeleteFunc(slices.Clone(matches), isHidden); len(shown)+len(ids) > 0 {
+		matches = shown
+	}
+	for _, match := range matches {
+		ids = append(ids, match.ID)
 	}
 	slices.Sort(ids)
-	return slices.Compact(ids), steps
+	return slices.Compact(ids), matches
 }
 
 func (h *History) isID(word string) bool {
@@ -51,7 +58,7 @@ func (h *History) isID(word string) bool {
 // Find returns what has an id that starts with word. A step of a folder above is narrowed to the project of dir.
 func (h *History) Find(word, dir string) (Target, error) {
 	word = strings.TrimPrefix(word, idMark)
-	ids, steps := h.idsFrom(word)
+	ids, matches := h.idsFrom(word)
 	const hint = "`agentsh log` lists them"
 	switch {
 	case len(ids) > 1:
@@ -64,8 +71,13 @@ func (h *History) Find(word, dir string) (Target, error) {
 		return Target{}, exit.BadInput(fmt.Errorf("there is no entry or step %q; %s", word, hint))
 	}
 	var target Target
-	if len(steps) > 0 {
-		target.Row = h.rowOf(steps[0], dir)
+	if len(matches) > 0 {
+		target.Row = h.rowOf(matches, dir)
+	}
+	for _, match := range matches {
+		if target.Row != nil && !files.Within(target.Row.view.project.Path, match.Step.Project.Path) {
+			target.Elsewhere = append(target.Elsewhere, match.Step.Project.Path)
+		}
 	}
 	if target.Row != nil && !slices.Contains(h.Entries.IDs(), ids[0]) {
 		return target, nil
@@ -89,20 +101,35 @@ func (h *History) followFolderOf(e *keep.Entry) {
 	}
 }
 
-// rowOf returns nil for a step that has been pruned meanwhile.
-func (h *History) rowOf(step *checkpoint.Step, dir string) *Row {
-	own := h.follow(step.Project)
-	projects := []Project{own}
-	if here := h.ProjectOf(dir); here != own && files.Within(here.Path, own.Path) && h.Dirs.RepositoryOf(dir) == here.Path {
-		projects = []Project{here, own}
+// rowOf prefers the project of dir. It returns nil for a step that has been pruned meanwhile.
+func (h *History) rowOf(matches []checkpoint.Match, dir string) *Row {
+	here, match := h.ProjectOf(dir), matches[0]
+	projects := []Project{h.follow(match.Step.Project)}
+	for _, other := range matches {
+		own := h.follow(other.Step.Project)
+		if own == here || (files.Within(here.Path, own.Path) && h.Dirs.RepositoryOf(dir) == here.Path) {
+			projects = append([]Project{here}, projects...)
+		}
 	}
 	for _, project := range projects {
-		for row := range h.rows(project, ignoreDamage) {
-			isIt := func(other *checkpoint.Step) bool { return other != nil && other.ID == step.ID }
-			if isIt(row.Step) || slices.ContainsFunc(row.inner, isIt) {
-				row.finish()
-				return row
-			}
+		if row := h.viewOf(project).find(match); row != nil {
+			row.finish()
+			return row
+		}
+	}
+	return nil
+}
+
+func (v *view) find(match checkpoint.Match) *Row {
+	if match.Kind == checkpoint.OfSession {
+		return v.session(match.ID)
+	}
+	for row := range v.rows(ignoreDamage) {
+		isIt := func(step *checkpoint.Step) bool { return step.ID == match.ID || step.Replaces == match.ID }
+		switch {
+		case row.Step == nil:
+		case row.Heading().ID == match.ID, row.IsStep() && isIt(row.Step), slices.ContainsFunc(row.inner(), isIt):
+			return row
 		}
 	}
 	return nil
@@ -148,8 +175,11 @@ func (h *History) RecentIDs(dir string, most int) (ids []string) {
 		if len(ids) >= most {
 			break
 		}
-		if row.Step != nil && !row.Step.IsDamaged {
+		if row.IsStep() && !row.Step.IsDamaged {
 			ids = append(ids, row.Step.ID)
+		}
+		if row.IsStep() && row.Step.Session != "" && !slices.Contains(ids, row.Step.Session) {
+			ids = append(ids, row.Step.Session)
 		}
 		for _, e := range row.Entries {
 			ids = append(ids, e.ID)

@@ -3,6 +3,8 @@ package history
 import (
 	"errors"
 	"iter"
+	"math"
+	"path/filepath"
 	"slices"
 
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
@@ -30,6 +32,10 @@ type Line struct {
 	Built   int
 	// Worktrees are the linked ones in which something has changed.
 	Worktrees []string
+	// Between, if not empty, is the author of changes that are no step's.
+	Between Author
+	// Session is the step's.
+	Session string
 	// Quiet counts the rows of a run.
 	Quiet int
 	// Certainty says how much is known of what else has changed.
@@ -59,7 +65,9 @@ type Log struct {
 	ByScripts int
 	HasMore   bool
 	Related   []Related
-	Damage    error
+	// Sessions sum up the steps of the lines, newest first.
+	Sessions sessions
+	Damage   error
 }
 
 // Log returns the lines, newest first.
@@ -67,7 +75,14 @@ func (h *History) Log(q Query) (log Log) {
 	next, stop := iter.Pull(h.rowsFor(q, func(err error) { log.Damage = errors.Join(log.Damage, err) }))
 	defer stop()
 	// git is asked once for each batch. Most logs are full after the first.
-	for size := 2*min(q.Most, 1000) + 2; len(log.Lines) <= q.Most; size *= 4 {
+	// Thousands of quiet commands are not read for the sake of one line.
+	size, rowsLeft := 4*min(q.Most, 1000)+4, max(12*min(q.Most, math.MaxInt32), 200)
+	for ; len(log.Lines) <= q.Most; size *= 2 {
+		if q.Path == "" && rowsLeft <= 0 {
+			log.HasMore = true
+			break
+		}
+		rowsLeft -= size
 		var batch []*Row
 		for row, has := next(); has; row, has = next() {
 			if batch = append(batch, row); len(batch) == size {
@@ -79,7 +94,7 @@ func (h *History) Log(q Query) (log Log) {
 			break
 		}
 	}
-	log.HasMore = len(log.Lines) > q.Most
+	log.HasMore = log.HasMore || len(log.Lines) > q.Most
 	log.Lines = log.Lines[:min(len(log.Lines), q.Most)]
 	if q.Project.Path != "" && q.Path == "" {
 		log.Related = h.relatedTo(q.Project)
@@ -119,22 +134,35 @@ func (l *Log) add(rows []*Row, q Query) {
 		if len(l.Lines) > q.Most {
 			return
 		}
-		line := Line{Heading: row.Heading(), Worktrees: worktrees[i], step: row.Step}
+		line := Line{Heading: row.Heading(), Between: row.Between, Worktrees: worktrees[i], step: row.Step}
 		line.Entries = l.shownEntries(row, q)
 		if row.Step != nil {
 			line.setChanges(row, patches[i].Changes, ignored[i])
 		}
-		if row.Step != nil && q.Path == "" && row.movesHeadOfWorktree() {
+		if row.IsStep() && q.Path == "" && row.movesHeadOfWorktree() {
 			git := checkpoint.Entry{Name: ".git", Kind: checkpoint.Skipped}
 			line.Changes = append(line.Changes, checkpoint.Change{Path: git.Name, Before: git, After: git})
+		}
+		if row.IsStep() && len(l.Lines) < q.Most {
+			line.Session = row.Step.Session
+			l.Sessions.add(row, line.paths())
 		}
 		switch {
 		case len(line.Entries)+len(line.Changes)+len(line.Worktrees) > 0:
 			l.Lines = append(l.Lines, line)
-		case row.Step != nil && q.Path == "" && !row.view.isFromAbove(row.Step):
+		case row.IsStep() && q.Path == "" && !row.view.isFromAbove(row.Step):
 			l.addQuiet(line)
 		}
 	}
+}
+
+func (l Line) paths() (paths []string) {
+	for _, c := range l.Changes {
+		if !c.IsOfGit() {
+			paths = append(paths, filepath.Join(l.Dir, c.Path))
+		}
+	}
+	return paths
 }
 
 // shownEntries counts the deletions by scripts, or gives each a line of its own.
@@ -183,11 +211,13 @@ func (l *Line) setChanges(row *Row, all []checkpoint.Change, ignored map[string]
 func (r *Row) certainty(changes []checkpoint.Change) Certainty {
 	isGap := func(c checkpoint.Change) bool { return c.Before.Kind.IsGap() || c.After.Kind.IsGap() }
 	switch {
+	case len(r.spans) == 0:
+		return AllKnown // it can only read
 	case r.before().At(".").Kind.IsGap(), r.after().At(".").Kind.IsGap():
 		return NothingKnown
 	case slices.ContainsFunc(changes, isGap):
 		return PartlyKnown
-	case !r.Step.SeesAll && r.Step.Only != checkpoint.Reads:
+	case !r.Step.SeesAll, slices.ContainsFunc(r.spans, func(s *span) bool { return len(s.running) > 1 }):
 		return RecordedKnown
 	}
 	return AllKnown
@@ -213,7 +243,7 @@ func (l *Log) addQuiet(line Line) {
 
 func (l Line) continuesWith(older Line) bool {
 	hasGap := func(line Line) bool { return line.Certainty >= PartlyKnown }
-	return l.Quiet > 0 && l.Dir == older.Dir && !older.StartsStretch(l) && hasGap(l) == hasGap(older) && !older.step.IsDamaged
+	return l.Quiet > 0 && l.Dir == older.Dir && l.Session == older.Session && !older.StartsStretch(l) && hasGap(l) == hasGap(older) && !older.step.IsDamaged
 }
 
 // StartsStretch reports whether a line is the last of another stretch of work than the newer one above it.
@@ -223,49 +253,4 @@ func (l Line) StartsStretch(above Line) bool {
 	}
 	newer := checkpoint.Step{Time: above.Time, Continues: above.step != nil && above.step.Continues}
 	return !newer.Follows(&checkpoint.Step{Time: l.Time})
-}
-
-// Worked is a step with all that changed from it to the next, or to now.
-type Worked struct {
-	Heading
-	// Paths are those of the recorded changes, and LeftOut those of the others.
-	Paths, LeftOut []string
-	// Entries are the ids of what its shims kept or refused.
-	Entries   []string
-	IsPartial bool
-}
-
-// Worked returns that of a row with a step, and a patch of it.
-func (r *Row) Worked(p patch.Patch) Worked {
-	w := Worked{Heading: r.Heading(), Paths: []string{}, LeftOut: []string{}, Entries: []string{}, IsPartial: r.Step.Missed > 0}
-	for _, c := range patch.Files(p.Changes) {
-		if c.IsKnown() {
-			w.Paths = append(w.Paths, r.view.real(c.Path))
-		} else {
-			w.LeftOut = append(w.LeftOut, r.view.real(c.Path))
-		}
-	}
-	for _, e := range r.Entries {
-		w.Entries = append(w.Entries, e.ID)
-	}
-	return w
-}
-
-// Steps returns each one unfolded, newest first.
-func (h *History) Steps(q Query) (list []Worked) {
-	for row := range h.rowsFor(q, ignoreDamage) {
-		if len(list) == q.Most {
-			break
-		}
-		if row.Step == nil || row.Step.IsDamaged {
-			continue
-		}
-		changes, _ := row.changes(row.scopeOf(q))
-		w := row.Worked(row.patchOf(changes, row.scopeOf(q)))
-		isAskedFor := q.Path == "" && !row.view.isFromAbove(row.Step)
-		if isAskedFor || len(w.Paths)+len(w.LeftOut) > 0 {
-			list = append(list, w)
-		}
-	}
-	return list
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,7 +22,11 @@ import (
 type Moment struct {
 	// Step is the one that came next.
 	Step *checkpoint.Step
-	view *view
+	// IsPlain takes back all since then, also what is known to be another's.
+	IsPlain bool
+	view    *view
+	// until, if not nil, is a later checkpoint that stands for the present.
+	until *checkpoint.Step
 	// since, if not zero, says that no command has started after this time. Step is
 	// then the last before it, and stands only for the files that have changed since.
 	since time.Time
@@ -88,17 +94,16 @@ func (h *History) moment(when, dir string) (*Moment, error) {
 	return v.after(at), nil
 }
 
-func (v *view) start() *checkpoint.Step { return checkpoint.StartOf(v.steps()) }
-
 // after returns the moment before the first command that started after a time.
 func (v *view) after(at time.Time) *Moment {
 	var first *checkpoint.Step
-	for row := range v.commands() {
+	for step := range v.steps() {
 		switch {
-		case row.Step.IsDamaged, !row.Step.Time.Before(at):
-			first = row.Step
+		case step.IsDamaged, !step.Time.Before(at) && step.BeginsStep():
+			first = step
+		case !step.Time.Before(at):
 		case first == nil:
-			return &Moment{Step: row.Step, view: v, since: at}
+			return &Moment{Step: step, view: v, since: at}
 		default:
 			return &Moment{Step: first, view: v}
 		}
@@ -128,22 +133,43 @@ func (m *Moment) Project() string { return m.view.project.Path }
 
 func (m *Moment) tree() checkpoint.Tree { return m.view.treeOf(m.Step) }
 
-// changes returns those from the moment to now, and the linked worktrees whose changes it leaves out.
-func (m *Moment) changes() (changes []checkpoint.Change, worktrees []string) {
-	changes = checkpoint.Diff(m.tree(), m.view.now(), m.scope)
-	if !m.since.IsZero() {
-		changes = slices.DeleteFunc(changes, func(c checkpoint.Change) bool {
-			return !checkpoint.HasChangedSince(m.view.real(c.Path), m.since)
-		})
+// Range is At, with a later moment that stands for the present unless that is "". isPlain is Moment.IsPlain.
+func (h *History) Range(from, to, dir string, paths []string, isPlain bool) (*Moment, error) {
+	if to == "" {
+		m, err := h.At(from, dir, paths)
+		if err == nil {
+			m.IsPlain = isPlain
+		}
+		return m, err
 	}
-	if slices.ContainsFunc(m.scope, func(name string) bool { return m.view.worktreeAround(name) != "" }) {
-		return changes, nil
+	m, err := h.At(from, dir, nil)
+	later, laterErr := h.At(to, dir, nil)
+	if err = cmp.Or(err, laterErr); err != nil {
+		return nil, err
 	}
-	return m.view.withoutWorktrees(changes)
+	if later.view.project != m.view.project {
+		return nil, exit.BadInput(errors.New("the two moments are of different projects"))
+	}
+	if later.since.IsZero() {
+		m.until = later.Step
+	}
+	// There are no authors backwards in time.
+	m.IsPlain = isPlain || !later.Step.Time.After(m.Step.Time)
+	m.scope, err = m.view.scope(dir, paths)
+	return m, err
 }
 
-// Patch returns the changes from the moment to now.
-func (m *Moment) Patch() patch.Patch {
-	changes, _ := m.changes()
-	return patch.Of(m.Project(), m.tree(), m.view.now(), changes, m.scope)
+// Patch returns the changes that a rewind to the moment would take back, and how many paths keep another's.
+func (m *Moment) Patch() (p patch.Patch, others int) {
+	sel := m.selection()
+	return patch.Of(m.Project(), m.tree(), m.end(), sel.changes, m.scope), len(m.view.filesAmong(sel.others))
+}
+
+// filesAmong leaves out the paths that only hold others of them, and sorts the rest.
+func (v *view) filesAmong(paths map[string]bool) []string {
+	holds := map[string]bool{}
+	for name := range paths {
+		holds[path.Dir(name)] = true
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(paths)), func(name string) bool { return holds[name] })
 }

@@ -20,7 +20,7 @@ func TestGitTakesThePatchBack(t *testing.T) {
 		before := f.describe(true)
 		f.scribble(random, 6)
 		var text strings.Builder
-		list := f.at("start").Patch().Each()
+		list := patchOf(f.at("start")).Each()
 		patch.Write(&text, list)
 		f.Write("patch", text.String())
 		// A patch cannot name an empty folder, which may stand where a file was.
@@ -34,8 +34,13 @@ func TestAnIgnoredFilesTextShowsOnlyByItsPath(t *testing.T) {
 	f.step("echo SECRET >.env; rm -r d; ln -s .. d; printf 'a\\0' >binary")
 	for path, shows := range map[string]bool{".": false, ".env": true} {
 		var text strings.Builder
-		patch.Write(&text, f.at("start", path).Patch().Each())
+		patch.Write(&text, patchOf(f.at("start", path)).Each())
 		scratch.Equal(t, "whether the text is in "+text.String(), strings.Contains(text.String(), "SECRET"), shows)
 		scratch.Equal(t, "whether the binary file is named", strings.Contains(text.String(), "# A binary (binary)"), !shows)
 	}
+}
+
+func patchOf(m *Moment) patch.Patch {
+	p, _ := m.Patch()
+	return p
 }

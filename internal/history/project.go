@@ -148,7 +148,7 @@ func (h *History) follow(project Project) Project {
 // newestStep returns nil for a project that has none.
 func (h *History) newestStep(project Project) *checkpoint.Step {
 	for step := range h.Checkpoints.Steps(project) {
-		if !step.IsDamaged {
+		if step.BeginsStep() && !step.IsDamaged {
 			return step
 		}
 	}

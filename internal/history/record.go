@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -10,32 +11,73 @@ import (
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 )
 
+// Actor is an agent in one of its sessions.
+type Actor struct {
+	// Session is what SessionOf returns, or "".
+	Agent, Session string
+	// ReportsEdits: the agent's own hooks announce this session's edits.
+	ReportsEdits bool
+}
+
+// SessionOf returns the id for whatever tells one of an agent's conversations from the others.
+func SessionOf(agent, conversation string) string { return checkpoint.SessionID(agent, conversation) }
+
+func (a Actor) step(at time.Time) checkpoint.Step {
+	return checkpoint.Step{Time: at, Agent: a.Agent, Session: a.Session, ReportsEdits: a.ReportsEdits}
+}
+
 // Command is an agent's, which is about to run.
 type Command struct {
-	Agent string
+	Actor
 	// Line has no text for the agent's start.
 	Line cmdline.Line
 	// Shell is the pid of the one that runs it, or 0.
 	Shell int
+	// IsAnnounced: a hook tells of it, and will tell of the end of this Call. Tool, if not
+	// empty, is the name of one that runs no line, and may write any file.
+	IsAnnounced bool
+	Call, Tool  string
+}
+
+// Recorded says what is left to do after a checkpoint.
+type Recorded struct {
+	// NeedsEnd: the step may write files, so End should be called when it is over.
+	NeedsEnd    bool
+	NeedsUpkeep bool
+}
+
+func (r *Recorded) note(needsUpkeep bool) {
+	r.NeedsEnd = true
+	r.NeedsUpkeep = r.NeedsUpkeep || needsUpkeep
 }
 
 // agentStarts stands in the log for a line with no text.
 const agentStarts = "(the agent starts)"
 
 // Record takes a checkpoint of each project that a command may change. It never fails, and prints nothing.
-// It reports whether it has left work for Upkeep.
-func (h *History) Record(c Command) (needsUpkeep bool) {
-	now := time.Now()
-	line := c.Line
+func (h *History) Record(c Command) (done Recorded) {
+	step, line := c.step(time.Now()), c.Line
 	// The value of any other variable may be a secret.
 	line.Env = proc.EnvOf("HOME=" + h.Dirs.Home)
 	folders, limit := reach(line)
-	for _, path := range h.projectsOf(folders) {
-		step := checkpoint.Step{Time: now, Agent: c.Agent, Command: summaryOf(line, path), Shell: c.Shell, Only: limit}
-		isPartial := h.record(h.projectAt(path), step)
-		needsUpkeep = needsUpkeep || isPartial
+	if c.Tool != "" {
+		limit = ""
 	}
-	return needsUpkeep || h.isUpkeepDue()
+	if c.IsAnnounced && limit == checkpoint.Reads {
+		return done
+	}
+	step.Only, step.IsAnnounced, step.Call = limit, c.IsAnnounced, callOf(c.Call)
+	step.Shell, step.Ending = c.Shell, Ending{Shell: c.Shell}
+	if c.Shell != 0 && limit != checkpoint.Reads {
+		step.Born, _ = proc.StartOf(c.Shell)
+	}
+	for _, path := range h.projectsOf(folders) {
+		step.Command = cmp.Or(c.Tool, summaryOf(line, path))
+		done.note(h.record(h.projectAt(path), step))
+	}
+	done.NeedsEnd = done.NeedsEnd && limit != checkpoint.Reads
+	done.NeedsUpkeep = done.NeedsUpkeep || h.isUpkeepDue()
+	return done
 }
 
 func (h *History) record(project Project, step checkpoint.Step) (isPartial bool) {
@@ -56,7 +98,6 @@ func reach(line cmdline.Line) (folders []string, limit checkpoint.Limit) {
 	}
 	writers := slices.DeleteFunc(commands, cmdline.Command.OnlyReads)
 	switch {
-	case line.Text == "":
 	case len(writers) == 0:
 		limit = checkpoint.Reads
 	case !slices.ContainsFunc(writers, doesMoreThanDelete):

@@ -3,9 +3,11 @@
 package history
 
 import (
+	"os"
 	"testing"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
@@ -14,11 +16,12 @@ import (
 func (f *fixture) shellStarts(pid int) {
 	h := f.open()
 	step := checkpoint.Step{Time: time.Now(), Agent: "test", Command: "line", Shell: pid}
+	step.Born, _ = proc.StartOf(pid)
 	scratch.Equal(f.t, "the error of recording", h.Checkpoints.RecordWhole(h.projectAt(f.project), step), nil)
 }
 
 func (f *fixture) gitStarts(shell int) {
-	f.open().RecordInner(Program{Agent: "test", Name: "git", Shell: shell, Folders: []string{f.project}})
+	f.open().RecordInner(Program{Actor: Actor{Agent: "test"}, Name: "git", Shell: shell, Folders: []string{f.project}})
 	// On a loaded machine the checkpoint may have been cut short.
 	f.open().Upkeep()
 }
@@ -26,7 +29,9 @@ func (f *fixture) gitStarts(shell int) {
 func (f *fixture) commands() (names string) {
 	h := f.open()
 	for row := range h.viewOf(h.projectAt(f.project)).commands() {
-		names += row.Step.Command + ";"
+		if row.IsStep() {
+			names += row.Step.Command + ";"
+		}
 	}
 	return names
 }
@@ -35,7 +40,7 @@ func TestAShimsCheckpointBelongsToItsShellsCommand(t *testing.T) {
 	for _, c := range []struct {
 		command, shim int
 		want          string
-	}{{7, 7, "line;"}, {7, 8, "git;line;"}, {0, 0, "git;line;"}} {
+	}{{os.Getpid(), os.Getpid(), "line;"}, {7, 8, "git;line;"}, {0, 0, "git;line;"}} {
 		f := newFixture(t, "echo 1 >a; "+repository)
 		f.shellStarts(c.command)
 		f.sh("echo PRECIOUS >new")
@@ -51,8 +56,8 @@ func TestAShimsCheckpointBelongsToItsShellsCommand(t *testing.T) {
 func TestAShimsCheckpointInANestedRepositoryIsNoSecondCommand(t *testing.T) {
 	f := newFixture(t, "git init -q inner")
 	settle()
-	f.shellStarts(7)
+	f.shellStarts(os.Getpid())
 	inner := f.in("p/inner")
-	inner.gitStarts(7)
+	inner.gitStarts(os.Getpid())
 	scratch.Equal(t, "the commands", f.commands()+inner.commands(), "line;line;")
 }

@@ -36,12 +36,14 @@ func TestASummaryHoldsNoSecret(t *testing.T) {
 	h := scratch.New(t, "mkdir p; touch p/README p/run").Adopt()
 	t.Setenv("TOKEN", "hunter")
 	for line, want := range map[string]string{
-		"KEY=hunter git push https://me:hunter@host/x -o hunter": "git push",
-		"cat >README <<E\nhunter\nE":                             "cat > README",
-		"echo hunter $TOKEN | sed -e hunter README":              "echo; sed README",
-		"export A=hunter; hunter --hunter; $A; ./run hunter":     "…; run",
-		"env A=hunter timeout 9 sh -c 'rm -f README /etc/hosts'": "rm README",
-		"source ~/snapshot && eval 'ls' && pwd -P >| /tmp/cwd":   "ls",
+		"KEY=hunter git push https://me:hunter@host/x -o hunter":            "git push -o",
+		"git stash drop; git reset --hard --to=hunter -mhunter -- --hunter": "git stash drop; git reset --hard --to",
+		"mysql -pab --password hunter; echo --hunter":                       "…; echo",
+		"cat >README <<E\nhunter\nE":                                        "cat > README",
+		"echo hunter $TOKEN | sed -e hunter README":                         "echo; sed -e README",
+		"export A=hunter; hunter --hunter; $A; ./run hunter":                "…; run",
+		"env A=hunter timeout 9 sh -c 'rm -f README /etc/hosts'":            "rm -f README",
+		"source ~/snapshot && eval 'ls' && pwd -P >| /tmp/cwd":              "ls",
 	} {
 		scratch.Equal(t, line, summaryOf(cmdline.Line{Text: line, Dir: h.Path("p")}, h.Path("p")), want)
 	}
@@ -67,7 +69,7 @@ func TestASummaryLeavesOutTheHarnesssWrapper(t *testing.T) {
 func TestALineSaysTheMostThatItCanDo(t *testing.T) {
 	for line, want := range map[string]checkpoint.Limit{
 		"ls; git status": checkpoint.Reads, "rm -r a && ls": checkpoint.Deletes, "ls | xargs rm": checkpoint.Deletes,
-		"ls >list": "", "rm a; make": "", "rm a >log": "", "$program": "", "for k v in a b; do ls; done": "", "": "",
+		"ls >list": "", "rm a; make": "", "rm a >log": "", "$program": "", "for k v in a b; do ls; done": "", "": checkpoint.Reads,
 	} {
 		_, limit := reach(cmdline.Line{Text: line, Dir: "/p"})
 		scratch.Equal(t, line, limit, want)

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -16,6 +17,7 @@ import (
 	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/history/patch"
 	"github.com/agentsh/agentsh/internal/history/restore"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
@@ -27,6 +29,8 @@ type Request struct {
 	// To, if not empty, is a real folder that gets the files in place of their own.
 	To     string
 	DryRun bool
+	// Pick, if not nil, is asked which part of each change is wanted.
+	Pick Picker
 	// Progress may be nil.
 	Progress func(done, of int)
 }
@@ -54,6 +58,10 @@ type Result struct {
 	Root string
 	// Displaced are the files that it replaces or deletes, and keeps.
 	Displaced []string
+	// Unknown are the paths with a change that is not known to be an agent's.
+	Unknown map[string]bool
+	// KeepsOthers: what is known to be another's stays as it is.
+	KeepsOthers bool
 	// TakeBack is the id that takes it back, or "".
 	TakeBack string
 	// Notes are sentences on what it has passed over.
@@ -77,6 +85,10 @@ type intent struct {
 	// reopened has the earlier modes of the folders that had to be made readable first.
 	reopened map[string]fs.FileMode
 	notes    []string
+	unknown  pathSet
+	// isOfPath: it is for an earlier version of a path.
+	isOfPath    bool
+	keepsOthers bool
 }
 
 // hold makes restores take turns, and keeps pruning off what they read.
@@ -181,9 +193,15 @@ func (h *History) carryOut(in *intent, command string, r Request) (*Result, erro
 	if err := h.conflict(in, plan, r); err != nil {
 		return nil, err
 	}
+	if r.Pick != nil {
+		if plan = h.picked(in, plan, r.Pick); plan == nil {
+			return nil, errors.New("nothing was changed")
+		}
+	}
 	displaced := plan.Displaced()
 	maps.Copy(displaced.Folders, in.reopened)
 	result := &Result{Plan: plan, Source: in.source, Of: in.of, Root: cmp.Or(r.To, in.project.Path), Notes: in.notes}
+	result.Unknown, result.KeepsOthers = in.unknown, in.keepsOthers
 	for _, f := range displaced.Files {
 		result.Displaced = append(result.Displaced, f.Path)
 	}
@@ -202,9 +220,12 @@ func (h *History) carryOut(in *intent, command string, r Request) (*Result, erro
 		if err != nil {
 			return nil, fmt.Errorf("nothing was changed, since what stands in the way could not be kept (%w); pass --to DIR", err)
 		}
-		gone := slices.DeleteFunc(projects, func(project Project) bool { return h.standingOf(project) != isGone })
+		gone := slices.DeleteFunc(slices.Clone(projects), func(project Project) bool { return h.standingOf(project) != isGone })
 		plan.Apply(r.Progress)
 		h.revive(gone)
+		for _, project := range projects {
+			_ = h.Checkpoints.RecordWhole(h.projectAt(project.Path), checkpoint.Step{Time: time.Now(), IsEnd: true})
+		}
 	}
 	// No second try could mend any other shortfall, so that does not hold up the next undo.
 	if r.To == "" && len(plan.With(restore.Failed)) == 0 {
@@ -217,12 +238,16 @@ func (h *History) carryOut(in *intent, command string, r Request) (*Result, erro
 func (h *History) conflict(in *intent, plan *restore.Plan, r Request) error {
 	var paths []string
 	for _, it := range plan.With(restore.InConflict) {
-		paths = append(paths, strings.TrimPrefix(it.Path, in.project.Path+string(filepath.Separator)))
+		name := strings.TrimPrefix(it.Path, in.project.Path+string(filepath.Separator))
+		if lines, is := errors.AsType[*patch.Conflict](it.Why); is {
+			name += " in " + lines.Error()
+		}
+		paths = append(paths, name)
 	}
 	if len(paths) == 0 || in.source != FromStep || r.To != "" {
 		return nil
 	}
-	const advice = "nothing was changed, since %s changed again after step %s (`%s`). To get the old version beside it, run:\n%s"
+	const advice = "nothing was changed, since %s changed again after %s (`%s`). To get the old version beside it, run:\n%s"
 	export := cmdline.Quote([]string{"agentsh", "undo", in.of.ID, "--to", "before-" + in.of.ID})
 	return fmt.Errorf(advice, names.Some("file", paths), in.of.ID, names.Show(in.of.Command), export)
 }
@@ -259,7 +284,7 @@ func (h *History) recordedAmong(first Project, plan *restore.Plan) (projects []P
 }
 
 func entryFor(in *intent, command string, r Request, displaced restore.Displaced) keep.Entry {
-	record := &keep.Restore{Of: in.of.ID, Marks: in.marks}
+	record := &keep.Restore{Of: in.of.ID, Marks: in.marks, IsReturn: in.source == FromMoment || in.isOfPath}
 	for _, path := range displaced.Absent {
 		record.Absent = append(record.Absent, effect.Path(path))
 	}

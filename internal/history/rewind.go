@@ -7,6 +7,7 @@ import (
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/history/restore"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // Rewind makes the files as they were at a moment. With a Result, an error names each path that is not.
@@ -16,8 +17,14 @@ func (h *History) Rewind(m *Moment, r Request) (*Result, error) {
 	if r.To != "" {
 		in.wishes = m.view.wishesForAll(m.tree(), m.scope)
 	} else {
-		in.wishes = in.anew()
-		in.notes = m.view.notesOnHead(m.Step)
+		m.view.present = nil
+		sel := m.selection()
+		in.wishes = m.wishes(sel)
+		in.notes = append(m.notesOnOthers(sel), m.view.notesOnHead(m.Step)...)
+		in.keepsOthers = len(sel.others) > 0
+		for name := range sel.unknown {
+			in.unknown.add(m.view.real(name))
+		}
 	}
 	return h.fulfil(in, keep.ByRewind, r)
 }
@@ -26,13 +33,30 @@ func (m *Moment) intent() *intent {
 	row := Row{Step: m.Step, view: m.view}
 	anew := func() []restore.Item {
 		m.view.present = nil
-		return m.wishes(m.changes())
+		return m.wishes(m.selection())
 	}
-	return &intent{anew: anew, source: FromMoment, of: row.Heading(), project: m.view.project, base: m.Project()}
+	return &intent{anew: anew, unknown: pathSet{}, source: FromMoment, of: row.Heading(), project: m.view.project, base: m.Project()}
 }
 
-func (m *Moment) wishes(changes []checkpoint.Change, worktrees []string) []restore.Item {
-	return slices.Concat(m.keptInstead(changes), m.view.wishesToReturn(m.tree(), changes, m.scope), m.view.leaveWorktrees(worktrees))
+func (m *Moment) wishes(sel selection) (wishes []restore.Item) {
+	for name, err := range sel.conflicts {
+		const advice = "%v, and not by an agent; `agentsh rewind --all` takes that back too, and --to DIR writes the old version beside it"
+		wishes = append(wishes, restore.Settled(m.view.real(name), restore.InConflict, fmt.Sprintf(advice, err)))
+	}
+	return slices.Concat(
+		wishes,
+		m.keptInstead(sel.changes),
+		m.view.wishesToReturn(m.tree(), sel.changes, m.scope),
+		m.view.leaveWorktrees(sel.worktrees),
+	)
+}
+
+func (m *Moment) notesOnOthers(sel selection) []string {
+	if len(sel.others) == 0 {
+		return nil
+	}
+	const text = "What no agent changed stays, in %s; --all takes that back too."
+	return []string{fmt.Sprintf(text, names.Some("path", m.view.filesAmong(sel.others)))}
 }
 
 // keptInstead returns wishes for what the checkpoint has left out and is gone, as far as a shim has kept that.

@@ -10,20 +10,26 @@ import (
 	"github.com/agentsh/agentsh/internal/history/keep"
 )
 
-// Row is one command: its step, and what its shims kept or refused.
-// An entry whose command has no checkpoint is a row of its own.
+// Row is one command: its step, and what its shims kept or refused. These have rows too:
+// an entry whose command has no checkpoint, what has changed between steps, and a whole session.
 type Row struct {
-	// Step is nil for such an entry.
+	// Step is nil for such an entry. Else it is the row's first checkpoint.
 	Step *checkpoint.Step
 	// Entries are newest first.
 	Entries []*keep.Entry
+	// Between, if not empty, is the author of changes that are no step's.
+	Between Author
+	// IsSession: the row stands for all its Parts, which are newest first.
+	IsSession bool
+	Parts     []*Row
 
 	view *view
-	// inner are the checkpoints that shims took during the command, newest first.
-	inner []*checkpoint.Step
-	// next is the step that followed, or nil.
-	next *checkpoint.Step
+	// spans are those in which the row may have changed files, newest first.
+	spans []*span
 }
+
+// IsStep reports whether the row is that of one step.
+func (r *Row) IsStep() bool { return r.Step != nil && r.Between == "" && !r.IsSession }
 
 // Heading says which command a row is.
 type Heading struct {
@@ -35,11 +41,22 @@ type Heading struct {
 
 // Heading returns the row's.
 func (r *Row) Heading() Heading {
-	if r.Step == nil {
+	switch {
+	case r.Step == nil:
 		return HeadingOf(r.Entries[0])
+	case r.IsSession:
+		return Heading{r.Step.Session, r.Step.Time, r.Step.Agent, WholeSession, r.view.project.Path}
+	case r.Between != "" || r.Step.IsEnd:
+		return Heading{r.Step.BetweenID(), r.Step.Time, "", BetweenSteps, r.view.project.Path}
 	}
 	return Heading{r.Step.ID, r.Step.Time, r.Step.Agent, r.Step.Command, r.view.project.Path}
 }
+
+// These stand for the command of a row that is no step.
+const (
+	BetweenSteps = "between steps"
+	WholeSession = "the session"
+)
 
 // HeadingOf returns an entry's.
 func HeadingOf(e *keep.Entry) Heading {
@@ -51,10 +68,25 @@ func (r *Row) time() time.Time { return r.Heading().Time }
 func (r *Row) before() checkpoint.Tree { return r.view.treeOf(r.Step) }
 
 func (r *Row) after() checkpoint.Tree {
-	if r.next == nil {
-		return r.view.now()
+	if len(r.spans) == 0 {
+		return r.before()
 	}
-	return r.view.treeOf(r.next)
+	return r.spans[0].after()
+}
+
+// inner returns the checkpoints that shims took during the command, newest first.
+func (r *Row) inner() (list []*checkpoint.Step) {
+	for _, s := range r.spans {
+		if r.IsStep() && s.from.IsInner && s.from.Shell == r.Step.Shell {
+			list = append(list, s.from)
+		}
+	}
+	return list
+}
+
+// HasEnd reports whether a checkpoint was taken when the row's command had ended.
+func (r *Row) HasEnd() bool {
+	return len(r.spans) == 0 || (r.spans[0].to != nil && r.spans[0].to.IsEnd)
 }
 
 // finish completes the row's checkpoints, if they had to be cut short and nobody has done so.
@@ -62,8 +94,8 @@ func (r *Row) finish() {
 	if r.Step != nil {
 		r.Step = r.view.Checkpoints.Finished(r.Step)
 	}
-	if r.next != nil {
-		r.next = r.view.Checkpoints.Finished(r.next)
+	for _, s := range r.spans {
+		s.finish()
 	}
 }
 
@@ -79,11 +111,13 @@ func (r *Row) hasID(id string) bool {
 	return slices.ContainsFunc(r.versions(), func(v version) bool { return v.id() == id })
 }
 
-func (r *Row) isRestore() bool { return r.restoreEntry() != nil || (r.Step != nil && r.Step.IsRewind) }
+func (r *Row) isRestore() bool { return r.restoreEntry() != nil || (r.IsStep() && r.Step.IsRewind) }
 
 // made reports whether the row's command is the one that made an entry, if no later one is.
 func (r *Row) made(e *keep.Entry) bool {
 	switch step := r.Step; {
+	case !r.IsStep():
+		return false
 	case e.IsRestore() || step.IsRewind:
 		return step.ID == e.ID || step.ID == e.Step
 	case step.IsDamaged, step.Time.After(e.Time), step.Agent != e.Agent, step.Command == agentStarts:
@@ -116,7 +150,7 @@ func (j *joiner) command(ahead int) *Row {
 // place reports whether it has found the entry's command.
 func (j *joiner) place(e *keep.Entry) bool {
 	// Other commands may have started while a long one ran.
-	const mostOvertaking = 32
+	const mostOvertaking = 64
 	for ahead := 0; ahead < mostOvertaking && j.command(ahead) != nil; ahead++ {
 		if row := j.command(ahead); row.made(e) {
 			row.Entries = append(row.Entries, e)

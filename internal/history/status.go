@@ -42,7 +42,7 @@ func (h *History) Status(dir string) Status {
 	}
 	s.Project = project.Path
 	for row := range v.commands() {
-		if row.Step.IsDamaged || row.Step.IsExpired {
+		if !row.IsStep() || row.Step.IsDamaged || row.Step.IsExpired {
 			continue
 		}
 		if s.Steps == 0 {

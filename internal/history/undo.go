@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/ui/names"
@@ -38,7 +39,12 @@ func (h *History) intentOf(word string, r Request) (*intent, error) {
 	case target.Entry != nil:
 		return h.bringingBack(target.Entry)
 	}
-	return target.Row.takingBackAll(r.To != ""), nil
+	in := target.Row.takingBackAll(r.To != "")
+	for _, project := range target.Elsewhere {
+		again := cmdline.Quote([]string{"agentsh", "undo", in.of.ID, "-C", project})
+		in.notes = append(in.notes, fmt.Sprintf("It has worked in %s too, which is left alone: %s", h.Show(project), names.Show(again)))
+	}
+	return in, nil
 }
 
 // bringingBack returns the intent for all that an entry holds.

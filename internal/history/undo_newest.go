@@ -12,6 +12,7 @@ import (
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/history/patch"
 	"github.com/agentsh/agentsh/internal/history/restore"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
@@ -76,6 +77,10 @@ func (h *History) newestChange(project Project, isExport bool) (*intent, error) 
 // consider returns nil for a row that is passed over.
 func (s *search) consider(row *Row) (*intent, error) {
 	defer s.pass(row)
+	if row.Between != "" {
+		s.passBetween(row)
+		return nil, nil
+	}
 	if row.isRestore() {
 		return s.considerRestore(row.restoreEntry())
 	}
@@ -93,6 +98,25 @@ func (s *search) consider(row *Row) (*intent, error) {
 	return s.ifAnythingToDo(s.ofStep(row)), nil
 }
 
+// passBetween notes what has changed by nobody knows whom.
+func (s *search) passBetween(row *Row) {
+	if row.Between != Unknown || s.undone[row.Heading().ID] {
+		return
+	}
+	changes, _ := row.changes(nil)
+	changes = slices.DeleteFunc(patch.Files(changes), func(c checkpoint.Change) bool { return !c.IsKnown() })
+	if len(changes) == 0 {
+		return
+	}
+	built := row.built(changes)
+	for _, c := range changes {
+		if !built[c.Path] && !s.rewritten[row.view.real(c.Path)] {
+			s.unclaimed = append(s.unclaimed, c.Path)
+			s.unclaimedIn = cmp.Or(s.unclaimedIn, row.Heading().ID)
+		}
+	}
+}
+
 // pass ends what the restores have settled that went back to this row.
 func (s *search) pass(row *Row) {
 	s.restores = slices.DeleteFunc(s.restores, func(e *keep.Entry) bool { return e.Restore != nil && row.hasID(e.Restore.Of) })
@@ -108,7 +132,7 @@ func (s *search) considerRestore(e *keep.Entry) (*intent, error) {
 	case s.undone[e.ID]:
 	case e.Command == keep.ByRewind && isFresh:
 		return s.bringingBack(e)
-	case e.Restore != nil && e.Restore.Of != "":
+	case e.Restore != nil && e.Restore.IsReturn:
 		s.restores = append(s.restores, e)
 	}
 	return nil, nil
@@ -141,8 +165,8 @@ func (s *search) ofEntries(entries []*keep.Entry) *intent {
 func (s *search) ofStep(row *Row) *intent {
 	own := s.agentsOwn(row.keptEntries())
 	rev := reversal{
-		Row: row, changes: s.claimed(row, len(own) > 0), kept: own,
-		minds: func(_ checkpoint.Change, isKept bool) bool { return !isKept && !s.isExport },
+		Row: row, changes: s.claimed(row, len(own) > 0), own: row.edits(nil), kept: own, isExport: s.isExport,
+		minds: func(_ checkpoint.Change, isKept bool) bool { return !isKept },
 	}
 	in := rev.intent()
 	if len(own) > 0 && row.Step.Only == checkpoint.Deletes {
@@ -167,7 +191,7 @@ func (s *search) claimed(row *Row, hasEntries bool) (claimed []checkpoint.Change
 		isGap := c.Before.Kind.IsGap() || c.After.Kind.IsGap()
 		switch {
 		case built[c.Path], isDealtWith(c):
-		case isGap && (row.Step.Only == checkpoint.Reads || (row.Step.Only == checkpoint.Deletes && hasEntries)):
+		case isGap && row.Step.Only == checkpoint.Deletes && hasEntries:
 		case isGap, s.canHaveMade(row, c):
 			claimed = append(claimed, c)
 		case !s.rewritten[path]:
@@ -196,20 +220,16 @@ func (s *search) dealtWithIn(row *Row) func(checkpoint.Change) bool {
 	}
 }
 
-// canHaveMade is false of a change that the row's line cannot make, or that came long after it.
+// canHaveMade is false of a change that came long after the start of a step whose end is not known.
 func (s *search) canHaveMade(row *Row, c checkpoint.Change) bool {
-	// Few agents let a command run for longer.
-	const longestCommand = 10 * time.Minute
 	path := row.view.real(c.Path)
 	switch {
-	case row.Step.Only == checkpoint.Reads:
-		return false
-	case row.Step.Only == checkpoint.Deletes && c.After.Kind != checkpoint.Absent:
-		return false
+	case row.HasEnd():
+		return true
 	case s.rewritten[path], !row.view.now().At(c.Path).IsLike(c.After):
 		return true // its time tells nothing
 	}
-	return !checkpoint.HasChangedSince(path, row.Step.Time.Add(longestCommand))
+	return !checkpoint.HasChangedSince(path, row.Step.Time.Add(checkpoint.LongestStep))
 }
 
 // narrow takes out of the wishes what a later restore has settled, and leaves out what lies in another project.
@@ -268,7 +288,7 @@ func (s *search) lastResort() (*intent, error) {
 
 func (s *search) notes() (notes []string) {
 	if len(s.unclaimed) > 0 {
-		const text = "Passed over %s, which you or an edit tool may have changed between commands; see `agentsh show %s`."
+		const text = "Passed over %s, which you or an edit tool may have changed between steps; see `agentsh show %s`."
 		slices.Sort(s.unclaimed)
 		notes = append(notes, fmt.Sprintf(text, names.Some("path", slices.Compact(s.unclaimed)), s.unclaimedIn))
 	}

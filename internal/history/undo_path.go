@@ -33,10 +33,11 @@ func (r *Row) versions() (list []version) {
 			list = append(list, version{row: r, entry: e})
 		}
 	}
-	for _, step := range r.inner {
+	for _, step := range r.inner() {
 		list = append(list, version{row: r, step: step})
 	}
-	if r.Step != nil {
+	// Any other row that starts at a step's checkpoint leaves it to that step.
+	if r.Step != nil && (r.IsStep() || !r.Step.BeginsStep()) {
 		list = append(list, version{row: r, step: r.Step})
 	}
 	return list
@@ -125,7 +126,7 @@ func intentInEntry(e *keep.Entry, path string) *intent {
 		isRemoval := wish.Outcome == restore.Undecided && wish.Wanted.Kind == restore.Nothing
 		return isRemoval || !files.Within(wish.Path, path)
 	})
-	in := &intent{wishes: wishes, source: FromEntry, of: HeadingOf(e)}
+	in := &intent{wishes: wishes, source: FromEntry, of: HeadingOf(e), isOfPath: true}
 	in.base = in.commonFolder()
 	if !slices.ContainsFunc(e.AllPaths(), func(held string) bool { return !files.Within(held, path) }) {
 		in.git = []*keep.Entry{e}
@@ -140,11 +141,11 @@ func (v *view) intentBefore(step *checkpoint.Step, path string, isExport bool) *
 		return nil
 	}
 	step = v.Checkpoints.Finished(step)
-	m := &Moment{Step: step, view: v, scope: v.withOtherSpellings(checkpoint.Scope{name}, v.treeOf(step))}
+	m := &Moment{Step: step, IsPlain: true, view: v, scope: v.withOtherSpellings(checkpoint.Scope{name}, v.treeOf(step))}
 	if m.tree().At(m.scope[len(m.scope)-1]).Kind == checkpoint.Absent {
 		return nil
 	}
-	changes, worktrees := m.changes()
+	sel := m.selection()
 	isNoVersion := func(c checkpoint.Change) bool {
 		switch {
 		case c.Before.Kind.IsGap():
@@ -154,11 +155,11 @@ func (v *view) intentBefore(step *checkpoint.Step, path string, isExport bool) *
 		}
 		return c.IsGitAtWork()
 	}
-	if !slices.ContainsFunc(changes, func(c checkpoint.Change) bool { return !isNoVersion(c) }) {
+	if !slices.ContainsFunc(sel.changes, func(c checkpoint.Change) bool { return !isNoVersion(c) }) {
 		return nil
 	}
 	in := m.intent()
-	in.wishes = m.wishes(changes, worktrees)
+	in.wishes = m.wishes(sel)
 	if isExport {
 		in.wishes = v.wishesForAll(m.tree(), m.scope)
 	}

@@ -15,10 +15,14 @@ import (
 type reversal struct {
 	*Row
 	changes []checkpoint.Change
+	// own has them one by one, since others' may lie between those of one path.
+	own edits
 	// kept are the entries that count, newest first.
 	kept []*keep.Entry
 	// minds reports whether a later change of a path is a conflict. If not, it is displaced and kept.
 	minds func(c checkpoint.Change, isKept bool) bool
+	// isExport asks for the old versions as they were, with no merge.
+	isExport bool
 	// built are the paths that a build has written. They never conflict.
 	built map[string]bool
 }
@@ -27,8 +31,8 @@ type reversal struct {
 func (r *Row) takingBackAll(isExport bool) *intent {
 	changes, worktrees := r.changes(nil)
 	rev := reversal{
-		Row: r, changes: changes, kept: r.keptEntries(), built: r.built(changes),
-		minds: func(checkpoint.Change, bool) bool { return !isExport },
+		Row: r, changes: changes, own: r.edits(nil), isExport: isExport, kept: r.keptEntries(), built: r.built(changes),
+		minds: func(checkpoint.Change, bool) bool { return true },
 	}
 	in := rev.intent()
 	in.wishes = append(in.wishes, r.view.leaveWorktrees(worktrees)...)
@@ -49,7 +53,10 @@ func (r reversal) intent() *intent {
 		return r.wishes()
 	}
 	in.base = in.commonFolder()
-	in.marks = []string{r.Step.ID}
+	in.marks = []string{in.of.ID}
+	for _, part := range r.Parts {
+		in.marks = append(in.marks, part.Step.ID)
+	}
 	for _, e := range r.kept {
 		in.marks = append(in.marks, e.ID)
 	}
@@ -66,11 +73,14 @@ func (r reversal) wishes() (wishes []restore.Item) {
 	for _, c := range r.changes {
 		path := r.view.real(c.Path)
 		isKept := copies[path] != nil || (held.has(path) && !c.Before.HasContent() && c.Before.Kind != checkpoint.Absent)
+		wanted, conflict := r.without(c)
 		switch {
-		case r.hasChangedAgain(c) && r.built[c.Path]:
+		case r.built[c.Path] && (conflict != nil || !wanted.IsLike(c.Before)):
 			wishes = append(wishes, restore.Settled(path, restore.LeftOut, "a build has written it again since"))
-		case r.hasChangedAgain(c) && r.minds(c, isKept):
-			wishes = append(wishes, restore.Settled(path, restore.InConflict, "it has changed again since"))
+		case conflict != nil && r.minds(c, isKept):
+			wishes = append(wishes, restore.Item{Path: path, Outcome: restore.InConflict, Why: conflict})
+		case conflict == nil && !wanted.IsLike(c.Before):
+			wishes = append(wishes, r.view.wishFor(c.Path, wanted))
 		case isKept && !r.hasOlderThan(c, copies[path]):
 		case c.Before.Kind == checkpoint.Absent && needed[path]:
 		default:
@@ -108,12 +118,14 @@ func (r reversal) hasOlderThan(c checkpoint.Change, kept *keep.Copy) bool {
 	return kept.Lost != nil || !r.view.Checkpoints.Stored(c.Before).Matches(kept.Kept, kept.Info)
 }
 
-func (r reversal) hasChangedAgain(c checkpoint.Change) bool {
-	now := r.view.now().At(c.Path)
-	if !c.Before.Kind.IsKnown() || c.After.Kind.IsGap() || c.IsRebuildable() || c.IsOfGit() {
-		return false
+// without returns what a path would be without the row's changes, or why that cannot be had.
+func (r reversal) without(c checkpoint.Change) (checkpoint.Entry, error) {
+	list := r.own[keyOf(c)]
+	isUnknown := func(c checkpoint.Change) bool { return !c.Before.Kind.IsKnown() || c.After.Kind.IsGap() }
+	if r.isExport || len(list) == 0 || slices.ContainsFunc(list, isUnknown) || c.IsRebuildable() || c.IsOfGit() {
+		return c.Before, nil
 	}
-	return !now.IsLike(c.After) && !now.IsLike(c.Before)
+	return r.view.unwind(r.view.now(), list)
 }
 
 func (r reversal) against(c checkpoint.Change) []restore.Item {

@@ -105,7 +105,7 @@ func TestUndoOfAStepLeavesOtherWork(t *testing.T) {
 	first, second := f.step("echo 2 | tee a new"), f.step("echo 2 | tee b c")
 	f.step("echo 3 >c")
 	f.must(f.undo(first[:6]))
-	scratch.Fails(t, errorOf(f.undo(second)), "1 file (c) changed again", "--to")
+	scratch.Fails(t, errorOf(f.undo(second)), "1 file (c in line 1) changed again", "--to")
 	f.has("cat *", "1 2 3")
 	f.must(f.open().Undo(second, Request{Dir: f.dir, To: f.Path("old")}))
 	f.has("cat ../old/*", "1 1")

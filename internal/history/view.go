@@ -77,23 +77,13 @@ func (v *view) placeIn(step *checkpoint.Step) string {
 	return filepath.ToSlash(path)
 }
 
-// steps yields them newest first, also those that a shim took in the middle of a command.
+// steps yields all checkpoints, newest first.
 func (v *view) steps() iter.Seq[*checkpoint.Step] {
 	logs := []iter.Seq[*checkpoint.Step]{v.Checkpoints.Steps(v.project)}
 	for _, outer := range v.above {
 		logs = append(logs, v.stepsFrom(outer))
 	}
-	return func(yield func(*checkpoint.Step) bool) {
-		var last time.Time
-		for step := range checkpoint.Merge(logs, func(step *checkpoint.Step) time.Time { return step.Time }) {
-			// A command that was recorded both here and above has one time.
-			isRepeated := v.isFromAbove(step) && step.Time.Equal(last)
-			last = step.Time
-			if !isRepeated && !yield(step) {
-				return
-			}
-		}
-	}
+	return checkpoint.Merge(logs, func(step *checkpoint.Step) time.Time { return step.Time })
 }
 
 // stepsFrom yields those steps of a folder above that have recorded this very project.
@@ -108,24 +98,6 @@ func (v *view) stepsFrom(outer Project) iter.Seq[*checkpoint.Step] {
 			if wasThere && !yield(step) {
 				return
 			}
-		}
-	}
-}
-
-// commands yields a row for each command, newest first, as yet without its entries.
-func (v *view) commands() iter.Seq[*Row] {
-	return func(yield func(*Row) bool) {
-		var next *checkpoint.Step
-		var inner []*checkpoint.Step
-		for step := range v.steps() {
-			if step.IsInner {
-				inner = append(inner, step)
-				continue
-			}
-			if !yield(&Row{Step: step, view: v, inner: inner, next: next}) {
-				return
-			}
-			next, inner = step, nil
 		}
 	}
 }

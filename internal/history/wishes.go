@@ -21,6 +21,7 @@ func (v *view) wishFor(path string, e checkpoint.Entry) restore.Item {
 		wish.Wanted = restore.Version{Kind: restore.Folder, Mode: e.Mode, AnyMode: path == "."}
 	case e.HasContent():
 		wish.Wanted = restore.Version{Kind: restore.File, Content: v.Checkpoints.Stored(e)}
+		wish.IsMerged = v.Checkpoints.IsComposed(e)
 	}
 	return wish
 }

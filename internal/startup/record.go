@@ -1,20 +1,38 @@
 package startup
 
 import (
+	"cmp"
+	"fmt"
+
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/startup/profile"
+	"github.com/agentsh/agentsh/internal/startup/toolenv"
 )
 
 // record takes the checkpoints for a line that the shell with this pid is about to run.
-// A line with no text stands for the agent's start.
-func (s *Session) record(id profile.Identity, line cmdline.Line, shell int) {
-	if id.Checkpoints && s.History().Record(history.Command{Agent: id.Name, Line: line, Shell: shell}) {
+// A line with no text stands for the agent's start. It reports whether the step needs an end.
+func (s *Session) record(id profile.Identity, line cmdline.Line, shell int) (needsEnd bool) {
+	if !id.Checkpoints {
+		return false
+	}
+	done := s.History().Record(history.Command{Actor: s.actor(id, shell), Line: line, Shell: shell})
+	if done.NeedsUpkeep {
 		s.handOver()
 	}
+	return done.NeedsEnd
+}
+
+// actor tells the session by the agent's own id for it, or else by the process that starts its commands.
+func (s *Session) actor(id profile.Identity, shell int) history.Actor {
+	conversation := toolenv.ConversationOf(id, s.World)
+	if conversation == "" {
+		conversation = fmt.Sprint(toolenv.RunOf(id, s.Detector, cmp.Or(shell, s.World.Parent)))
+	}
+	return history.Actor{Agent: id.Name, Session: history.SessionOf(id.Name, conversation)}
 }
 
 // RecordInner takes the checkpoints for a program that a shim is about to start.
@@ -35,7 +53,9 @@ func (s *start) recordStart(kind Kind, id profile.Identity) {
 	case kind == Snapshot || kind == Command && !s.invoked.Command:
 		s.record(id, s.line(""), 0)
 	case kind == Command:
-		s.record(id, s.command(), s.PID)
+		if s.record(id, s.command(), s.PID) {
+			s.watch(s.PID)
+		}
 	}
 }
 

@@ -3,9 +3,12 @@ package startup
 import (
 	"os"
 	"os/exec"
+	"strconv"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/history"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/shim/launch"
 	"github.com/agentsh/agentsh/internal/startup/toolenv"
 )
@@ -14,19 +17,47 @@ import (
 const (
 	// detachFlag asks for the go-between that starts it.
 	detachFlag = "--detach"
-	runFlag    = "--run"
+	// afterFlag asks for the one that waits for a shell.
+	afterFlag = "--after"
+	runFlag   = "--run"
 )
 
 // handOver waits only for a go-between. So the job is no child of the program that this
 // process is about to become, which would not expect one.
 func (s *Session) handOver() {
-	cmd := exec.Command(executable(), "upkeep", detachFlag)
+	_ = s.job(detachFlag).Run()
+}
+
+func (s *Session) job(args ...string) *exec.Cmd {
+	cmd := exec.Command(executable(), append([]string{"upkeep"}, args...)...)
 	// The job must find the folders that this process goes by.
 	cmd.Env = os.Environ()
 	for _, v := range s.Dirs.Record() {
 		cmd.Env = append(cmd.Env, v.Name+"="+v.Value)
 	}
-	_ = cmd.Run()
+	return cmd
+}
+
+// watch starts a process that waits for a shell to exit, and then ends its step. This process
+// exits before the command starts, so the shell never has that one for a child.
+func (s *Session) watch(shell int) {
+	if start, err := proc.StartOf(shell); err == nil {
+		_ = launch.StartApart(s.job(afterFlag, strconv.Itoa(shell), strconv.FormatInt(start, 10)))
+	}
+}
+
+// endAfter is that process.
+func endAfter(pid, start string) {
+	shell, _ := strconv.Atoi(pid)
+	born, _ := strconv.ParseInt(start, 10, 64)
+	var ending history.Ending
+	if proc.WaitForEnd(shell, born, time.Now().Add(checkpoint.LongestStep)) {
+		ending.Shell = shell
+	}
+	s := LoadAtStart()
+	if s.History().EndWhole(ending) {
+		s.handOver()
+	}
 }
 
 // Tidy lets go of what is too old or too much. What that takes beyond a moment it hands over.
@@ -41,6 +72,10 @@ func Upkeep(args []string) error {
 	if args[0] == detachFlag {
 		launch.LetGo()
 		return launch.Detach(executable(), "upkeep", runFlag)
+	}
+	if args[0] == afterFlag && len(args) == 3 {
+		endAfter(args[1], args[2])
+		return nil
 	}
 	s := LoadAtStart()
 	s.Dirs.FindStandIns()

@@ -212,14 +212,14 @@ func (inv *inventory) rewriteSteps(project Project, edit func(*Step) (stays bool
 func edited(steps []*Step, edit func(*Step) (stays bool)) (left []*Step, isChanged bool) {
 	newerStays := true
 	for _, step := range steps {
-		before := *step
+		tree, wasExpired := step.Tree, step.IsExpired
 		if !step.IsDamaged {
 			newerStays = edit(step)
 		}
 		if newerStays {
 			left = append(left, step)
 		}
-		isChanged = isChanged || !newerStays || before != *step
+		isChanged = isChanged || !newerStays || tree != step.Tree || wasExpired != step.IsExpired
 	}
 	if isChanged && !slices.ContainsFunc(left, func(step *Step) bool { return !step.IsDamaged }) {
 		return nil, true

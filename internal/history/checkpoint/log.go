@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"iter"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
@@ -171,23 +170,4 @@ func Merge[T any](lists []iter.Seq[T], timeOf func(T) time.Time) iter.Seq[T] {
 			}
 		}
 	}
-}
-
-// Find returns the steps, of any project, whose id starts so.
-func (s *Store) Find(start string) (found []*Step) {
-	prefix := []byte(`{"id":"` + strings.ToLower(start))
-	for _, sh := range s.shelves() {
-		for _, project := range sh.projects() {
-			for line := range lines(sh.of(project, "steps"), func(error) {}) {
-				if !bytes.HasPrefix(line, prefix) {
-					continue
-				}
-				step := sh.parse(project, line)
-				if !step.IsDamaged && !slices.ContainsFunc(found, func(other *Step) bool { return other.ID == step.ID }) {
-					found = append(found, step)
-				}
-			}
-		}
-	}
-	return found
 }

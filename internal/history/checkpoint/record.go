@@ -116,7 +116,7 @@ func (s *Store) Record(project Project, step Step) (needsUpkeep bool) {
 	write := func(step Step, root Entry, hasLeftWork bool) {
 		once.Do(func() {
 			step.setRoot(root)
-			needsUpkeep = step.write() == nil && (step.Missed > 0 || hasLeftWork)
+			needsUpkeep = s.add(&step) == nil && (step.Missed > 0 || hasLeftWork)
 		})
 	}
 	done := make(chan struct{})
@@ -151,5 +151,5 @@ func (s *Store) RecordWhole(project Project, step Step) error {
 	r := s.recorder(sh, project)
 	step.setRoot(r.look(sh, time.Time{}))
 	step.SeesAll = !r.root.hidesAny()
-	return step.write()
+	return s.add(&step)
 }

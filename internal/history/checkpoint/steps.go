@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// Step is a command, with the project's files as they were just before it.
+// Step is a line of a project's log: a checkpoint, and most often the command that came after it.
 type Step struct {
 	ID    string    `json:"id"`
 	Time  time.Time `json:"time"`
@@ -26,6 +26,23 @@ type Step struct {
 	IsRewind bool `json:"rewind,omitempty"`
 	// Shell is the pid of the shell that ran the command, if that is known.
 	Shell int `json:"shell,omitempty"`
+	// Born tells that shell from others that have had its pid.
+	Born int64 `json:"born,omitempty"`
+	// Session is the id of the agent's conversation, if that is known.
+	Session string `json:"session,omitempty"`
+	// IsAnnounced: a hook has told of the step, and ends it by its Call. The shell's own step Replaces such a one.
+	IsAnnounced bool   `json:"announced,omitempty"`
+	Call        string `json:"call,omitempty"`
+	Replaces    string `json:"replaces,omitempty"`
+	// Paths are the files that an edit tool names.
+	Paths []string `json:"paths,omitempty"`
+	// IsEnd: the checkpoint was taken when a step had ended, and begins none.
+	IsEnd bool `json:"end,omitempty"`
+	// Running are the ids of the earlier steps that had not ended yet.
+	Running []string `json:"running,omitempty"`
+	// IsSeen: hooks report the edits of all agents at work here. Unseen is when one last worked whose do not.
+	IsSeen bool      `json:"seen,omitempty"`
+	Unseen time.Time `json:"unseen,omitzero"`
 	// IsInner: a shim has taken this checkpoint in the middle of the command before it.
 	IsInner bool `json:"inner,omitempty"`
 	// Only is what the command's own line can do to files, if that is less than anything.
@@ -39,6 +56,10 @@ type Step struct {
 	// Continues: the pause before it is only that of steps which release 1f12d31 has dropped.
 	Continues bool `json:"continues,omitempty"`
 
+	// These two are known only while the line is written: whether the agent's hooks report its edits, and what has just ended.
+	ReportsEdits bool   `json:"-"`
+	Ending       Ending `json:"-"`
+
 	Project Project `json:"-"`
 	shelf   shelf
 }
@@ -50,10 +71,18 @@ type Limit string
 const (
 	Reads   Limit = "reads"
 	Deletes Limit = "deletes"
+	// Edits is that of a tool which writes only the files that it names.
+	Edits Limit = "edits"
 )
 
 // Pause is how long agents must rest for a new stretch of work to begin.
 const Pause = 3 * time.Hour
+
+// BeginsStep is false of a checkpoint in the middle or at the end of one.
+func (s *Step) BeginsStep() bool { return !s.IsEnd && !s.IsInner }
+
+// IsAgents reports whether the line begins a step of an agent's.
+func (s *Step) IsAgents() bool { return s.BeginsStep() && !s.IsRewind && !s.IsDamaged }
 
 // Follows reports whether a step is in the same stretch of work as the one before it.
 func (s *Step) Follows(earlier *Step) bool { return s.Continues || s.Time.Sub(earlier.Time) < Pause }
@@ -106,7 +135,7 @@ func StartOf(steps iter.Seq[*Step]) *Step {
 		switch {
 		case step.IsDamaged:
 			damaged = step
-		case step.IsRewind:
+		case !step.IsAgents() && !step.IsExpired:
 		case start != nil && !start.Follows(step):
 			return cmp.Or(damaged, start)
 		default:

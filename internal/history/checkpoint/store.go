@@ -38,6 +38,8 @@ type Store struct {
 	config.Undo
 	Dirs places.Dirs
 
+	// composed has the content of versions that only this process knows, such as a merge's.
+	composed map[Hash][]byte
 	listings map[Hash][]Entry
 	finding  sync.Mutex
 	found    []shelf

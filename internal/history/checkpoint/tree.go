@@ -16,15 +16,21 @@ type Tree struct {
 	dir   string
 }
 
-// Content returns that of a file or a link of the tree, whose path is given.
+// Content returns that of any version of a file or a link, whose path is given.
 func (t Tree) Content(path string, e Entry) ([]byte, error) {
-	switch {
-	case !e.HasContent():
-		return nil, nil
-	case t.dir != "":
+	if content, isComposed := t.store.composed[e.Object]; isComposed || !e.HasContent() {
+		return content, nil
+	}
+	if t.dir != "" && t.At(path).Object == e.Object {
 		return contentAt(t.dir+"/"+path, e)
 	}
-	return t.shelf.read(e.Object)
+	content, err := t.shelf.read(e.Object)
+	for _, sh := range t.store.shelves() {
+		if err != nil && sh != t.shelf {
+			content, err = sh.read(e.Object)
+		}
+	}
+	return content, err
 }
 
 // list returns what a folder holds, by name. Of one whose listing is lost, nothing is known.

@@ -58,6 +58,8 @@ type Entry struct {
 type Restore struct {
 	// Of is the id of what it has taken back, or has brought a path back from.
 	Of string `json:"of,omitempty"`
+	// IsReturn: it has put its paths back to before that, past whatever came later.
+	IsReturn bool `json:"return,omitempty"`
 	// Marks are the ids that count as taken back because of it.
 	Marks []string `json:"marks,omitempty"`
 	// Absent are the paths that it has made, and Folders those that it has deleted or given another mode.

@@ -144,3 +144,11 @@ func (c *Copy) readable(read func() error) error {
 	}
 	return read()
 }
+
+// Text returns the content of a plain file that is no larger than most.
+func (c *Copy) Text(most int64) ([]byte, error) {
+	if !c.IsFile() {
+		return nil, fs.ErrInvalid
+	}
+	return files.ReadUpTo(c.Kept, most)
+}

@@ -98,18 +98,25 @@ func (c comparison) betweenUniqueLines() (edits []edit) {
 // context is how many unchanged lines stand before and after an edit.
 const context = 3
 
-// appendHunks writes edits in the unified format. go-udiff's own writer takes quadratic time,
-// and would compile a regular expression as each shell starts.
+// appendHunks writes edits in the unified format. go-udiff's own writer takes quadratic time.
 func (c comparison) appendHunks(text []byte, edits []edit) []byte {
+	for _, group := range nearOnes(edits) {
+		text = c.appendHunk(text, group)
+	}
+	return text
+}
+
+// nearOnes groups the edits whose contexts would touch.
+func nearOnes(edits []edit) (groups [][]edit) {
 	for len(edits) > 0 {
 		near := 1
 		for near < len(edits) && edits[near].Start-edits[near-1].End <= 2*context {
 			near++
 		}
-		text = c.appendHunk(text, edits[:near])
+		groups = append(groups, edits[:near])
 		edits = edits[near:]
 	}
-	return text
+	return groups
 }
 
 func (c comparison) appendHunk(text []byte, edits []edit) []byte {

@@ -69,7 +69,6 @@ func (p Patch) Each() (list []FileChange) {
 	for _, c := range Files(p.Changes) {
 		f := FileChange{Change: c}
 		isNamed := slices.Contains(p.scope, c.Path)
-		const largestText = 8 << 20
 		switch {
 		case c.IsRebuildable(), c.IsGitAtWork():
 			continue
@@ -81,7 +80,7 @@ func (p Patch) Each() (list []FileChange) {
 			f.Note = "ignored; give its path to see the text"
 		case verdicts.unknown[c.Path] && !isNamed:
 			f.Note = "git cannot tell whether it is ignored; give its path to see the text"
-		case max(c.Before.Size, c.After.Size) > largestText:
+		case max(c.Before.Size, c.After.Size) > LargestText:
 			f.Note = "large"
 		default:
 			p.fill(&f)
@@ -174,3 +173,6 @@ func Write(w io.Writer, list []FileChange) {
 		_, _ = w.Write(f.Text)
 	}
 }
+
+// Scope returns the paths that the patch was asked for.
+func (p Patch) Scope() checkpoint.Scope { return p.scope }

@@ -47,6 +47,8 @@ type Content interface {
 	Matches(path string, present fs.FileInfo) bool
 	// Check returns why the stored copy cannot be trusted, or nil.
 	Check() error
+	// Text returns the content of a plain file that is no larger than most.
+	Text(most int64) ([]byte, error)
 	// Build makes it under the name temp, which is about to become target.
 	Build(temp, target string) error
 }
@@ -93,6 +95,8 @@ type Item struct {
 	Outcome Outcome
 	// Why explains LeftOut and each shortfall.
 	Why error
+	// IsMerged: the wanted version keeps a later change of the file.
+	IsMerged bool
 	// IsImplied: it is a folder that is only needed for what it holds.
 	IsImplied bool
 

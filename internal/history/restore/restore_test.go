@@ -25,6 +25,8 @@ func (s stored) Matches(path string, present fs.FileInfo) bool {
 	return present.Mode().IsRegular() && string(text) == s.text
 }
 
+func (s stored) Text(int64) ([]byte, error) { return []byte(s.text), nil }
+
 func (s stored) Check() error { return s.damage }
 
 func (s stored) Build(temp, _ string) error {

@@ -44,3 +44,10 @@ func Detach(program string, args ...string) error {
 	cmd.Dir, cmd.SysProcAttr = "/", detached()
 	return cmd.Start()
 }
+
+// StartApart starts a command with no terminal, and with none of the descriptors that this process has inherited.
+func StartApart(cmd *exec.Cmd) error {
+	withholdDescriptors()
+	cmd.Dir, cmd.SysProcAttr = "/", detached()
+	return cmd.Start()
+}

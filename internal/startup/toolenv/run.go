@@ -34,7 +34,7 @@ func RunOf(id profile.Identity, d *detect.Detector, shell int) Run {
 			return Run{Agent: id.Name, PID: pid, Start: start}
 		}
 	}
-	return Run{Agent: id.Name, Conversation: conversationOf(id, d.World)}
+	return Run{Agent: id.Name, Conversation: ConversationOf(id, d.World)}
 }
 
 // starterOf returns the nearest ancestor that outlives one command, or 0.
@@ -71,8 +71,8 @@ func runsManyCommands(link *detect.Link) bool {
 	return link.IsShell() && !link.ShellInvocation().Command
 }
 
-// conversationOf takes only the agent's own ids. A terminal's or a login's is shared by many runs.
-func conversationOf(id profile.Identity, w *proc.World) string {
+// ConversationOf takes only the agent's own ids. A terminal's or a login's is shared by many runs.
+func ConversationOf(id profile.Identity, w *proc.World) string {
 	var ids []string
 	for _, entry := range slices.Concat(id.Module.Exports, id.Module.Match.Markers(w)) {
 		name := nameOf(entry)

@@ -44,6 +44,6 @@ func TestOnlyAnAgentsOwnIDNamesAHiddenRun(t *testing.T) {
 	} {
 		id := profile.Identity{Module: *catalog.Find(c.agent)}
 		world := &proc.World{Env: proc.EnvOf(strings.Fields(c.variables)...)}
-		scratch.Equal(t, c.variables, conversationOf(id, world), c.want)
+		scratch.Equal(t, c.variables, ConversationOf(id, world), c.want)
 	}
 }

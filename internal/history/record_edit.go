@@ -1,0 +1,59 @@
+package history
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
+)
+
+// Edit is a call of an agent's edit tool, which its hook announces.
+type Edit struct {
+	Actor
+	// Tool is its name, and Call tells this call from others of the session.
+	Tool, Call string
+	// Dir is the agent's folder. Paths are the files that it is about to write, by their real paths.
+	Dir   string
+	Paths []string
+}
+
+// RecordEdit takes a checkpoint of each project that holds one of the files. It returns those that lie in none.
+func (h *History) RecordEdit(e Edit) (done Recorded, outside []string) {
+	now := time.Now()
+	folders := []string{e.Dir}
+	for _, path := range e.Paths {
+		if repository := h.Dirs.RepositoryOf(files.ExistingParent(path)); repository != "" {
+			folders = append(folders, repository)
+		}
+	}
+	outside = slices.Clone(e.Paths)
+	for _, root := range h.projectsOf(folders) {
+		step := e.step(now)
+		step.Only, step.IsAnnounced, step.Call = checkpoint.Edits, true, callOf(e.Call)
+		for _, path := range e.Paths {
+			if name, isInside := (&view{project: Project{Path: root}}).inside(files.AsSpelled(path)); isInside {
+				step.Paths = append(step.Paths, name)
+				outside = slices.DeleteFunc(outside, func(other string) bool { return other == path })
+			}
+		}
+		if len(step.Paths) == 0 {
+			continue
+		}
+		step.Command = strings.Join(append([]string{e.Tool}, step.Paths...), " ")
+		done.note(h.record(h.projectAt(root), step))
+	}
+	return done, outside
+}
+
+// callOf keeps the agent's own id out of the store.
+func callOf(id string) string {
+	if id == "" {
+		return ""
+	}
+	return checkpoint.KeyOf(id)[:8]
+}
+
+// EndOfCall returns the ending for one call of a tool, or for "" all of the session's.
+func (a Actor) EndOfCall(call string) Ending { return Ending{Session: a.Session, Call: callOf(call)} }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -153,6 +154,9 @@ func (s summary) list(items []*restore.Item) {
 		if it.IsFolder() {
 			path += "/"
 		}
+		if it.How != "" {
+			path += s.paint(faint, " ("+it.How+")")
+		}
 		if it.IsMerged {
 			path += s.paint(faint, " (merged)")
 		}
@@ -183,3 +187,11 @@ func (s summary) wayBack() {
 }
 
 func when(at time.Time) string { return at.Local().Format("Jan 2 15:04") }
+
+func refuseEmpty(args []string) error {
+	isEmpty := func(arg string) bool { return arg == "" || arg == "--to=" }
+	if slices.ContainsFunc(args, isEmpty) {
+		return errors.New("an argument is empty")
+	}
+	return nil
+}

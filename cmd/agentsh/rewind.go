@@ -1,6 +1,8 @@
 package main
 
 import (
+	"github.com/alecthomas/kong"
+
 	"github.com/agentsh/agentsh/internal/history/restore"
 	"github.com/agentsh/agentsh/internal/startup"
 )
@@ -55,3 +57,6 @@ func (c *rewindCmd) Run() error {
 	printResult(s, h, request, result)
 	return err
 }
+
+// Validate keeps a variable that is not set from meaning the most.
+func (*rewindCmd) Validate(ctx *kong.Context) error { return refuseEmpty(ctx.Args) }

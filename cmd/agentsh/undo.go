@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/alecthomas/kong"
+
 	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/exit"
@@ -83,6 +85,9 @@ func (c *undoCmd) forget(s *startup.Session) error {
 	default:
 		fmt.Println("Forgot", amount, "Freed about", names.Size(done.Freed)+".")
 	}
+	if done.Spared > 0 {
+		fmt.Printf("What agents destroyed outside it stays (entries %d); name its path, or pass --all.\n", done.Spared)
+	}
 	if done.IsRecordedAgain {
 		fmt.Println("The next command records it again, unless it is under `skip` in [undo].")
 	}
@@ -105,3 +110,6 @@ func amountOf(done *history.Forgotten) string {
 	}
 	return " (" + strings.Join(parts, ", ") + ")"
 }
+
+// Validate keeps a variable that is not set from meaning the most.
+func (*undoCmd) Validate(ctx *kong.Context) error { return refuseEmpty(ctx.Args) }

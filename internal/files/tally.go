@@ -61,3 +61,9 @@ func HalfOfRoom(dir string, taken int64) int64 {
 	}
 	return (free + taken) / 2
 }
+
+// IsFull reports whether the disk of dir has next to no room.
+func IsFull(dir string) bool {
+	free, total, err := Space(dir)
+	return err == nil && total > 0 && free < 1<<20
+}

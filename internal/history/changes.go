@@ -1,8 +1,8 @@
 package history
 
 import (
+	"path"
 	"slices"
-	"strings"
 
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/patch"
@@ -104,24 +104,18 @@ func (r *Row) built(changes []checkpoint.Change) map[string]bool {
 	return builtAmong(changes, patch.Ignored(r.patchOf(changes, nil))[0])
 }
 
-// builtAmong tells what a build writes: ignored files that are new, or that change by the handful.
-// An overwritten .env is none of that, nor are ignored files that are only deleted.
+// builtAmong tells what a build or a server writes: ignored files that are new, logs that grow, and what is
+// rewritten in a build's folder. An overwritten .env or data file is none of that, nor is a folder that is only deleted.
 func builtAmong(changes []checkpoint.Change, ignored map[string]bool) map[string]bool {
-	const handful = 5
-	counts := map[string]int{}
-	for _, c := range patch.Files(changes) {
-		if ignored[c.Path] {
-			counts[patch.Letter(c)]++
-		}
-	}
-	written := counts["A"] + counts["M"]
-	isChurn := written >= handful && counts["D"] <= written
+	isRebuilt := slices.ContainsFunc(changes, func(c checkpoint.Change) bool {
+		return ignored[c.Path] && c.After.HasContent() && checkpoint.IsInBuildFolder(c.Path)
+	})
 	built := map[string]bool{}
 	for _, c := range changes {
-		isNested := strings.Contains(c.Path, "/")
+		isGrowingLog := path.Ext(c.Path) == ".log" && c.After.Size > c.Before.Size
 		switch {
 		case !ignored[c.Path]:
-		case c.Before.Kind == checkpoint.Absent, isNested && isChurn:
+		case c.Before.Kind == checkpoint.Absent, isGrowingLog, isRebuilt && checkpoint.IsInBuildFolder(c.Path):
 			built[c.Path] = true
 		}
 	}

@@ -26,6 +26,8 @@ type Forgotten struct {
 	What           string
 	Steps, Entries int
 	Freed          int64
+	// Spared counts the entries that stay, since they hold what lies outside the project.
+	Spared int
 	// IsRecordedAgain: it is a path that still exists.
 	IsRecordedAgain bool
 }
@@ -39,9 +41,13 @@ type erasure struct {
 	// entries go whole, and trimmed lose their copies at path.
 	entries, trimmed []*keep.Entry
 	path             string
-	isEverything     bool
+	// spared counts the entries that were made in the project, and hold only what lies outside it.
+	spared       int
+	isEverything bool
 	// isSecret: the bytes must not be anywhere afterwards.
 	isSecret bool
+	// isOfEntry: only the versions of one entry are meant.
+	isOfEntry bool
 }
 
 // part is a path in a project's checkpoints. isMeant, if not nil, picks versions of the files there.
@@ -60,13 +66,13 @@ func (h *History) Forget(f Forgetting) (*Forgotten, error) {
 	if err != nil {
 		return nil, err
 	}
-	done := &Forgotten{What: e.what, Steps: h.stepsIn(e), Entries: len(e.entries) + len(e.trimmed)}
+	done := &Forgotten{What: e.what, Steps: h.stepsIn(e), Entries: len(e.entries) + len(e.trimmed), Spared: e.spared}
 	if e.isSecret && done.Steps+done.Entries == 0 && len(h.packsWith(e)) == 0 {
 		return nil, exit.BadInput(errors.New("there is no entry, and nothing is kept of a path, by the name " + e.what))
 	}
 	done.IsRecordedAgain = e.isSecret && files.Exists(e.path)
 	var remains error
-	if e.isSecret {
+	if e.isSecret || e.isOfEntry {
 		remains = h.remains(e)
 	}
 	if f.DryRun {
@@ -112,7 +118,8 @@ func (h *History) otherIn(e *erasure, here Project) string {
 		}
 	}
 	owner := h.ProjectOfPath(e.path)
-	if len(e.parts) == 0 || here.Path == "" || files.Within(e.path, here.Path) {
+	isProject := len(e.parts) > 0 || h.Dirs.RepositoryOf(e.path) != ""
+	if !isProject || here.Path == "" || files.Within(e.path, here.Path) {
 		return ""
 	}
 	return owner.Path
@@ -128,14 +135,16 @@ func (h *History) erasureOfProject(project Project) *erasure {
 	belongs := v.ownerTest()
 	for entry := range h.entries(ignoreDamage) {
 		isOthers := func(path string) bool {
-			return h.isInAnother(project, entry, path) || (path != project.Path && files.Within(project.Path, path))
+			return h.isInAnother(project, entry, path) || !files.Within(path, project.Path)
 		}
 		switch {
 		case !belongs(entry):
-		case slices.ContainsFunc(entry.AllPaths(), isOthers):
+		case entry.Outcome != keep.Kept || !slices.ContainsFunc(entry.AllPaths(), isOthers):
+			e.entries = append(e.entries, entry)
+		case entry.Holds(project.Path):
 			e.trimmed = append(e.trimmed, entry)
 		default:
-			e.entries = append(e.entries, entry)
+			e.spared++
 		}
 	}
 	return e
@@ -177,7 +186,7 @@ func (h *History) erasureOfEntry(id, dir string) (*erasure, error) {
 	if target.Entry == nil {
 		return nil, exit.BadInput(errors.New("one step cannot be forgotten; name a path, or nothing for all of the project's"))
 	}
-	e := &erasure{what: "entry " + target.Entry.ID, entries: []*keep.Entry{target.Entry}}
+	e := &erasure{what: "entry " + target.Entry.ID, entries: []*keep.Entry{target.Entry}, isOfEntry: true}
 	held := contentOf(target.Entry)
 	for _, project := range h.Checkpoints.Projects() {
 		v := &view{project: project}
@@ -208,6 +217,7 @@ func (h *History) stepsIn(e *erasure) (count int) {
 }
 
 func (h *History) erase(e *erasure) error {
+	h.Checkpoints.MakeRoom()
 	var ids []string
 	for _, entry := range e.entries {
 		ids = append(ids, entry.ID)

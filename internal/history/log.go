@@ -184,6 +184,9 @@ func (l *Log) shownEntries(row *Row, q Query) (shown []*keep.Entry) {
 
 func (l *Line) setChanges(row *Row, all []checkpoint.Change, ignored map[string]bool) {
 	l.Certainty = row.certainty(all)
+	if row.isRestore() {
+		ignored = nil
+	}
 	built := builtAmong(all, ignored)
 	for _, c := range patch.Files(all) {
 		switch {
@@ -243,7 +246,7 @@ func (l *Log) addQuiet(line Line) {
 
 func (l Line) continuesWith(older Line) bool {
 	hasGap := func(line Line) bool { return line.Certainty >= PartlyKnown }
-	return l.Quiet > 0 && l.Dir == older.Dir && l.Session == older.Session && !older.StartsStretch(l) && hasGap(l) == hasGap(older) && !older.step.IsDamaged
+	return l.Quiet > 0 && l.Agent == older.Agent && l.Dir == older.Dir && l.Session == older.Session && !older.StartsStretch(l) && hasGap(l) == hasGap(older) && !older.step.IsDamaged
 }
 
 // StartsStretch reports whether a line is the last of another stretch of work than the newer one above it.

@@ -12,6 +12,7 @@ import (
 	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
@@ -20,15 +21,18 @@ import (
 // remains names each place that still holds them once the erasure is done, or returns nil.
 func (h *History) remains(e *erasure) error {
 	secret := h.versionsIn(e)
-	others := map[string]bool{}
+	others, goes := map[string]bool{}, e.takes()
 	for _, project := range h.Checkpoints.Projects() {
 		h.Checkpoints.EachVersion(project, func(name string, version checkpoint.Entry) {
-			if path := filepath.Join(project.Path, name); secret.has(version.Size, version.Object) && !files.Within(path, e.path) {
+			if path := filepath.Join(project.Path, name); secret.has(version.Size, version.Object) && !goes(path) {
 				others[path] = true
 			}
 		})
 	}
 	for entry := range h.entries(ignoreDamage) {
+		if e.hasEntry(entry) {
+			continue
+		}
 		for _, c := range entry.Copies() {
 			if c.IsFile() && secret.sizes[c.Info.Size()] && !files.Within(c.Path, e.path) && secret.has(c.Info.Size(), hashOf(c)) {
 				others[c.Path] = true
@@ -36,6 +40,9 @@ func (h *History) remains(e *erasure) error {
 		}
 	}
 	var errs []error
+	if target := places.Real("", e.path); e.path != "" && target != e.path && h.knowsPath(target) {
+		others[target] = true // the path is a link to it
+	}
 	for _, path := range slices.Sorted(maps.Keys(others)) {
 		forget := cmdline.Quote([]string{"agentsh", "undo", "--forget", path})
 		errs = append(errs, fmt.Errorf("the same bytes remain as %s; to delete those too, run: %s", h.Show(path), names.Show(forget)))
@@ -48,6 +55,21 @@ func (h *History) remains(e *erasure) error {
 		errs = append(errs, err) // a damaged entry may hold anything
 	}
 	return errors.Join(errs...)
+}
+
+// takes returns a test of whether the erasure takes the versions of a path out of the checkpoints.
+func (e *erasure) takes() func(path string) bool {
+	own := pathSet{}
+	own.add(e.path)
+	if e.isOfEntry {
+		own.add(e.entries[0].AllPaths()...)
+	}
+	delete(own, "")
+	return own.has
+}
+
+func (e *erasure) hasEntry(entry *keep.Entry) bool {
+	return slices.ContainsFunc(e.entries, func(other *keep.Entry) bool { return other.ID == entry.ID })
 }
 
 // contents is the versions of some files.
@@ -72,7 +94,7 @@ func (h *History) versionsIn(e *erasure) contents {
 	}
 	for _, entry := range slices.Concat(e.entries, e.trimmed) {
 		for _, c := range entry.Copies() {
-			if c.IsFile() && files.Within(c.Path, e.path) {
+			if c.IsFile() && (e.isOfEntry || files.Within(c.Path, e.path)) {
 				found.hashes[hashOf(c)], found.sizes[c.Info.Size()] = true, true
 			}
 		}
@@ -104,8 +126,7 @@ func (h *History) packsWith(e *erasure) (list []*keep.Entry) {
 		return slices.ContainsFunc(r.Staged, isStaged) || (hasTrees && files.Within(e.path, string(r.Root)))
 	}
 	for entry := range h.entries(ignoreDamage) {
-		goes := slices.ContainsFunc(e.entries, func(other *keep.Entry) bool { return other.ID == entry.ID })
-		if !goes && slices.ContainsFunc(entry.Git, mayHold) {
+		if e.path != "" && !e.hasEntry(entry) && slices.ContainsFunc(entry.Git, mayHold) {
 			list = append(list, entry)
 		}
 	}

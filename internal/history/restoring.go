@@ -82,6 +82,9 @@ type intent struct {
 	base    string
 	// marks are the ids that count as taken back afterwards, and unmarks those that no longer do.
 	marks, unmarks []string
+	// moves are those that are wanted. moved have been carried out, for which the folders were made.
+	moves, moved []move
+	made         []string
 	// reopened has the earlier modes of the folders that had to be made readable first.
 	reopened map[string]fs.FileMode
 	notes    []string
@@ -178,11 +181,20 @@ func (h *History) fulfil(in *intent, command string, r Request) (*Result, error)
 		const text = "nothing was changed, since another folder has taken the place of %s; pass --to DIR to get its files"
 		return nil, fmt.Errorf(text, h.Show(in.project.Path))
 	}
-	if r.To == "" && !r.DryRun {
+	switch {
+	case r.To != "":
+	case r.DryRun:
+		in.spare(in.moves)
+		in.moved = in.moves
+	case r.Pick != nil:
+		in.holdBack(in.moves)
+	default:
 		in.reopen()
+		in.moveBack()
 	}
 	result, err := h.carryOut(in, command, r)
-	if result == nil {
+	if result == nil && !r.DryRun {
+		in.moveForth()
 		shutAgain(in.reopened)
 	}
 	return result, err
@@ -199,6 +211,14 @@ func (h *History) carryOut(in *intent, command string, r Request) (*Result, erro
 		}
 	}
 	displaced := plan.Displaced()
+	displaced.Absent = append(displaced.Absent, in.made...)
+	for _, dir := range in.made {
+		delete(displaced.Folders, dir)
+	}
+	for _, m := range in.moved {
+		plan.Note(m.to, "moved back from "+h.Show(m.from))
+	}
+	in.notes = append(in.notes, h.notesOnOtherNames(displaced.Files)...)
 	maps.Copy(displaced.Folders, in.reopened)
 	result := &Result{Plan: plan, Source: in.source, Of: in.of, Root: cmp.Or(r.To, in.project.Path), Notes: in.notes}
 	result.Unknown, result.KeepsOthers = in.unknown, in.keepsOthers
@@ -223,6 +243,7 @@ func (h *History) carryOut(in *intent, command string, r Request) (*Result, erro
 		gone := slices.DeleteFunc(slices.Clone(projects), func(project Project) bool { return h.standingOf(project) != isGone })
 		plan.Apply(r.Progress)
 		h.revive(gone)
+		result.Notes = append(result.Notes, h.notesOnSpace(result)...)
 		for _, project := range projects {
 			_ = h.Checkpoints.RecordWhole(h.projectAt(project.Path), checkpoint.Step{Time: time.Now(), IsEnd: true})
 		}
@@ -285,6 +306,9 @@ func (h *History) recordedAmong(first Project, plan *restore.Plan) (projects []P
 
 func entryFor(in *intent, command string, r Request, displaced restore.Displaced) keep.Entry {
 	record := &keep.Restore{Of: in.of.ID, Marks: in.marks, IsReturn: in.source == FromMoment || in.isOfPath}
+	for _, m := range in.moved {
+		record.Moves = append(record.Moves, [2]effect.Path{effect.Path(m.from), effect.Path(m.to)})
+	}
 	for _, path := range displaced.Absent {
 		record.Absent = append(record.Absent, effect.Path(path))
 	}

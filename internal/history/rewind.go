@@ -21,6 +21,7 @@ func (h *History) Rewind(m *Moment, r Request) (*Result, error) {
 		sel := m.selection()
 		in.wishes = m.wishes(sel)
 		in.notes = append(m.notesOnOthers(sel), m.view.notesOnHead(m.Step)...)
+		in.moves = m.view.movesAmong(sel.changes, m.Step.Time)
 		in.keepsOthers = len(sel.others) > 0
 		for name := range sel.unknown {
 			in.unknown.add(m.view.real(name))

@@ -100,3 +100,10 @@ func TestARewindTakesFromAnEntryWhatItsCheckpointHasLeftOut(t *testing.T) {
 	f.must(f.rewind("start"))
 	f.has("cat app/a app/.git/HEAD; wc -c <large", "1 ref 3000000")
 }
+
+func TestTheProjectsOwnFolderGetsItsModeBack(t *testing.T) {
+	f := newFixture(t, "chmod 750 .")
+	f.step("chmod 777 .")
+	f.must(f.rewind("start"))
+	f.has("ls -ld . | cut -c1-10", "drwxr-x---")
+}

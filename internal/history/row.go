@@ -107,6 +107,14 @@ func (r *Row) restoreEntry() *keep.Entry {
 	return nil
 }
 
+// mark is the name under which the row counts as taken back. A repository has only its part of a step from above.
+func (r *Row) mark() string {
+	if r.Step != nil && r.view.isFromAbove(r.Step) {
+		return r.Heading().ID + "-" + r.view.project.Key
+	}
+	return r.Heading().ID
+}
+
 func (r *Row) hasID(id string) bool {
 	return slices.ContainsFunc(r.versions(), func(v version) bool { return v.id() == id })
 }

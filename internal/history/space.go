@@ -43,7 +43,7 @@ func (h *History) isUpkeepDue() bool {
 // moves in what sandboxes have recorded, and prunes.
 func (h *History) Upkeep() {
 	// One at a time is enough. It goes on for as long as commands leave it work.
-	const mostRounds = 100
+	const mostRounds = 20
 	for range mostRounds {
 		release, isOurs := h.Checkpoints.TakeUpkeep()
 		if !isOurs {

@@ -63,7 +63,11 @@ func (h *History) Status(dir string) Status {
 func leftOutOf(tree checkpoint.Tree) []LeftOut {
 	list := []LeftOut{}
 	tree.Walk(nil, func(path string, e checkpoint.Entry) {
-		if !e.Kind.IsKnown() {
+		switch {
+		case e.Kind.IsKnown():
+		case (checkpoint.Change{Path: path, Before: e}).IsOfGit():
+			list = append(list, LeftOut{path, "a repository's own folder"})
+		default:
 			list = append(list, LeftOut{path, e.Kind.Why()})
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/ui/names"
@@ -60,6 +61,11 @@ func (h *History) bringingBack(e *keep.Entry) (*intent, error) {
 	if e.Restore != nil {
 		in.source = FromRestore
 		in.unmarks = e.Restore.Marks
+		for _, m := range e.Restore.Moves {
+			if !files.Exists(string(m[0])) {
+				in.moves = append(in.moves, move{from: string(m[1]), to: string(m[0])})
+			}
+		}
 	}
 	return in, nil
 }

@@ -84,7 +84,7 @@ func (s *search) consider(row *Row) (*intent, error) {
 	if row.isRestore() {
 		return s.considerRestore(row.restoreEntry())
 	}
-	if s.undone[row.Heading().ID] {
+	if s.undone[row.Heading().ID] || s.undone[row.mark()] {
 		s.hasWorkedSince = true
 		return nil, nil
 	}
@@ -257,8 +257,11 @@ func (s *search) narrow(wishes []restore.Item, entries []*keep.Entry) []restore.
 }
 
 func (s *search) ifAnythingToDo(in *intent) *intent {
-	if in == nil || len(in.wishes)+len(in.git) == 0 {
+	if in == nil || len(in.wishes)+len(in.git)+len(in.moves) == 0 {
 		return nil
+	}
+	if len(in.moves) > 0 {
+		return in
 	}
 	plan, _ := in.plan("")
 	if !slices.ContainsFunc(plan.Items, func(it *restore.Item) bool { return it.Outcome == restore.Restored || it.Outcome.IsShortfall() }) {

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -47,6 +48,7 @@ func (r *Row) versions() (list []version) {
 // After an undo that has written the path, it goes on from where that has stopped, and so never toggles.
 func (h *History) earlierVersion(path string, isExport bool) (*intent, error) {
 	undone, skipTo, hasSkipped := h.Entries.Undone(), "", false
+	var unrecorded error
 	for row := range h.rowsAround(path) {
 		if e := row.restoreEntry(); e != nil && e.Command == keep.ByUndo {
 			if skipTo == "" && e.Restore != nil && !undone[e.ID] && touches(e, path) {
@@ -64,12 +66,20 @@ func (h *History) earlierVersion(path string, isExport bool) (*intent, error) {
 				continue
 			}
 			skipTo = ""
-			if in := v.intentFor(path, isExport); in != nil {
+			in := v.intentFor(path, isExport)
+			switch {
+			case in == nil:
+			case v.entry == nil && v.isGapAt(path):
+				unrecorded = fmt.Errorf("%s was not recorded before step %s", h.Show(path), v.id())
+			case unrecorded != nil:
+				in.notes = append(in.notes, "There may have been a later version: "+unrecorded.Error()+".")
+				return in, nil
+			default:
 				return in, nil
 			}
 		}
 	}
-	if err := h.Problem(); err != nil {
+	if err := cmp.Or(h.Problem(), unrecorded); err != nil {
 		return nil, err
 	}
 	if hasSkipped {
@@ -103,13 +113,21 @@ func (h *History) entriesOf(path string) iter.Seq[*keep.Entry] {
 	}
 }
 
+func (v version) isGapAt(path string) bool {
+	name, _ := v.row.view.inside(path)
+	return v.row.view.treeOf(v.row.view.Checkpoints.Finished(v.step)).At(name).Kind.IsGap()
+}
+
 // intentFor returns nil if the path is not there in this version, or is the same now.
 func (v version) intentFor(path string, isExport bool) *intent {
 	var in *intent
-	if v.entry != nil {
-		in = intentInEntry(v.entry, path)
-	} else {
+	switch {
+	case v.entry == nil:
 		in = v.row.view.intentBefore(v.step, path, isExport)
+	case v.row.Step != nil && !v.entry.HoldsAllOf(path) && v.row.hasFolder(path):
+		// The command may have done more to the folder than this entry knows, and its checkpoint has it all.
+	default:
+		in = intentInEntry(v.entry, path)
 	}
 	if in == nil || in.source == FromMoment {
 		return in
@@ -119,6 +137,11 @@ func (v version) intentFor(path string, isExport bool) *intent {
 		return nil
 	}
 	return in
+}
+
+func (r *Row) hasFolder(path string) bool {
+	name, isInside := r.view.inside(path)
+	return isInside && r.before().At(name).Kind == checkpoint.Folder
 }
 
 func intentInEntry(e *keep.Entry, path string) *intent {

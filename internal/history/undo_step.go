@@ -53,9 +53,10 @@ func (r reversal) intent() *intent {
 		return r.wishes()
 	}
 	in.base = in.commonFolder()
-	in.marks = []string{in.of.ID}
+	in.moves = r.view.movesAmong(r.own.joined(), r.Step.Time)
+	in.marks = []string{r.mark()}
 	for _, part := range r.Parts {
-		in.marks = append(in.marks, part.Step.ID)
+		in.marks = append(in.marks, part.mark())
 	}
 	for _, e := range r.kept {
 		in.marks = append(in.marks, e.ID)
@@ -141,6 +142,9 @@ func (r reversal) against(c checkpoint.Change) []restore.Item {
 	if c.After.Kind == checkpoint.Unreadable && c.Before.Kind == checkpoint.Folder {
 		scope := checkpoint.Scope{c.Path}
 		return v.wishesToReturn(r.before(), checkpoint.Diff(r.before(), v.now(), scope), nil)
+	}
+	if c.IsOfGit() && c.After.Kind == checkpoint.Absent && !files.Exists(v.real(c.Path)) {
+		return []restore.Item{restore.Settled(v.real(c.Path), restore.NotRecorded, "a checkpoint does not hold a repository's own folder")}
 	}
 	if !c.IsOfOtherNames() {
 		c.After = v.now().At(c.Path)

@@ -184,3 +184,56 @@ func TestAStoreThatCannotBeUsedIsNeverEmpty(t *testing.T) {
 	f := newFixture(t, "mkdir -p ../.local/state/agentsh/undo/v1; chmod 777 ../.local/state/agentsh/undo/v1")
 	scratch.Fails(t, errorOf(f.undo("")), "cannot be used", "chmod 700")
 }
+
+func TestWhatIsLeftOutIsMovedBack(t *testing.T) {
+	for _, line := range []string{"mv lib lib2", "mv lib/.git lib/.git.bak", "mv lib/node_modules old"} {
+		for _, verb := range []string{"undo", "rewind"} {
+			f := newFixture(t, "mkdir -p lib/.git lib/node_modules; touch lib/a lib/.git/HEAD lib/node_modules/b")
+			settle()
+			before := f.describe(false)
+			f.step(line)
+			after := f.describe(false)
+			restore := map[string]func() (*Result, error){
+				"undo":   func() (*Result, error) { return f.undo("") },
+				"rewind": func() (*Result, error) { return f.rewind("start") },
+			}
+			result := f.must(restore[verb]())
+			scratch.Equal(t, "the tree after "+line+" and "+verb, f.describe(false), before)
+			f.must(f.undo(result.TakeBack))
+			scratch.Equal(t, "the tree once that is taken back", f.describe(false), after)
+		}
+	}
+}
+
+func TestABareUndoStopsAtARepositoryThatIsGone(t *testing.T) {
+	f := newFixture(t, "mkdir .git; echo 1 >a")
+	f.step("echo 2 >a")
+	f.step("rmdir .git")
+	scratch.Fails(t, errorOf(f.undo("")), ".git was not restored")
+	f.has("cat a", "2")
+}
+
+func TestIgnoredDataIsNoBuildAndAGrowingLogIs(t *testing.T) {
+	f := newFixture(t, "printf 'data\\n*.log\\n' >.gitignore; git init -q; mkdir data; touch s.log; echo 1 | tee data/1 data/2 data/3 data/4 data/5")
+	f.step("for f in data/*; do : >$f; done; echo 1 >>s.log")
+	f.sh("echo 2 >>s.log")
+	f.must(f.undo(""))
+	f.has("cat data/5 s.log", "1 1 2")
+}
+
+func TestUndoOfAFolderBringsBackAllThatOneCommandTook(t *testing.T) {
+	f := newFixture(t, "mkdir d; touch d/a d/b")
+	f.record("rm d/a; unlink d/b")
+	f.keep(keep.Entry{}, effect.File{}, "d/a")
+	f.sh("rm d/*")
+	f.must(f.undo("d"))
+	f.has("ls d", "a b")
+}
+
+func TestUndoInOneRepositoryLeavesTheRestOfAStepFromAboveToTakeBack(t *testing.T) {
+	f := newFixture(t, "mkdir -p a/.git b/.git; echo 1 | tee a/f b/f")
+	f.step("echo 2 | tee a/f b/f")
+	f.must(f.in("p/a").undo(""))
+	f.must(f.undo(""))
+	f.has("cat a/f b/f", "1 1")
+}

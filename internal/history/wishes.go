@@ -18,7 +18,7 @@ func (v *view) wishFor(path string, e checkpoint.Entry) restore.Item {
 	wish := restore.Item{Path: v.real(path)}
 	switch {
 	case e.Kind == checkpoint.Folder:
-		wish.Wanted = restore.Version{Kind: restore.Folder, Mode: e.Mode, AnyMode: path == "."}
+		wish.Wanted = restore.Version{Kind: restore.Folder, Mode: e.Mode, AnyMode: path == "." && e.Mode == 0}
 	case e.HasContent():
 		wish.Wanted = restore.Version{Kind: restore.File, Content: v.Checkpoints.Stored(e)}
 		wish.IsMerged = v.Checkpoints.IsComposed(e)

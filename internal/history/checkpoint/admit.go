@@ -46,7 +46,7 @@ func (r *recorder) admit(list []pending, used int64) []pending {
 func (r *recorder) limits() (all, forBulk int64) {
 	all = r.MaxSize
 	if len(r.shelves()) > 0 {
-		all = min(all, r.halfOfDisk(cmp.Or(r.shelf, r.shelves()[0])))
+		all = min(all, max(r.halfOfDisk(cmp.Or(r.shelf, r.shelves()[0])), small))
 	}
 	forBulk = all - all/5 // the rest is for sources, and for changes
 	if allowance, err := strconv.ParseInt(r.readNote(r.project, "allowance"), 10, 64); err == nil {

@@ -39,7 +39,7 @@ func (inv *inventory) collect(edit func(*Step) (stays bool), toFree map[Hash]Rea
 		index.eachStored(func(n *node) {
 			inv.needIndexed(n)
 			// A command has just brought an old version back.
-			if reason, goes := toFree[n.Object]; goes && reason != PresentOutput && reason != RecentBulk {
+			if reason, goes := toFree[n.Object]; goes && reason != PresentOutput && reason != RecentBulk && reason != IdleSource {
 				delete(toFree, n.Object)
 			}
 		})
@@ -48,7 +48,8 @@ func (inv *inventory) collect(edit func(*Step) (stays bool), toFree map[Hash]Rea
 	if inv.failure != nil {
 		return fmt.Errorf("nothing was deleted from %s, since not all of it could be read: %w", names.Show(string(sh)), inv.failure)
 	}
-	inv.noteFreed(toFree)
+	freed := inv.freedText(toFree)
+	isNoted := sh.noteFreed(freed)
 	isNeeded := func(h Hash) bool {
 		_, isNamed := inv.needed[h]
 		_, goes := toFree[h]
@@ -64,7 +65,11 @@ func (inv *inventory) collect(edit func(*Step) (stays bool), toFree map[Hash]Rea
 	garbage, _ := os.ReadDir(sh.path("tmp"))
 	sh.renewUsage(inv.size()+inv.overhead(), inv.usage)
 	_ = lock.Close()
-	return errors.Join(err, sweep.delete(garbage))
+	err = errors.Join(err, sweep.delete(garbage))
+	if !isNoted {
+		sh.noteFreed(freed) // there is room for it now
+	}
+	return err
 }
 
 func (inv *inventory) neededPieces(toFree map[Hash]Reason) map[Hash]bool {
@@ -120,9 +125,8 @@ func (sh shelf) freed() map[Hash]bool {
 	return set
 }
 
-func (inv *inventory) noteFreed(toFree map[Hash]Reason) {
+func (inv *inventory) freedText(toFree map[Hash]Reason) (text []byte) {
 	earlier := inv.shelf.freed()
-	var text []byte
 	for h := range inv.needed {
 		_, goes := toFree[h]
 		isBack := inv.whole[h]+inv.lists[h] > 0
@@ -130,9 +134,15 @@ func (inv *inventory) noteFreed(toFree map[Hash]Reason) {
 			text = fmt.Appendln(text, h)
 		}
 	}
-	if len(text)+len(earlier) > 0 {
-		_ = files.WriteCache(inv.shelf.path("freed"), text)
+	return text
+}
+
+func (sh shelf) noteFreed(text []byte) (isNoted bool) {
+	if len(text) == 0 {
+		_ = os.Remove(sh.path("freed"))
+		return true
 	}
+	return files.WriteCache(sh.path("freed"), text) == nil
 }
 
 // sweeper deletes in two goes. Renaming is quick, and freeing the blocks is not.

@@ -50,6 +50,9 @@ func (s Scope) leadsInto(dir string) bool {
 // Diff returns the changes in a scope, each folder before what it holds. It reads only the listings that differ.
 func Diff(before, after Tree, scope Scope) []Change {
 	d := differ{before: before, after: after, scope: scope}
+	if before.root.Mode == 0 || after.root.Mode == 0 {
+		before.root.Mode, after.root.Mode = 0, 0 // it is not known
+	}
 	d.compare(Change{".", before.root, after.root})
 	return d.changes
 }

@@ -106,6 +106,9 @@ func (e Entry) IsLike(other Entry) bool {
 	if e.Kind.hasStamp() {
 		return e.looksLike(other)
 	}
+	if e.Kind.hasStamp() {
+		return e.looksLike(other)
+	}
 	return e.Kind == Folder || (e.Mode == other.Mode && e.Size == other.Size && e.Object == other.Object)
 }
 

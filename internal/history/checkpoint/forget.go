@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path"
 	"slices"
@@ -25,14 +26,20 @@ func (s *Store) Forget(projects ...Project) (err error) {
 // it takes only those versions of the files there that this picks.
 func (s *Store) ForgetPath(project Project, path string, isMeant func(path string, e Entry) bool) (err error) {
 	for _, sh := range s.shelves() {
-		e := eraser{recorder: s.recorder(sh, project), scope: Scope{path}, isMeant: isMeant, done: map[located]Entry{}}
+		e := &eraser{recorder: s.recorder(sh, project), scope: Scope{path}, isMeant: isMeant, done: map[located]Entry{}}
 		_ = os.Remove(sh.of(project, "index"))
-		err = errors.Join(err, s.rewrite(sh, func(step *Step) (stays bool) {
-			if step.Project.Key == project.Key && step.root().Kind == Folder {
-				step.setRoot(e.without(s.TreeOf(step), ".", step.root()))
+		_ = os.Mkdir(sh.path("tmp"), 0o700)
+		failed := s.rewrite(sh, func(step *Step) (stays bool) {
+			if step.Project.Key != project.Key || step.root().Kind != Folder {
+				return true
+			}
+			if root := e.without(s.TreeOf(step), ".", step.root()); root != step.root() {
+				step.setRoot(root)
+				step.SeesAll = false
 			}
 			return true
-		}))
+		})
+		err = errors.Join(err, failed, e.failure)
 	}
 	return errors.Join(err, s.Problem())
 }
@@ -48,9 +55,11 @@ type eraser struct {
 	scope   Scope
 	isMeant func(path string, e Entry) bool
 	done    map[located]Entry
+	// failure says why a listing could not be written. That folder then stays as it is.
+	failure error
 }
 
-func (r eraser) without(tree Tree, name string, e Entry) Entry {
+func (r *eraser) without(tree Tree, name string, e Entry) Entry {
 	isInScope := r.scope.Has(name)
 	switch {
 	case isInScope && r.isMeant == nil, isInScope && e.Kind == File && r.isMeant(name, e):
@@ -71,6 +80,10 @@ func (r eraser) without(tree Tree, name string, e Entry) Entry {
 	result := e
 	if !slices.Equal(entries, tree.list(e)) {
 		result = r.putListing(e, entries)
+	}
+	if result.Kind != Folder {
+		r.failure = fmt.Errorf("it remains in the checkpoints: %w", errNoRoom)
+		return e
 	}
 	r.done[located{name, e}] = result
 	return result

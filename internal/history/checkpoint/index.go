@@ -17,9 +17,9 @@ type node struct {
 	stamp uint64
 	// changed is the time of that change, in nanoseconds. The index does not hold it.
 	changed int64
-	// mark and isFolder are from its status, whatever its Kind. The index holds neither.
-	mark     uint64
-	isFolder bool
+	// mark, inode and isFolder are from its status, whatever its Kind. The index holds none of them.
+	mark, inode uint64
+	isFolder    bool
 	// listed: children has all of a folder's names. unreached: this scan had no time for it.
 	listed, unreached bool
 	// looksRebuildable: it or a folder above it does. It is left out unless git tracks it.

@@ -1,13 +1,22 @@
 package checkpoint
 
-// An entry that is left out has no content, and holds two numbers in the place of its hash:
-// the time of its last change, and the mark of its status. Release 1f12d31 noted at most the first.
+// An entry that is left out has no content, and holds three numbers in the place of its hash: the time
+// of its last change, the mark of its status, and its inode. Release 1f12d31 noted at most the first.
 
 // leaveOut keeps those numbers, so that the log and a rewind can tell that the name has changed.
 func (n *node) leaveOut(why Kind) {
 	n.Kind, n.Object = why, Hash{}
 	order.PutUint64(n.Object[:], uint64(n.changed))
 	order.PutUint64(n.Object[8:], n.mark)
+	order.PutUint64(n.Object[16:], n.inode)
+}
+
+// Inode returns that of an entry that is left out, or 0.
+func (e Entry) Inode() uint64 {
+	if !e.Kind.hasStamp() {
+		return 0
+	}
+	return order.Uint64(e.Object[16:])
 }
 
 // hasStamp is true of the kinds for which those numbers are kept.

@@ -57,7 +57,9 @@ func (w *objectWriter) temp() string {
 
 // takeRoom reports whether so many more bytes may be written.
 func (w *objectWriter) takeRoom(size int64) bool {
-	if w.room.Add(-onDisk(size)) >= 0 {
+	// A few small files are let in whatever the disk, since sources are small.
+	const tiny, overdraft = 16 << 10, 256 << 10
+	if left := w.room.Add(-onDisk(size)); left >= 0 || (size <= tiny && left >= -overdraft) {
 		return true
 	}
 	w.room.Add(onDisk(size))

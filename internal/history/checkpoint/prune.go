@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -36,10 +37,14 @@ const (
 	OldBulk
 	// RecentBulk is the present one, the one before it, or the one at `start`.
 	RecentBulk
+	// LostBulk is the last of such a file before it was deleted or emptied.
+	LostBulk
+	// IdleSource is a file that is still there, in a project that has been left for another.
+	IdleSource
 	// OldSource is an earlier version of any other file, and StartSource the one at `start`.
 	OldSource
 	StartSource
-	// never is for the present sources, and for the listings.
+	// never is for the present sources of the project at work.
 	never
 )
 
@@ -55,11 +60,13 @@ func (s *Store) Prune(share func() int64) (err error) {
 }
 
 func (s *Store) prune(sh shelf, share int64) error {
-	for isAsked := true; isAsked; isAsked = sh.isAskedToPrune() {
-		sh.resetUsage(sh.used())
-		s.cutCopies(sh)
-	}
+	sh.resetUsage(sh.used())
+	s.cutCopies(sh)
 	inv := s.inventoryOf(sh)
+	// A command may have left another copy meanwhile.
+	if bytes.Contains(inv.usage, []byte(isDue)) {
+		defer sh.askForPruning()
+	}
 	plan := inv.plan(share)
 	err := inv.collect(plan.edit, plan.Freed)
 	if err != nil {

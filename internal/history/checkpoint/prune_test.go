@@ -180,3 +180,30 @@ func TestVerifyNamesWhatIsDamagedAndNotWhatWasFreed(t *testing.T) {
 	f.Sh("echo two >" + f.shelves()[0].object(f.TreeOf(first).At("a").Object))
 	scratch.Equal(t, "what is damaged later", f.Names(f.Verify(func(int, int) {}).Damaged), "p/a")
 }
+
+func TestTheOnlyCopyOfALargeFileOutlastsOneThatIsOnDisk(t *testing.T) {
+	f := newFixture(t, random(3e6, "db"))
+	first := f.step(time.Minute, "rm db;"+random(3e6, "download"))
+	f.step(0, "")
+	f.MaxSize = 5e6
+	scratch.Equal(t, "the error", errors.Join(f.prune(), f.check(first, "db")), nil)
+}
+
+func TestManyProjectsStayWithinTheLimit(t *testing.T) {
+	f := newFixture(t, "")
+	f.MaxSize = 4e6
+	for _, name := range []string{"a", "b", "c", "d"} {
+		f.Sh("mkdir " + name + "; cd " + name + ";" + random(9e5, "1") + random(9e5, "2"))
+		f.in(name).step(0, "")
+	}
+	scratch.Equal(t, "the error", f.prune(), nil)
+	scratch.Equal(t, "whether the store fits", f.Used() <= f.MaxSize, true)
+}
+
+func TestForgettingThatCannotWriteLosesNothingElse(t *testing.T) {
+	f := newFixture(t, "echo 1 | tee a secret")
+	step := f.step(0, "")
+	f.Sh("cd " + string(f.shelves()[0]) + "; rmdir tmp; touch tmp")
+	scratch.Fails(t, f.ForgetPath(f.project, "secret", nil), "remains")
+	scratch.Equal(t, "the other file", f.text(f.Find(step.ID)[0], "a"), "1\n")
+}

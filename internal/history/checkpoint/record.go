@@ -65,7 +65,7 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 		return root.Entry
 	}
 	if r.shelf != "" {
-		r.room.Store(r.halfOfDisk(r.shelf) - r.shelf.used())
+		r.room.Store(max(r.halfOfDisk(r.shelf)-r.shelf.used(), 0))
 	}
 	if list = r.admit(list, used); !deadline.IsZero() {
 		byUrgency(list, repositoryOf(r.project, indexed, deadline))
@@ -95,7 +95,9 @@ func (r *recorder) ownFolders() []string {
 func (s *Store) Present(project Project) Tree {
 	indexed := s.indexedShelf(project)
 	r := s.recorder("", project)
-	return Tree{root: r.look(indexed, time.Time{}), store: s, shelf: indexed, dir: project.Path}
+	root := r.look(indexed, time.Time{})
+	root.Mode = modeOf(project.Path)
+	return Tree{root: root, store: s, shelf: indexed, dir: project.Path}
 }
 
 // Record adds a step to a project's log. It returns in time for a command that was about to start

@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"time"
 )
@@ -19,27 +20,39 @@ type candidate struct {
 	size      int64
 }
 
-// makeRoom frees versions until the books come to the limit.
+// makeRoom frees versions until the books come to the limit. A disk that something else has filled costs
+// no source and no only copy, since a rewind is most needed then.
 func (p *Pruning) makeRoom(books *ledger, logs map[Project][]*Step, limit int64) {
+	bySetting := max(limit, books.MaxSize*2/5)
 	candidates, present, own := books.candidates(logs)
-	fairShare := limit / int64(max(len(logs), 1))
+	// So little would cure no shortage of a disk, and only be lost.
+	trifle := min(small, books.MaxSize/4)
+	fairShare := max(limit/int64(max(len(logs), 1)), trifle)
 	for _, c := range candidates {
 		if books.total <= limit {
 			break
 		}
+		if c.reason >= LostBulk && c.reason != IdleSource && books.total <= bySetting {
+			continue
+		}
 		// No project's sources go to make room for another's.
 		if c.reason >= OldSource && own[c.project] <= fairShare {
+			continue
+		}
+		if c.reason == IdleSource && own[c.project] <= trifle/4 {
 			continue
 		}
 		p.Freed[c.hash] = c.reason
 		own[c.project] -= books.free(c.hash)
 		if c.isPresent {
 			present[c.project] -= onDisk(c.size)
+		}
+		if c.isPresent && c.reason != IdleSource {
 			p.allowances[c.project] = present[c.project]
 		}
 	}
 	for project, steps := range logs {
-		if books.total > limit+limit/4 && own[project.Key]-present[project.Key] > fairShare/2 {
+		if books.total > bySetting+bySetting/4 && own[project.Key]-present[project.Key] > fairShare/2 {
 			p.expireOlderHalf(steps)
 		}
 	}
@@ -61,8 +74,15 @@ func (p *Pruning) expireOlderHalf(steps []*Step) {
 func (l *ledger) candidates(logs map[Project][]*Step) (list []candidate, present, own map[string]int64) {
 	present, own = map[string]int64{}, map[string]int64{}
 	byHash := map[Hash]candidate{}
+	var newest time.Time
+	for _, steps := range logs {
+		if len(steps) > 0 && steps[0].Time.After(newest) {
+			newest = steps[0].Time
+		}
+	}
 	for project, steps := range logs {
-		versions, listings := l.versionsIn(project, steps)
+		isIdle := len(steps) > 0 && steps[0].Time.Before(newest)
+		versions, listings := l.versionsIn(project, steps, isIdle)
 		own[project.Key] = listings
 		for _, c := range versions {
 			stored := l.whole[c.hash] + l.lists[c.hash]
@@ -101,10 +121,12 @@ type sighting struct {
 	folder, name string
 	// later counts the versions of the path that have followed it.
 	later int
+	// onDisk is the size of the file at its path now, or -1.
+	onDisk int64
 }
 
 // versionsIn returns each version of each file in a project's steps, and the space of its listings.
-func (l *ledger) versionsIn(project Project, steps []*Step) (list []candidate, listings int64) {
+func (l *ledger) versionsIn(project Project, steps []*Step, isIdle bool) (list []candidate, listings int64) {
 	steps = slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return step.root().Kind != Folder })
 	var sightings []sighting
 	var folders []string
@@ -120,7 +142,7 @@ func (l *ledger) versionsIn(project Project, steps []*Step) (list []candidate, l
 			c := candidate{hash: e.Object, last: step.Time, project: project.Key, isPresent: i == 0, size: e.Size}
 			// A file that is gone counts as one more version.
 			count := max(later[folder+e.Name], min(i, 1))
-			sightings = append(sightings, sighting{c, folder, e.Name, count})
+			sightings = append(sightings, sighting{candidate: c, folder: folder, name: e.Name, later: count})
 			later[folder+e.Name] = count + 1
 		})
 	}
@@ -131,7 +153,12 @@ func (l *ledger) versionsIn(project Project, steps []*Step) (list []candidate, l
 	}
 	a, isTracked := appraise(project.Path, slices.Values(folders)), l.Tracked(project)
 	for _, s := range sightings {
-		s.reason = s.reasonFor(a.worthOf(s.folder, s.size, isTracked(s.folder+s.name)), atStart[s.hash])
+		worth := a.worthOf(s.folder, s.size, isTracked(s.folder+s.name))
+		s.onDisk = -1
+		if worth == Bulk || (isIdle && s.isPresent) {
+			s.onDisk = sizeOnDisk(filepath.Join(project.Path, s.folder, s.name))
+		}
+		s.reason = s.reasonFor(worth, atStart[s.hash])
 		list = append(list, s.candidate)
 	}
 	return list, listings
@@ -143,16 +170,28 @@ func (s sighting) reasonFor(worth Worth, isAtStart bool) Reason {
 		return PresentOutput
 	case worth == Built:
 		return OldOutput
+	case worth == Bulk && s.later <= 1 && s.onDisk < s.size/2:
+		return LostBulk
 	case worth == Bulk && (s.later <= 1 || isAtStart):
 		return RecentBulk
 	case worth == Bulk:
 		return OldBulk
+	case s.isPresent && s.onDisk == s.size:
+		return IdleSource
 	case s.isPresent:
 		return never
 	case isAtStart:
 		return StartSource
 	}
 	return OldSource
+}
+
+func sizeOnDisk(path string) int64 {
+	now, err := statusOf(path)
+	if err != nil {
+		return -1
+	}
+	return now.size
 }
 
 // walker visits each version at each path once.

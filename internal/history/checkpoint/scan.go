@@ -25,6 +25,8 @@ type status struct {
 	changed int64
 	// mark stands for the size, the mode and the time of writing. Unlike the stamp, it outlasts a new hard link.
 	mark uint64
+	// inode is 0 where the system has none.
+	inode uint64
 }
 
 // isSettledAt is false of a name that is so new that another change could get the same time.
@@ -174,9 +176,11 @@ func (n *node) list(path string) error {
 // update reports whether the node has changed.
 func (s *scanner) update(n *node, now status, in parent) bool {
 	if n.Name == ".git" && now.kind == Folder {
+		n.inode = now.inode
 		return n.updateGit(filepath.Join(in.path, n.Name))
 	}
 	n.changed, n.mark, n.isFolder = now.changed, now.mark, now.kind == Folder
+	n.inode = now.inode
 	isSame := now.stamp == n.stamp && n.Kind != TooLarge
 	// git may begin or cease to track a name that has not changed.
 	dependsOnGit := n.looksRebuildable || in.looksRebuildable
@@ -213,7 +217,7 @@ func (s *scanner) update(n *node, now status, in parent) bool {
 // updateGit goes by the refs, since git is at work in its folder even when it only reads.
 func (n *node) updateGit(path string) (hasChanged bool) {
 	earlier, refs := n.Entry, refsIn(path, path)
-	*n = node{Entry: Entry{Name: n.Name}, changed: refs.changed, mark: refs.mark, isFolder: true}
+	*n = node{Entry: Entry{Name: n.Name}, changed: refs.changed, mark: refs.mark, inode: n.inode, isFolder: true}
 	n.leaveOut(Skipped)
 	return n.Entry != earlier
 }

@@ -29,6 +29,7 @@ func (d openDir) statusOf(name string) (status, error) {
 		return status{}, err
 	}
 	now := status{kind: Skipped, mode: fs.FileMode(stat.Mode).Perm(), size: stat.Size, changed: stat.Ctim.Nano()}
+	now.inode = stat.Ino
 	now.mark = stampOf(stat.Mtim.Nano(), stat.Size, int64(stat.Mode))
 	// No program can set the change time back.
 	now.stamp = stampOf(now.changed, stat.Mtim.Nano(), stat.Size, int64(stat.Ino), int64(stat.Mode))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"iter"
 	"math/rand/v2"
 	"time"
@@ -19,6 +20,8 @@ type Step struct {
 	// Tree is the listing of the project's root, and Head the commit that was checked out.
 	Tree Hash   `json:"tree"`
 	Head string `json:"head,omitempty"`
+	// Mode is that of the project's own folder, or 0 if it is not known.
+	Mode fs.FileMode `json:"mode,omitempty"`
 	// Missed counts the names that there was no time for. Finished: no more of them can be had.
 	Missed   int64 `json:"missed,omitempty"`
 	Finished bool  `json:"finished,omitempty"`
@@ -94,6 +97,12 @@ func (s *Step) begin(sh shelf, project Project) {
 	s.ID = cmp.Or(s.ID, NewID())
 	s.Project = project
 	s.shelf = sh
+	s.Mode = modeOf(project.Path)
+}
+
+func modeOf(folder string) fs.FileMode {
+	now, _ := statusOf(folder)
+	return now.mode
 }
 
 func (s *Step) setRoot(root Entry) {
@@ -112,7 +121,7 @@ func (s *Step) root() Entry {
 	case s.Tree == Hash{}:
 		return Entry{Kind: Missed}
 	}
-	return Entry{Kind: Folder, Object: s.Tree, Size: s.Missed}
+	return Entry{Kind: Folder, Object: s.Tree, Size: s.Missed, Mode: s.Mode}
 }
 
 // TreeOf returns the files before a step.

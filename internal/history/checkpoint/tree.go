@@ -95,7 +95,7 @@ func (t Tree) Sub(path string) Tree {
 	root := t.At(path)
 	switch {
 	case root.Kind == Folder:
-		t.root = Entry{Kind: Folder, Object: root.Object, Size: root.Size}
+		t.root = Entry{Kind: Folder, Object: root.Object, Size: root.Size, Mode: root.Mode}
 	case root.Kind.IsKnown():
 		return t.store.Nothing()
 	default:

@@ -40,11 +40,6 @@ func (sh shelf) askForPruning() { _ = appendLine(sh.path("usage"), []byte(isDue)
 
 const isDue = "due"
 
-func (sh shelf) isAskedToPrune() bool {
-	before, _ := files.Read(sh.path("usage"))
-	return bytes.Contains(before, []byte(isDue)) && files.MayWrite(string(sh)) && files.Room(string(sh)) > small
-}
-
 // usage returns a zero time if the file is damaged, has grown long, or asks for a pruning.
 func (sh shelf) usage() (pruned time.Time, left, added int64) {
 	const mostLines = 500
@@ -123,7 +118,7 @@ func (s *Store) keepReserve(sh shelf) {
 // MakeRoom gives up the reserve if the disk is full.
 func (s *Store) MakeRoom() {
 	for _, sh := range s.shelves() {
-		if free, _, err := files.Space(string(sh)); err == nil && free < small {
+		if files.IsFull(string(sh)) {
 			_ = os.Remove(sh.path("reserve"))
 		}
 	}

@@ -27,6 +27,12 @@ const (
 var buildFolders = strings.Fields(`build _build dist out target obj coverage Pods DerivedData .build .next .nuxt .output
 	.svelte-kit .angular .parcel-cache .turbo .gradle .terraform .dart_tool .zig-cache zig-out .stack-work`)
 
+// IsInBuildFolder reports whether a path with slashes leads through one of those.
+func IsInBuildFolder(path string) bool {
+	names := strings.Split(path, "/")
+	return slices.ContainsFunc(names[:len(names)-1], func(name string) bool { return slices.Contains(buildFolders, name) })
+}
+
 // appraiser knows the worth of a project's files.
 type appraiser struct {
 	// folders has that of the small files in each, by its path with slashes and a final one.
@@ -55,7 +61,7 @@ func appraise(project string, folders iter.Seq[string]) appraiser {
 	for _, folder := range gitcmd.Items(answer) {
 		folder = strings.TrimPrefix(folder, "./")
 		a.folders[folder] = Bulk
-		if slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool { return slices.Contains(buildFolders, name) }) {
+		if IsInBuildFolder(folder) {
 			a.folders[folder] = Built
 		}
 	}

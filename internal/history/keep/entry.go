@@ -62,6 +62,8 @@ type Restore struct {
 	IsReturn bool `json:"return,omitempty"`
 	// Marks are the ids that count as taken back because of it.
 	Marks []string `json:"marks,omitempty"`
+	// Moves are those of what no checkpoint holds, each from one path to another.
+	Moves [][2]effect.Path `json:"moves,omitempty"`
 	// Absent are the paths that it has made, and Folders those that it has deleted or given another mode.
 	Absent  []effect.Path `json:"absent,omitempty"`
 	Folders []Folder      `json:"folders,omitempty"`
@@ -96,6 +98,10 @@ func (e *Entry) Follow(from, to string) {
 	}
 	if e.Restore == nil {
 		return
+	}
+	for i := range e.Restore.Moves {
+		follow(&e.Restore.Moves[i][0])
+		follow(&e.Restore.Moves[i][1])
 	}
 	for i := range e.Restore.Absent {
 		follow(&e.Restore.Absent[i])
@@ -136,6 +142,9 @@ func (e *Entry) AllPaths() []string {
 	}
 	if e.Restore == nil {
 		return paths
+	}
+	for _, move := range e.Restore.Moves {
+		paths = append(paths, string(move[1]))
 	}
 	for _, path := range e.Restore.Absent {
 		paths = append(paths, string(path))

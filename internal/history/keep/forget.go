@@ -17,6 +17,9 @@ import (
 // Holds reports whether the entry has a copy at or in a path.
 func (e *Entry) Holds(path string) bool { return len(e.copiesIn(path)) > 0 }
 
+// HoldsAllOf reports whether a path is one of the entry's, or lies in one.
+func (e *Entry) HoldsAllOf(path string) bool { return e.copies().of(path) != "" }
+
 func (e *Entry) copiesIn(path string) []string {
 	list := []string{e.copies().of(path)}
 	for i, held := range e.Paths {

@@ -69,7 +69,9 @@ func (s *Store) noteFailure(e Entry, k *keeper) (notice string) {
 // spaceNotice tells an agent that may be deleting to make room.
 func (k *keeper) spaceNotice() string {
 	const noticeable, noticeableOnTightDisk = 100e6, 1 << 20
-	isTight := func() bool { return files.Shortfall(k.entry.folder) > 0 }
+	isTight := func() bool {
+		return files.Shortfall(k.entry.folder) > 0 || k.used > files.HalfOfRoom(k.entry.folder, k.used)
+	}
 	isGuess := !slices.ContainsFunc(k.kept, func(f effect.File) bool { return f.Certainty != effect.Guessed })
 	if k.entry.Outcome != Kept || isGuess || k.used < noticeableOnTightDisk || k.used < noticeable && !isTight() {
 		return ""

@@ -24,7 +24,7 @@ const (
 	File
 	// Folder says nothing of what it holds, which has wishes of its own.
 	Folder
-	// InGit is a ref or a staged file, which only git can put back.
+	// InGit is what only another can put back, such as git a ref or a staged file.
 	InGit
 )
 
@@ -95,6 +95,8 @@ type Item struct {
 	Outcome Outcome
 	// Why explains LeftOut and each shortfall.
 	Why error
+	// How, if not empty, says how a path has come back that needed no writing.
+	How string
 	// IsMerged: the wanted version keeps a later change of the file.
 	IsMerged bool
 	// IsImplied: it is a folder that is only needed for what it holds.
@@ -130,6 +132,11 @@ func (it *Item) standsAsFolder() bool { return it.now != nil && it.now.IsDir() }
 // Plan has the items in the order of their paths, each folder before what it holds.
 type Plan struct {
 	Items []*Item
+}
+
+// Note adds a path that the caller has restored in another way.
+func (p *Plan) Note(path, how string) {
+	p.Items = append(p.Items, &Item{Path: path, Wanted: Version{Kind: InGit, Put: func() error { return nil }}, Outcome: Restored, How: how})
 }
 
 // With returns the items that have an outcome.

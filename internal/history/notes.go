@@ -1,0 +1,37 @@
+package history
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"syscall"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/guard/effect"
+	"github.com/agentsh/agentsh/internal/history/restore"
+	"github.com/agentsh/agentsh/internal/ui/names"
+)
+
+// notesOnOtherNames is for a file that a restore replaces, and that has other hard links.
+func (h *History) notesOnOtherNames(displaced []effect.File) []string {
+	var paths []string
+	for _, f := range displaced {
+		info, err := os.Lstat(f.Path)
+		if err == nil && info.Mode().IsRegular() && f.Fate == effect.Replaced && files.Links(info) > 1 {
+			paths = append(paths, h.Dirs.Abbreviate(f.Path))
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	return []string{"Other hard links of " + names.Some("file", paths) + " are not changed, unless they are listed."}
+}
+
+// notesOnSpace says how to free what a restore has displaced, if the disk is full.
+func (h *History) notesOnSpace(r *Result) []string {
+	isForLackOfSpace := func(it *restore.Item) bool { return errors.Is(it.Why, syscall.ENOSPC) }
+	if len(r.Displaced) == 0 || !(slices.ContainsFunc(r.Items, isForLackOfSpace) || files.IsFull(files.ExistingParent(r.Displaced[0]))) {
+		return nil
+	}
+	return []string{"The disk is full, and what was displaced still takes its room. `agentsh undo --forget " + r.TakeBack + "` frees that."}
+}

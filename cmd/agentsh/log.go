@@ -49,33 +49,35 @@ func logEntryOf(e *keep.Entry) logEntry {
 }
 
 type logStep struct {
-	ID      string   `json:"id"`
-	Time    string   `json:"time"`
-	Agent   string   `json:"agent"`
-	Dir     string   `json:"dir"`
-	Command string   `json:"command"`
-	Paths   []string `json:"paths"`
-	LeftOut []string `json:"leftOut"`
-	Entries []string `json:"entries"`
-	Partial bool     `json:"partial"`
-	Session string   `json:"session"`
+	ID      string             `json:"id"`
+	Time    string             `json:"time"`
+	Agent   string             `json:"agent"`
+	Dir     string             `json:"dir"`
+	Command string             `json:"command"`
+	Paths   []string           `json:"paths"`
+	LeftOut []string           `json:"leftOut"`
+	Entries []string           `json:"entries"`
+	Partial bool               `json:"partial"`
+	Session string             `json:"session"`
+	Git     []history.GitEvent `json:"git"`
 }
 
 func logStepOf(w history.Worked) logStep {
-	return logStep{w.ID, w.Time.Format(time.RFC3339), w.Agent, w.Dir, w.Command, w.Paths, w.LeftOut, w.Entries, w.IsPartial, w.Session}
+	return logStep{w.ID, w.Time.Format(time.RFC3339), w.Agent, w.Dir, w.Command, w.Paths, w.LeftOut, w.Entries, w.IsPartial, w.Session, w.Git}
 }
 
 type logBetween struct {
-	ID      string         `json:"id"`
-	Time    string         `json:"time"`
-	Author  history.Author `json:"author"`
-	Dir     string         `json:"dir"`
-	Paths   []string       `json:"paths"`
-	LeftOut []string       `json:"leftOut"`
+	ID      string             `json:"id"`
+	Time    string             `json:"time"`
+	Author  history.Author     `json:"author"`
+	Dir     string             `json:"dir"`
+	Paths   []string           `json:"paths"`
+	LeftOut []string           `json:"leftOut"`
+	Git     []history.GitEvent `json:"git"`
 }
 
 func logBetweenOf(w history.Worked) logBetween {
-	return logBetween{w.ID, w.Time.Format(time.RFC3339), w.Between, w.Dir, w.Paths, w.LeftOut}
+	return logBetween{w.ID, w.Time.Format(time.RFC3339), w.Between, w.Dir, w.Paths, w.LeftOut, w.Git}
 }
 
 type logSession struct {

@@ -127,6 +127,9 @@ func (t logTable) cellsOf(line history.Line) []cell {
 	if gap := wordsForGap[line.Certainty]; gap != "" {
 		cells = append(cells, cell{colour: faint, mark: gap})
 	}
+	for _, e := range line.Git {
+		cells = append(cells, cell{yellow, e.Verb, names.Show(e.Words())})
+	}
 	for _, c := range line.Changes {
 		cells = append(cells, cell{colourOfLetter[patch.Letter(c)], patch.Letter(c), pathOf(c)})
 	}

@@ -1,10 +1,13 @@
 package main
 
 import (
+	"errors"
+
 	"github.com/alecthomas/kong"
 
 	"github.com/agentsh/agentsh/internal/history/restore"
 	"github.com/agentsh/agentsh/internal/startup"
+	"github.com/agentsh/agentsh/internal/ui/exit"
 )
 
 type rewindCmd struct {
@@ -12,13 +15,14 @@ type rewindCmd struct {
 	Paths  []string `arg:"" optional:"" paths:"" help:"Rewind only these."`
 	DryRun bool     `short:"n" help:"Say what would change, and change nothing."`
 	To     string   `placeholder:"DIR" help:"Write the files into this folder, and leave the project alone."`
+	Git    bool     `help:"Put back HEAD, the branches, tags and stashes, what is staged, and git's config and hooks too."`
 	All    bool     `help:"Take back what you and others have changed too."`
 	Yes    bool     `short:"y" help:"Do not ask."`
 	inFolder
 }
 
 func (*rewindCmd) Help() string {
-	return `It keeps the changes that are known not to be an agent's. It records the present first, so "agentsh undo" takes it back. It does not touch .git, or what checkpoints leave out.
+	return `It keeps the changes that are known not to be an agent's. It records the present first, so "agentsh undo" takes it back. It moves no ref unless asked.
 
 Examples:
 
@@ -30,6 +34,9 @@ Examples:
 func (c *rewindCmd) Run() error {
 	s := startup.LoadAtStart()
 	h := s.History()
+	if c.Git && c.To != "" {
+		return exit.BadInput(errors.New("--git does not go with --to"))
+	}
 	request, finish, err := requestFor(s, c.inFolder, c.To, c.DryRun)
 	if err != nil {
 		return err
@@ -38,7 +45,7 @@ func (c *rewindCmd) Run() error {
 	if err != nil {
 		return err
 	}
-	moment.IsPlain = c.All
+	moment.IsPlain, moment.WithGit = c.All, c.Git
 	if !c.Yes && !c.DryRun && c.To == "" {
 		preview := request
 		preview.DryRun = true

@@ -63,11 +63,16 @@ func (c *showCmd) showStep(out *screen, h *history.History, row *history.Row, di
 			printEntry(out, h, e)
 		}
 	}
+	worked := row.Worked(changes.Scope())
+	for _, e := range worked.Git {
+		out.linef("%s %s", out.paint(yellow, e.Verb), names.Show(e.Words()))
+	}
 	switch {
 	case len(list) > 0:
 		out.linef("%s\n", out.paint(faint, whoseChanges(row)))
-	case len(changes.Changes) > 0:
-		out.linef("Only what is left out has changed: %s.", names.Some("path", row.Worked(changes.Scope()).LeftOut))
+	case len(worked.LeftOut) > 0:
+		out.linef("Only what is left out has changed: %s.", names.Some("path", worked.LeftOut))
+	case len(worked.Git) > 0:
 	case row.Certainty(changes) == history.AllKnown:
 		out.linef("Nothing changed.")
 	default:

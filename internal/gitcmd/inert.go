@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,9 +25,18 @@ var (
 // git runs nothing that the repository names, provided that the question reads no file's content.
 // A zero deadline stands for the usual limit.
 func AskInert(root string, deadline time.Time, args ...string) (string, error) {
+	var out bytes.Buffer
+	if err := RunInert(root, deadline, nil, &out, args...); err != nil {
+		return "", err
+	}
+	return out.String(), nil
+}
+
+// RunInert is AskInert with streams, which may be nil.
+func RunInert(root string, deadline time.Time, stdin io.Reader, stdout io.Writer, args ...string) error {
 	// With such a PATH, git itself would be the repository's.
 	if program := shimdir.Real("git"); !filepath.IsAbs(program) || files.Within(program, root) {
-		return "", ErrMissing
+		return ErrMissing
 	}
 	if deadline.IsZero() {
 		deadline = time.Now().Add(answerLimit)
@@ -42,15 +52,11 @@ func AskInert(root string, deadline time.Time, args ...string) (string, error) {
 			"GIT_ALLOW_PROTOCOL=none", // for a git that is too old for the line above
 		),
 	}
-	var out bytes.Buffer
-	err := g.run(ctx, nil, &out, args)
-	switch {
-	case err == nil:
-		return out.String(), nil
-	case ctx.Err() != nil:
-		return "", ErrLate
+	err := g.run(ctx, stdin, stdout, args)
+	if err != nil && ctx.Err() != nil {
+		return ErrLate
 	}
-	return "", err
+	return err
 }
 
 // steersGit is true of a variable that may be meant for another repository or index, as in a hook.

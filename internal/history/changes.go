@@ -68,21 +68,6 @@ func (r *Row) Patch(dir string, paths []string) (patch.Patch, error) {
 	return r.patchOf(changes, scope), err
 }
 
-// movesHeadOfWorktree serves where .git is a file, which stays the same whatever git does.
-func (r *Row) movesHeadOfWorktree() bool {
-	if len(r.spans) == 0 || !r.spans[0].isOneStepsAlone() || r.Step.Head == "" || r.view.isFromAbove(r.Step) || r.before().At(".git").Kind != checkpoint.File {
-		return false
-	}
-	var later string
-	switch next := r.spans[0].to; {
-	case next == nil:
-		later = r.view.Checkpoints.Head(r.view.project)
-	case !r.view.isFromAbove(next):
-		later = next.Head
-	}
-	return later != "" && later != r.Step.Head
-}
-
 // passingVersions returns the files that the command has written, and then let git destroy.
 // Before is such a version. Paths that had other content before the command are left out.
 func (r *Row) passingVersions() (list []checkpoint.Change) {

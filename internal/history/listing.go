@@ -1,6 +1,8 @@
 package history
 
 import (
+	"slices"
+
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/patch"
 )
@@ -15,6 +17,7 @@ type Worked struct {
 	// Entries are the ids of what its shims kept or refused.
 	Entries   []string
 	IsPartial bool
+	Git       []GitEvent
 }
 
 // Worked returns that of a row that has a checkpoint, in a scope.
@@ -25,6 +28,11 @@ func (r *Row) Worked(scope checkpoint.Scope) Worked {
 		w.Session = r.Step.Session
 	}
 	changes, _ := r.changes(scope)
+	w.Git = []GitEvent{}
+	if events, isKnown := r.GitEvents(); isKnown && len(scope) == 0 {
+		w.Git = append(w.Git, events...)
+		changes = slices.DeleteFunc(changes, func(c checkpoint.Change) bool { return c.Path == ".git" && c.IsGitAtWork() })
+	}
 	for _, c := range patch.Files(r.patchOf(changes, scope).Changes) {
 		if c.IsKnown() {
 			w.Paths = append(w.Paths, r.view.real(c.Path))
@@ -56,7 +64,7 @@ func (h *History) List(q Query) (list Listing) {
 		w := row.Worked(row.scopeOf(q))
 		isAskedFor := row.IsStep() && q.Path == "" && !row.view.isFromAbove(row.Step)
 		switch {
-		case !isAskedFor && len(w.Paths)+len(w.LeftOut) == 0:
+		case !isAskedFor && len(w.Paths)+len(w.LeftOut)+len(w.Git) == 0:
 		case row.IsStep():
 			list.Steps = append(list.Steps, w)
 			list.Sessions.add(row, w.Paths)

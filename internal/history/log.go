@@ -30,6 +30,8 @@ type Line struct {
 	// Changes are those of note, the most telling first. Built counts a build's files.
 	Changes []checkpoint.Change
 	Built   int
+	// Git is what has become of the repository's state.
+	Git []GitEvent
 	// Worktrees are the linked ones in which something has changed.
 	Worktrees []string
 	// Between, if not empty, is the author of changes that are no step's.
@@ -139,20 +141,28 @@ func (l *Log) add(rows []*Row, q Query) {
 		if row.Step != nil {
 			line.setChanges(row, patches[i].Changes, ignored[i])
 		}
-		if row.IsStep() && q.Path == "" && row.movesHeadOfWorktree() {
-			git := checkpoint.Entry{Name: ".git", Kind: checkpoint.Skipped}
-			line.Changes = append(line.Changes, checkpoint.Change{Path: git.Name, Before: git, After: git})
+		if row.Step != nil && q.Path == "" {
+			line.setGit(row)
 		}
 		if row.IsStep() && len(l.Lines) < q.Most {
 			line.Session = row.Step.Session
 			l.Sessions.add(row, line.paths())
 		}
 		switch {
-		case len(line.Entries)+len(line.Changes)+len(line.Worktrees) > 0:
+		case len(line.Entries)+len(line.Git)+len(line.Changes)+len(line.Worktrees) > 0:
 			l.Lines = append(l.Lines, line)
 		case row.IsStep() && q.Path == "" && !row.view.isFromAbove(row.Step):
 			l.addQuiet(line)
 		}
+	}
+}
+
+// setGit replaces the bare sign that something has happened in .git.
+func (l *Line) setGit(row *Row) {
+	events, isKnown := row.GitEvents()
+	if isKnown {
+		l.Git = events
+		l.Changes = slices.DeleteFunc(l.Changes, func(c checkpoint.Change) bool { return c.Path == ".git" && c.IsGitAtWork() })
 	}
 }
 

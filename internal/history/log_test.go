@@ -86,7 +86,7 @@ func TestACommitIsAChangeOfGitsFolder(t *testing.T) {
 		f.step("git status")
 		f.step("git commit -qm more --allow-empty")
 		lines := f.log().Lines
-		if len(lines) != 2 || len(lines[0].Changes) != 1 || lines[0].Changes[0].Path != ".git" || lines[1].Quiet != 1 {
+		if len(lines) != 2 || len(lines[0].Git) != 1 || lines[0].Git[0].Subject != "more" || lines[1].Quiet != 1 {
 			t.Errorf("in %s, got %+v", f.project, lines)
 		}
 	}

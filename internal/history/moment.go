@@ -24,6 +24,8 @@ type Moment struct {
 	Step *checkpoint.Step
 	// IsPlain takes back all since then, also what is known to be another's.
 	IsPlain bool
+	// WithGit takes back git's state too.
+	WithGit bool
 	view    *view
 	// until, if not nil, is a later checkpoint that stands for the present.
 	until *checkpoint.Step

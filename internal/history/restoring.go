@@ -73,6 +73,8 @@ type intent struct {
 	wishes []restore.Item
 	// anew, if not nil, returns the wishes after another look at the present files.
 	anew func() []restore.Item
+	// inGit are the wishes for git's state. They have no version that could be exported.
+	inGit []restore.Item
 	// git has the entries whose refs and staged files are wanted too.
 	git    []*keep.Entry
 	source Source
@@ -109,12 +111,12 @@ func (in *intent) plan(to string) (*restore.Plan, []effect.Repository) {
 	if to != "" {
 		return in.planExport(to), nil
 	}
-	wishes := slices.Clone(in.wishes)
+	wishes := slices.Concat(in.wishes, in.inGit)
 	var displaced []effect.Repository
 	for _, e := range in.git {
 		for i := range e.Git {
 			part := e.GitPart(i)
-			wishes = append(wishes, wishesOfGit(part)...)
+			wishes = append(wishes, slices.DeleteFunc(wishesOfGit(part), in.hasInGit)...)
 			if len(part.Displaces.Refs)+len(part.Displaces.Staged) > 0 {
 				displaced = append(displaced, part.Displaces)
 			}
@@ -127,6 +129,11 @@ func (in *intent) plan(to string) (*restore.Plan, []effect.Repository) {
 		}
 	}
 	return plan, displaced
+}
+
+// hasInGit reports whether a checkpoint already brings back a ref that an entry has kept.
+func (in *intent) hasInGit(wish restore.Item) bool {
+	return slices.ContainsFunc(in.inGit, func(other restore.Item) bool { return other.Path == wish.Path && other.Outcome == restore.Undecided })
 }
 
 func (in *intent) planExport(to string) *restore.Plan {
@@ -232,7 +239,10 @@ func (h *History) carryOut(in *intent, command string, r Request) (*Result, erro
 		projects := h.recordedAmong(in.project, plan)
 		var err error
 		if r.To == "" {
-			result.TakeBack, err = h.keepPresent(projects, entryFor(in, command, r, displaced), displaced.Files, displacedInGit)
+			e := entryFor(in, command, r, displaced)
+			isInGit := func(it *restore.Item) bool { return it.Wanted.Kind == restore.InGit }
+			e.Restore.MovesRefs = len(projects) > 0 && slices.ContainsFunc(plan.With(restore.Restored), isInGit)
+			result.TakeBack, err = h.keepPresent(projects, e, displaced.Files, displacedInGit)
 		} else if len(projects) > 0 {
 			// Without a step of their own, the exported files would count as the agent's.
 			_, _ = h.keepPresent(projects, entryFor(&intent{}, keep.ByUndo, r, displaced), nil, nil)
@@ -285,6 +295,9 @@ func (h *History) mark(in *intent) {
 // recordedAmong returns the projects that have steps, and that a plan changes.
 func (h *History) recordedAmong(first Project, plan *restore.Plan) (projects []Project) {
 	recorded := h.Checkpoints.Projects()
+	if first.Path != "" && slices.ContainsFunc(plan.Items, func(it *restore.Item) bool { return it.How != "" }) {
+		projects = append(projects, first) // git's folder may lie outside it
+	}
 	covered, asked := pathSet{}, map[string]bool{}
 	for _, it := range plan.With(restore.Restored) {
 		isRoot := slices.ContainsFunc(recorded, func(project Project) bool { return project.Path == it.Path })
@@ -327,8 +340,8 @@ func (h *History) keepPresent(projects []Project, e keep.Entry, lost []effect.Fi
 		_ = h.Checkpoints.RecordWhole(project, step)
 	}
 	h.Checkpoints.MakeRoom()
-	if len(lost)+len(inGit)+len(e.AllPaths()) == 0 {
-		return "", nil // it only adds a branch or a stash
+	if len(lost)+len(inGit)+len(e.AllPaths()) == 0 && !e.Restore.MovesRefs {
+		return "", nil // it only adds a branch or a stash to a repository that has no checkpoints
 	}
 	return e.ID, h.Entries.KeepDisplaced(e, effect.Effect{Files: lost, Git: inGit})
 }

@@ -20,7 +20,11 @@ func (h *History) Rewind(m *Moment, r Request) (*Result, error) {
 		m.view.present = nil
 		sel := m.selection()
 		in.wishes = m.wishes(sel)
-		in.notes = append(m.notesOnOthers(sel), m.view.notesOnHead(m.Step)...)
+		in.notes = m.notesOnOthers(sel)
+		m.view.gitStates = nil
+		if err := m.addGit(in); err != nil {
+			return nil, err
+		}
 		in.moves = m.view.movesAmong(sel.changes, m.Step.Time)
 		in.keepsOthers = len(sel.others) > 0
 		for name := range sel.unknown {
@@ -95,7 +99,7 @@ func (m *Moment) keptInstead(changes []checkpoint.Change) (wishes []restore.Item
 	return wishes
 }
 
-// notesOnHead says so if the files of a step belong to another commit than the one that is checked out.
+// notesOnHead is for a step without git's state, as of release 1f12d31. It says so if HEAD has moved.
 func (v *view) notesOnHead(step *checkpoint.Step) []string {
 	if step.Head == "" || v.isFromAbove(step) || v.Checkpoints.Head(v.project) == step.Head {
 		return nil

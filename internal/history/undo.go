@@ -8,6 +8,7 @@ import (
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/history/restore"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
@@ -61,6 +62,7 @@ func (h *History) bringingBack(e *keep.Entry) (*intent, error) {
 	if e.Restore != nil {
 		in.source = FromRestore
 		in.unmarks = e.Restore.Marks
+		in.inGit = h.wishesAgainstRefsOf(e)
 		for _, m := range e.Restore.Moves {
 			if !files.Exists(string(m[0])) {
 				in.moves = append(in.moves, move{from: string(m[1]), to: string(m[0])})
@@ -68,6 +70,24 @@ func (h *History) bringingBack(e *keep.Entry) (*intent, error) {
 		}
 	}
 	return in, nil
+}
+
+// wishesAgainstRefsOf returns those that take back what a restore has done to git's state.
+func (h *History) wishesAgainstRefsOf(e *keep.Entry) (wishes []restore.Item) {
+	if !e.Restore.MovesRefs {
+		return nil
+	}
+	for _, match := range h.Checkpoints.Search(e.ID) {
+		v := h.viewOf(h.follow(match.Step.Project))
+		if row := v.find(match); row != nil && match.Kind == checkpoint.OfStep {
+			change := row.git()
+			if change != nil && change.before != nil {
+				change.before.Files, change.after.Files = nil, nil // the entry holds those
+			}
+			wishes = append(wishes, v.wishesAgainstGit(change, row.Step)...)
+		}
+	}
+	return wishes
 }
 
 // takingBackOldRewind is for one by release 1f12d31, whose entry names the paths and whose step holds them.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -38,6 +39,8 @@ type search struct {
 	rewritten pathSet
 	// hasWorkedSince: an agent has changed something after the present row.
 	hasWorkedSince bool
+	// pushes says how to take back those that have been met.
+	pushes []string
 	// byScripts are the entries that have been passed over as a script's cleaning.
 	byScripts []*keep.Entry
 	// unclaimed are the paths that have changed by nobody knows whom, and unclaimedIn the newest such step.
@@ -172,6 +175,13 @@ func (s *search) ofStep(row *Row) *intent {
 	if len(own) > 0 && row.Step.Only == checkpoint.Deletes {
 		in.source = FromEntry
 	}
+	// Staging alone loses nothing, and is not what a person wants back.
+	isOnlyStaging := len(in.wishes)+len(in.git) == 0 && len(in.inGit) == 1 && filepath.Base(in.inGit[0].Path) == "index"
+	if isOnlyStaging {
+		in.inGit = nil
+	}
+	s.pushes = append(s.pushes, row.notesOnPushes()...)
+	in.notes = slices.DeleteFunc(in.notes, func(note string) bool { return slices.Contains(s.pushes, note) })
 	all := in.anew
 	in.wishes = s.narrow(in.wishes, own)
 	in.anew = func() []restore.Item { return s.narrow(all(), own) }
@@ -257,7 +267,7 @@ func (s *search) narrow(wishes []restore.Item, entries []*keep.Entry) []restore.
 }
 
 func (s *search) ifAnythingToDo(in *intent) *intent {
-	if in == nil || len(in.wishes)+len(in.git)+len(in.moves) == 0 {
+	if in == nil || len(in.wishes)+len(in.git)+len(in.inGit)+len(in.moves) == 0 {
 		return nil
 	}
 	if len(in.moves) > 0 {
@@ -290,6 +300,7 @@ func (s *search) lastResort() (*intent, error) {
 }
 
 func (s *search) notes() (notes []string) {
+	notes = slices.Clone(s.pushes)
 	if len(s.unclaimed) > 0 {
 		const text = "Passed over %s, which you or an edit tool may have changed between steps; see `agentsh show %s`."
 		slices.Sort(s.unclaimed)

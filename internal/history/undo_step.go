@@ -61,8 +61,13 @@ func (r reversal) intent() *intent {
 	for _, e := range r.kept {
 		in.marks = append(in.marks, e.ID)
 	}
-	if len(r.changes) > 0 {
+	switch change := r.git(); {
+	case r.isExport:
+	case change == nil && len(r.changes) > 0:
 		in.notes = r.view.notesOnHead(r.Step)
+	case change != nil:
+		in.inGit = r.view.wishesAgainstGit(change, r.Step)
+		in.notes = r.notesOnPushes()
 	}
 	return in
 }

@@ -22,7 +22,9 @@ type view struct {
 	above   []Project
 
 	// These are found when they are first needed.
-	present   *checkpoint.Tree
+	present *checkpoint.Tree
+	// gitStates has the present one under the zero Hash.
+	gitStates map[checkpoint.Hash]*checkpoint.GitState
 	worktrees map[string]string
 }
 

@@ -18,9 +18,9 @@ var harmless = []string{
 	"add", "annotate", "archive", "blame", "bugreport", "bundle", "cat-file", "check-attr", "check-ignore", "check-mailmap",
 	"check-ref-format", "cherry", "clone", "column", "commit", "commit-graph", "commit-tree", "config", "count-objects",
 	"credential", "describe", "diff", "diff-files", "diff-index", "diff-tree", "fast-export", "fetch", "fetch-pack",
-	"fmt-merge-msg", "for-each-ref", "fsck", "gc", "grep", "hash-object", "help", "index-pack", "init", "log", "ls-files",
-	"ls-remote", "ls-tree", "maintenance", "merge-base", "merge-tree", "mktag", "mktree", "multi-pack-index", "name-rev", "notes",
-	"pack-objects", "pack-refs", "patch-id", "prune", "range-diff", "reflog", "remote", "repack", "replace", "request-pull",
+	"fmt-merge-msg", "for-each-ref", "fsck", "grep", "hash-object", "help", "index-pack", "init", "log", "ls-files",
+	"ls-remote", "ls-tree", "merge-base", "merge-tree", "mktag", "mktree", "multi-pack-index", "name-rev", "notes",
+	"pack-objects", "pack-refs", "patch-id", "range-diff", "reflog", "remote", "replace", "request-pull",
 	"rev-list", "rev-parse", "shortlog", "show", "show-branch", "show-ref", "status", "stripspace", "symbolic-ref", "tag",
 	"unpack-objects", "update-index", "update-ref", "var", "verify-commit", "verify-pack", "verify-tag", "version",
 	"whatchanged", "write-tree",
@@ -70,6 +70,9 @@ func subcommandNamed(name string) (row subcommand, found bool) {
 	case "mv":
 		return subcommand{syntax: mvSyntax, effect: mv}, true
 	case "apply", "bisect", "read-tree", "checkout-index", "sparse-checkout", "format-patch", "mergetool":
+		return subcommand{effect: anything}, true
+	case "gc", "prune", "repack", "maintenance":
+		// They touch no file, but delete the commits that the same command has just dropped. A checkpoint keeps those.
 		return subcommand{effect: anything}, true
 	}
 	return subcommand{}, false

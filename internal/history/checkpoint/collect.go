@@ -21,7 +21,7 @@ func (s *Store) rewrite(sh shelf, edit func(*Step) (stays bool)) error {
 	for _, project := range inv.projects() {
 		for _, step := range inv.stepsOf(project) {
 			if edit(step) {
-				inv.need(step.root())
+				inv.needAllOf(step)
 			}
 		}
 	}
@@ -213,7 +213,7 @@ func (inv *inventory) rewriteSteps(project Project, edit func(*Step) (stays bool
 		left = inv.stepsOf(project)
 	}
 	for _, step := range left {
-		inv.need(step.root())
+		inv.needAllOf(step)
 	}
 	return err
 }
@@ -222,14 +222,14 @@ func (inv *inventory) rewriteSteps(project Project, edit func(*Step) (stays bool
 func edited(steps []*Step, edit func(*Step) (stays bool)) (left []*Step, isChanged bool) {
 	newerStays := true
 	for _, step := range steps {
-		tree, wasExpired := step.Tree, step.IsExpired
+		roots := step.roots()
 		if !step.IsDamaged {
 			newerStays = edit(step)
 		}
 		if newerStays {
 			left = append(left, step)
 		}
-		isChanged = isChanged || !newerStays || tree != step.Tree || wasExpired != step.IsExpired
+		isChanged = isChanged || !newerStays || !slices.Equal(roots, step.roots())
 	}
 	if isChanged && !slices.ContainsFunc(left, func(step *Step) bool { return !step.IsDamaged }) {
 		return nil, true

@@ -30,6 +30,9 @@ func (s *Store) ForgetPath(project Project, path string, isMeant func(path strin
 		_ = os.Remove(sh.of(project, "index"))
 		_ = os.Mkdir(sh.path("tmp"), 0o700)
 		failed := s.rewrite(sh, func(step *Step) (stays bool) {
+			if step.Project.Key == project.Key && isMeant == nil && s.hasLost(step, path) {
+				step.Lost = Hash{}
+			}
 			if step.Project.Key != project.Key || step.root().Kind != Folder {
 				return true
 			}

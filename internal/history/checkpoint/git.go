@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/gitcmd"
+	"github.com/agentsh/agentsh/internal/history/gitstate"
 	"github.com/agentsh/agentsh/internal/places"
 )
 
@@ -55,30 +56,15 @@ func (s *Store) indexedShelf(project Project) shelf {
 }
 
 // Head returns the commit that a project has checked out, or "".
-func (s *Store) Head(project Project) string { return s.repositoryOf(project).head() }
+func (s *Store) Head(project Project) string {
+	refs, _, _ := s.repositoryOf(project).texts()
+	return gitstate.CommitIn(refs)
+}
 
 // Tracked returns a test of whether git's index has a path of the project.
 func (s *Store) Tracked(project Project) func(path string) bool {
 	list, _ := s.repositoryOf(project).tracked()
 	return list.Has
-}
-
-func (r repository) head() string {
-	if !files.Exists(filepath.Join(r.root, ".git")) {
-		return ""
-	}
-	refs := refsIn(places.GitDir(r.root), places.SharedHistory(r.root))
-	commit, _ := r.recall("head", refs, func() (string, error) {
-		return gitcmd.AskInert(r.root, r.deadline, "rev-parse", "--verify", "--quiet", "HEAD")
-	})
-	return strings.TrimSpace(commit)
-}
-
-// headMeanwhile asks at once, and returns what waits for the answer. So a slow git takes no time from the scan.
-func (r repository) headMeanwhile() (wait func() string) {
-	answer := make(chan string, 1)
-	go func() { answer <- r.head() }()
-	return func() string { return <-answer }
 }
 
 // tracked also reports whether the deadline has come first.

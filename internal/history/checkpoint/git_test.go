@@ -77,9 +77,10 @@ for key in core.fsmonitor core.pager pager.ls-files filter.trap.clean; do git co
 	git := repository{root: f.project.Path}
 	list, _ := git.tracked()
 	scratch.Equal(t, "what is tracked", list, "a\x00")
-	scratch.Equal(t, "whether all is answered", git.head() != "" && len(git.filesAsAdded()) == 1, true)
+	_, _, isKnown := git.texts()
+	scratch.Equal(t, "whether all is answered", isKnown && len(git.filesAsAdded()) == 1, true)
 	t.Setenv("PATH", f.project.Path+":"+os.Getenv("PATH"))
-	git.head()
+	git.texts()
 	scratch.Equal(t, "what ran", f.Read("trapped"), scratch.Absent)
 	scratch.Equal(t, "git's folder", f.Sh("ls -liR p/.git"), before)
 }

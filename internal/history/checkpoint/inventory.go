@@ -107,6 +107,12 @@ func (inv *inventory) listing(folder Entry) []Entry {
 	return entries
 }
 
+func (inv *inventory) needAllOf(step *Step) {
+	for _, root := range step.roots() {
+		inv.need(root)
+	}
+}
+
 // need notes all that an entry names.
 func (inv *inventory) need(e Entry) {
 	switch {

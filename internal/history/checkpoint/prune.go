@@ -89,6 +89,7 @@ func (s *Store) prune(sh shelf, share int64) error {
 func (p *Pruning) edit(step *Step) (stays bool) {
 	if p.Expired[step.ID] {
 		step.IsExpired, step.Tree, step.Missed = true, Hash{}, 0
+		step.setGit(recordedGit{})
 	}
 	return !p.Outdated[step.ID]
 }
@@ -102,7 +103,7 @@ func (inv *inventory) plan(share int64) *Pruning {
 		p.dropOutdated(steps, time.Now().Add(-time.Duration(inv.Days)*day))
 		logs[project] = slices.DeleteFunc(steps, func(step *Step) bool { return !p.edit(step) })
 		for _, step := range logs[project] {
-			inv.need(step.root())
+			inv.needAllOf(step)
 		}
 	}
 	limit := min(share, files.HalfOfRoom(string(inv.shelf), inv.size()))

@@ -20,6 +20,9 @@ type Step struct {
 	// Tree is the listing of the project's root, and Head the commit that was checked out.
 	Tree Hash   `json:"tree"`
 	Head string `json:"head,omitempty"`
+	// Git and Lost are listings too, or zero; see gitstate.go.
+	Git  Hash `json:"git,omitzero"`
+	Lost Hash `json:"lost,omitzero"`
 	// Mode is that of the project's own folder, or 0 if it is not known.
 	Mode fs.FileMode `json:"mode,omitempty"`
 	// Missed counts the names that there was no time for. Finished: no more of them can be had.
@@ -104,6 +107,8 @@ func modeOf(folder string) fs.FileMode {
 	now, _ := statusOf(folder)
 	return now.mode
 }
+
+func (s *Step) setGit(g recordedGit) { s.Head, s.Git, s.Lost = g.head, g.state, g.lost }
 
 func (s *Step) setRoot(root Entry) {
 	if root.Kind != Folder {

@@ -62,6 +62,8 @@ type Restore struct {
 	IsReturn bool `json:"return,omitempty"`
 	// Marks are the ids that count as taken back because of it.
 	Marks []string `json:"marks,omitempty"`
+	// MovesRefs: it has changed git's state too, which its step's checkpoints hold.
+	MovesRefs bool `json:"refs,omitempty"`
 	// Moves are those of what no checkpoint holds, each from one path to another.
 	Moves [][2]effect.Path `json:"moves,omitempty"`
 	// Absent are the paths that it has made, and Folders those that it has deleted or given another mode.

@@ -1,0 +1,151 @@
+//go:build unix
+
+package history
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/agentsh/agentsh/internal/history/gitstate"
+	"github.com/agentsh/agentsh/internal/testutil/scratch"
+)
+
+// describeGit prints all of git's state that a restore is to bring back.
+const describeGit = `git for-each-ref refs/heads refs/tags; git stash list --format=%H; git symbolic-ref -q HEAD || git rev-parse HEAD
+git ls-files --stage; git status --short; git config --local --list; ls "$(git rev-parse --git-path hooks)"; git status | grep -c rebas || :`
+
+const twoBranches = `echo 1 >a; git add .; git commit -qm one; git branch side; git tag -am tag v1
+echo 2 >a; git commit -qam two; git checkout -q side; echo 3 >a; git commit -qam three; git checkout -q -
+echo stashed >a; git stash -q; echo staged >b; git add b; echo later >>b`
+
+const collect = "git reflog expire --expire=now HEAD $(git for-each-ref --format='%(refname)' refs/heads); git gc -q --prune=now"
+
+// repositories are the ways to make one. The result is the project's path from HOME.
+var repositories = map[string]string{
+	"plain":       "git init -q; " + twoBranches + "; echo p",
+	"SHA-256":     "git init -q --object-format=sha256; " + twoBranches + "; echo p",
+	"split index": "git init -q; git config core.splitIndex true; " + twoBranches + "; echo p",
+	"reftable":    "git init -q --ref-format=reftable 2>/dev/null || { echo none; exit; }; " + twoBranches + "; echo p",
+	"worktree":    "git init -q; git commit -qm root --allow-empty; git worktree add -q ../w; cd ../w; " + twoBranches + "; echo w",
+	"submodule": `(git init -q ../lib; cd ../lib; git commit -qm root --allow-empty); git init -q
+git -c protocol.file.allow=always submodule -q add ../lib sub; cd sub; ` + twoBranches + "; echo p/sub",
+}
+
+var gitLines = []string{
+	"git reset -q --hard HEAD~",
+	"git commit -qam more; git tag v2",
+	"git update-ref -d refs/heads/side; git tag -d v1",
+	"git checkout -qb new; echo 4 >a; git commit -qam four",
+	"git stash clear",
+	"git stash -q",
+	"git commit -qam more; git rebase side || :",
+	`git config user.name other; echo 'exit 1' >"$(git rev-parse --git-path hooks)/pre-commit"`,
+}
+
+func newRepository(t *testing.T, kind string) *fixture {
+	f := newFixture(t, "")
+	lines := strings.Fields(f.sh("exec 2>&1; " + repositories[kind]))
+	if lines[len(lines)-1] == "none" {
+		t.Skip("this git has no reftable; `make test-conda` has one that does")
+	}
+	return f.in(lines[len(lines)-1])
+}
+
+func TestUndoPutsGitsStateBackAfterItsGarbageIsCollected(t *testing.T) {
+	for _, line := range gitLines {
+		f := newRepository(t, "plain")
+		before := f.sh(describeGit)
+		f.step("exec 2>&1; " + line)
+		after := f.sh(describeGit)
+		f.sh(collect)
+		result := f.must(f.undo(""))
+		scratch.Equal(t, "the state after "+line+" is undone", f.sh(describeGit), before)
+		f.sh(collect)
+		f.must(f.undo(result.TakeBack))
+		scratch.Equal(t, "the state once that is taken back", f.sh(describeGit), after)
+	}
+}
+
+func TestRewindWithGitInEachKindOfRepository(t *testing.T) {
+	for kind := range repositories {
+		t.Run(kind, func(t *testing.T) {
+			f := newRepository(t, kind)
+			before := f.sh(describeGit)
+			for _, i := range []int{1, 3, 4, 0, 2, 7} {
+				f.step("exec 2>&1; " + gitLines[i])
+			}
+			f.step(collect)
+			after, m := f.sh(describeGit), f.at("start")
+			m.WithGit = true
+			result := f.must(f.open().Rewind(m, Request{}))
+			scratch.Equal(t, "the state", f.sh(describeGit+"; git fsck --no-dangling 2>&1"), before)
+			f.must(f.undo(result.TakeBack))
+			scratch.Equal(t, "the state once that is taken back", f.sh(describeGit), after)
+		})
+	}
+}
+
+func TestARewindMovesNoRefUnaskedAndSaysWhatHasMoved(t *testing.T) {
+	f := newRepository(t, "plain")
+	f.step("exec 2>&1; git commit -qam more; git rebase side || :")
+	const refs = "git for-each-ref; git rev-parse HEAD"
+	before := f.sh(refs)
+	notes := strings.Join(f.must(f.rewind("start")).Notes, " ")
+	scratch.Equal(t, "the refs", f.sh(refs), before)
+	scratch.Fails(t, errors.New(notes), "HEAD has moved", "git rebase --abort", "--git")
+}
+
+func TestARefThatHasMovedAgainStays(t *testing.T) {
+	f := newRepository(t, "plain")
+	was := strings.TrimSpace(f.sh("git rev-parse HEAD"))
+	reset := f.step("git reset -q --soft HEAD~")
+	f.step("git commit -qm other")
+	now := f.sh("git rev-parse HEAD; git stash clear")
+	scratch.Fails(t, errorOf(f.undo(reset)), "git branch rescued "+was)
+	scratch.Equal(t, "HEAD", f.sh("git rev-parse HEAD"), now)
+}
+
+func TestAnotherWorktreesBranchIsNotThisOnes(t *testing.T) {
+	f := newRepository(t, "plain")
+	f.sh("git worktree add -q ../w side")
+	f.step("touch c; git -C ../w commit -qm theirs --allow-empty")
+	f.must(f.undo(""))
+	f.has("ls; git log -1 --format=%s side", "a b theirs")
+}
+
+func TestTheLogNamesWhatGitHasDoneAndUndoSaysHowToRestoreARemote(t *testing.T) {
+	f := newRepository(t, "plain")
+	f.sh("git clone -q --bare . ../remote; git remote add origin ../remote; git fetch -q")
+	was := f.sh("git -C ../remote rev-parse side")
+	for _, line := range []string{"git commit -qm subject", "git branch -qD side", "git push -qf origin HEAD:side", "git add b"} {
+		f.step(line)
+	}
+	var got []string
+	for _, line := range f.log().Lines {
+		got = append(got, line.Git[0].Verb+" "+strings.TrimPrefix(line.Git[0].Words(), gitstate.Short(line.Git[0].To)+" "))
+	}
+	scratch.Equal(t, "the log", strings.Join(got, ", "), "changed what is staged, pushed origin/side, deleted side, commit subject")
+	_, command, _ := strings.Cut(f.must(f.undo("")).Notes[0], "run: ")
+	scratch.Equal(t, "whether it has pushed", f.sh("git -C ../remote rev-parse side") == was, false)
+	f.sh(command + " -q")
+	scratch.Equal(t, "the remote", f.sh("git -C ../remote rev-parse side"), was)
+}
+
+func TestRecordingWritesNothingIntoGitsFolder(t *testing.T) {
+	f := newRepository(t, "plain")
+	const describe = "find .git -type f | sort | xargs cksum"
+	f.step("ls")
+	f.sh("git reset -q --hard HEAD~")
+	before := f.sh(describe)
+	f.step("ls")
+	scratch.Equal(t, "git's folder", f.sh(describe), before)
+}
+
+func TestForgettingAPathDropsTheLostCommitsThatHoldIt(t *testing.T) {
+	f := newRepository(t, "plain")
+	f.step("git stash clear")
+	f.sh(collect)
+	scratch.Equal(t, "the error", f.forget(Forgetting{Word: "a"}), nil)
+	scratch.Fails(t, errorOf(f.undo("")), "no copy of them is kept")
+}

@@ -28,8 +28,9 @@ func (in *intent) reopen() {
 // openShutFolders notes their modes, and reports whether there was any.
 func openShutFolders(wishes []restore.Item, modes map[string]fs.FileMode) (hasOpened bool) {
 	const readAndEnter = 0o500
+	mounts := files.ReadMounts()
 	for _, wish := range wishes {
-		if _, isTried := modes[wish.Path]; isTried || wish.Wanted.Kind != restore.Folder {
+		if _, isTried := modes[wish.Path]; isTried || wish.Wanted.Kind != restore.Folder || wish.IsBehindMount(mounts) {
 			continue
 		}
 		info, err := os.Lstat(wish.Path)

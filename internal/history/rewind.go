@@ -32,7 +32,8 @@ func (m *Moment) intent() *intent {
 }
 
 func (m *Moment) wishes(changes []checkpoint.Change, worktrees []string) []restore.Item {
-	return slices.Concat(m.keptInstead(changes), m.view.wishesToReturn(m.tree(), changes, m.scope), m.view.leaveWorktrees(worktrees))
+	wishes := slices.Concat(m.keptInstead(changes), m.view.wishesToReturn(m.tree(), changes, m.scope))
+	return slices.Concat(wishes, m.view.leaveWorktrees(worktrees), m.view.leaveMounts(m.scope))
 }
 
 // keptInstead returns wishes for what the checkpoint has left out and is gone, as far as a shim has kept that.

@@ -20,7 +20,9 @@ func summaryOf(line cmdline.Line, project string) string {
 	if !whole || !innerWhole {
 		commands = append(commands, cmdline.Command{Argv: []string{cmdline.Unknown}})
 	}
-	return cmdline.Summary(commands, isProgram, func(dir, word string) string { return pathIn(project, dir, word) })
+	mounts := files.ReadMounts()
+	inProject := func(dir, word string) string { return pathIn(mounts, project, dir, word) }
+	return cmdline.Summary(commands, isProgram, inProject)
 }
 
 // isProgram is true of one that is installed, and of a name such as PowerShell's Set-Content.
@@ -34,7 +36,7 @@ func isProgram(name string) bool {
 }
 
 // pathIn returns the path, from a project's root, of a file that a word names there, or "".
-func pathIn(project, dir, word string) string {
+func pathIn(mounts files.Mounts, project, dir, word string) string {
 	if word == "" || !cmdline.IsKnown(word) || dir == "" && !filepath.IsAbs(word) {
 		return ""
 	}
@@ -42,7 +44,13 @@ func pathIn(project, dir, word string) string {
 	if !filepath.IsAbs(word) {
 		path = filepath.Join(dir, word)
 	}
-	if !files.Within(path, project) || !files.Exists(path) {
+	if !files.Within(path, project) {
+		return ""
+	}
+	// Another mount may not answer, and the command may be the one that takes it away.
+	if mount := mounts.Between(project, path); mount != "" {
+		path = mount
+	} else if !files.Exists(path) {
 		return ""
 	}
 	relative, _ := filepath.Rel(project, path)

@@ -1,8 +1,11 @@
 package history
 
 import (
+	"maps"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
@@ -15,7 +18,7 @@ import (
 
 // wishFor returns the wish that a path be as a checkpoint has it. e must be known.
 func (v *view) wishFor(path string, e checkpoint.Entry) restore.Item {
-	wish := restore.Item{Path: v.real(path)}
+	wish := restore.Item{Path: v.real(path), Top: v.project.Path}
 	switch {
 	case e.Kind == checkpoint.Folder:
 		wish.Wanted = restore.Version{Kind: restore.Folder, Mode: e.Mode, AnyMode: path == "."}
@@ -40,7 +43,13 @@ func (v *view) wishesAgainst(c checkpoint.Change, isNamed bool) []restore.Item {
 	}
 	switch {
 	case c.IsKnown():
-	case c.Path == ".git" && now == checkpoint.Absent:
+	case now == checkpoint.Mounted && then.IsKnown() && then != checkpoint.Absent:
+		return settled(restore.NotRecorded, "it is "+now.Why()+" now")
+	case now == checkpoint.Mounted:
+		return settled(restore.LeftOut, "it is "+now.Why())
+	case then == checkpoint.Mounted:
+		return settled(restore.LeftOut, "it was "+then.Why())
+	case c.IsOfGit() && !strings.Contains(c.Path, "/") && now == checkpoint.Absent:
 		return settled(restore.LeftOut, "it is gone, and a checkpoint does not hold the repository's history")
 	case c.IsOfGit() && now == checkpoint.Absent:
 		return settled(restore.NotRecorded, "a checkpoint does not hold a repository's own folder")
@@ -89,7 +98,7 @@ func (v *view) waysTo(tree checkpoint.Tree, changes []checkpoint.Change, scope c
 			continue
 		}
 		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
-			if !places.IsFolder(v.real(dir)) {
+			if v.now().At(dir).Kind != checkpoint.Mounted && !places.IsFolder(v.real(dir)) {
 				wishes = append(wishes, v.wishFor(dir, tree.At(dir)))
 			}
 		}
@@ -99,6 +108,9 @@ func (v *view) waysTo(tree checkpoint.Tree, changes []checkpoint.Change, scope c
 
 // wishesInside returns those for all that a folder held, if a file that is left out has taken its place.
 func (v *view) wishesInside(tree checkpoint.Tree, c checkpoint.Change) []restore.Item {
+	if c.IsOfMount() {
+		return nil
+	}
 	if c.Before.Kind != checkpoint.Folder || c.After.Kind.IsKnown() || places.IsFolder(v.real(c.Path)) {
 		return nil
 	}
@@ -122,15 +134,34 @@ func (v *view) leaveWorktrees(roots []string) (wishes []restore.Item) {
 	return wishes
 }
 
+// leaveMounts names those in a scope, since nobody knows what has changed in them.
+func (v *view) leaveMounts(scope checkpoint.Scope) (wishes []restore.Item) {
+	for _, mount := range slices.Sorted(maps.Keys(files.ReadMounts().Inside(v.project.Path))) {
+		name, _ := v.inside(mount)
+		now := v.now().At(name)
+		isMeant := scope.Has(name) || scope.Reaches(name)
+		if isMeant && now.Kind == checkpoint.Mounted && now.Name == path.Base(name) {
+			wishes = append(wishes, v.wishesAgainst(checkpoint.Change{Path: name, After: now}, scope.Reaches(name))...)
+		}
+	}
+	return wishes
+}
+
+func wishFrom(e *keep.Entry, path string, wanted restore.Version) restore.Item {
+	return restore.Item{Path: path, Wanted: wanted, Top: e.TopOf(path)}
+}
+
 func wishForCopy(c *keep.Copy) restore.Item {
+	wish := wishFrom(c.Entry, c.Path, restore.Version{})
 	switch {
 	case c.Lost != nil:
-		return restore.Item{Path: c.Path, Outcome: restore.Damaged, Why: c.Lost}
+		wish.Outcome, wish.Why = restore.Damaged, c.Lost
 	case c.Info.IsDir():
-		folder := restore.Version{Kind: restore.Folder, Mode: c.Info.Mode() & files.ModeBits, Like: c.Info}
-		return restore.Item{Path: c.Path, Wanted: folder}
+		wish.Wanted = restore.Version{Kind: restore.Folder, Mode: c.Info.Mode() & files.ModeBits, Like: c.Info}
+	default:
+		wish.Wanted = restore.Version{Kind: restore.File, Content: c}
 	}
-	return restore.Item{Path: c.Path, Wanted: restore.Version{Kind: restore.File, Content: c}}
+	return wish
 }
 
 // wishesOfEntry returns those for all that an entry holds. For a restore's, they take that back.
@@ -143,10 +174,10 @@ func wishesOfEntry(e *keep.Entry) (wishes []restore.Item) {
 	}
 	for _, folder := range e.Restore.Folders {
 		wanted := restore.Version{Kind: restore.Folder, Mode: folder.Mode}
-		wishes = append(wishes, restore.Item{Path: string(folder.Path), Wanted: wanted})
+		wishes = append(wishes, wishFrom(e, string(folder.Path), wanted))
 	}
 	for _, path := range e.Restore.Absent {
-		wishes = append(wishes, restore.Item{Path: string(path)})
+		wishes = append(wishes, wishFrom(e, string(path), restore.Version{Kind: restore.Nothing}))
 	}
 	return wishes
 }

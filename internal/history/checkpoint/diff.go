@@ -61,6 +61,11 @@ type differ struct {
 }
 
 func (d *differ) compare(c Change) {
+	c.Before = c.Before.withoutHistory()
+	c.After = c.After.withoutHistory()
+	if c.onlyMounts() && !d.onlyLists() {
+		return
+	}
 	isInScope := d.scope.Has(c.Path)
 	if c.IsSurelyNone() || !isInScope && !d.scope.leadsInto(c.Path) {
 		return
@@ -90,14 +95,23 @@ func (d *differ) compare(c Change) {
 	}
 }
 
+// onlyLists is true if one of the trees is Nothing, so that each name of the other is wanted.
+func (d *differ) onlyLists() bool {
+	nothing := Entry{Kind: Folder}
+	return d.before.root == nothing || d.after.root == nothing
+}
+
 // Nothing returns the tree of an empty project.
 func (s *Store) Nothing() Tree {
 	s.remember(Hash{}, nil)
 	return Tree{root: Entry{Kind: Folder}, store: s}
 }
 
-// IsOfGit reports whether the path is a repository's own folder.
-func (c Change) IsOfGit() bool { return path.Base(c.Path) == ".git" && !c.IsKnown() }
+// IsOfGit reports whether the path is a repository's own folder, be it git's or another tool's.
+func (c Change) IsOfGit() bool {
+	name := path.Base(c.Path)
+	return !c.IsKnown() && (isHistory(name, Folder) || isHistory(name, File))
+}
 
 // IsRebuildable reports whether the path is left out on purpose, at each side where it is there.
 func (c Change) IsRebuildable() bool {

@@ -51,10 +51,13 @@ const (
 	Expired
 	// Forgotten was taken out at a person's wish.
 	Forgotten
+	// Mounted is another mount, of which nothing is known.
+	Mounted
 )
 
 var kindWords = []string{
 	"absent", "file", "link", "folder", "skipped", "large", "unreadable", "cloud", "missed", "damaged", "expired", "forgotten",
+	"mount",
 }
 
 // IsKnown reports whether all is known of the name, if only that it was absent.
@@ -74,6 +77,7 @@ func (k Kind) Why() string {
 		Damaged:     "in a part of the store that is missing or damaged",
 		Expired:     "recorded longer ago than `days`, and is no longer kept",
 		Forgotten:   "forgotten with `agentsh undo --forget`",
+		Mounted:     "another mount",
 	}[k]
 }
 

@@ -35,7 +35,7 @@ func (s *Store) recorder(sh shelf, project Project) *recorder {
 // rules changes with the settings that decide what is left out.
 func (s *Store) rules() uint64 {
 	sum := fnv.New64a()
-	const edition = 2 // of what the scanner leaves out by itself
+	const edition = 3 // of what the scanner leaves out by itself
 	fmt.Fprintf(sum, "%d %q", edition, s.Skip)
 	return sum.Sum64()
 }

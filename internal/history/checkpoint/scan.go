@@ -51,6 +51,8 @@ type scanner struct {
 	skip places.Skip
 	// ours are agentsh's own folders, which a project may hold.
 	ours []string
+	// mounts are those inside the project.
+	mounts files.Mounts
 	// hasNewRules: what is skipped must be decided anew for every name.
 	hasNewRules bool
 	git         repository
@@ -80,6 +82,7 @@ func (s *scanner) scan(root *node, dir string, deadline time.Time) {
 		root.Kind, root.stamp, root.listed, root.Object = Folder, s.trusted(now), false, Hash{}
 	}
 	s.git.deadline = deadline
+	s.mounts = files.ReadMounts().Inside(dir)
 	s.visit(root, dir, nil)
 	s.all.Wait()
 }
@@ -125,6 +128,12 @@ func (s *scanner) refresh(folder *node, path string, around *workTree) (tree *wo
 	in := parent{path: path, tree: s.treeIn(folder, path, around), looksRebuildable: folder.looksRebuildable}
 	for i := 0; i < len(folder.children) && err == nil; i++ {
 		child := &folder.children[i]
+		if mount, isMount := s.mountAt(path, child.Name); isMount {
+			if child.updateMount(mount) {
+				folder.Object = Hash{}
+			}
+			continue
+		}
 		now, failed := dir.statusOf(child.Name)
 		if errors.Is(failed, fs.ErrNotExist) {
 			*child, folder.listed, folder.Object = node{Entry: Entry{Name: child.Name}}, false, Hash{}
@@ -219,8 +228,7 @@ func (n *node) updateGit(path string) (hasChanged bool) {
 }
 
 func (s *scanner) skips(path string, kind Kind) bool {
-	isRepository := filepath.Base(path) == ".git" && kind != File
-	return isRepository || slices.Contains(s.ours, path) || s.skip.Matches(path)
+	return isHistory(filepath.Base(path), kind) || slices.Contains(s.ours, path) || s.skip.Matches(path)
 }
 
 func looksRebuildable(path string, kind Kind) bool {
@@ -230,6 +238,9 @@ func looksRebuildable(path string, kind Kind) bool {
 
 // HasChangedSince reports whether a name, or the folder that it has gone from, has changed after a time.
 func HasChangedSince(path string, at time.Time) bool {
+	if mountsAtFirst().IsShare(path) {
+		return true // it must not be asked
+	}
 	now, err := statusOf(path)
 	if err != nil {
 		now, _ = statusOf(files.ExistingParent(path))

@@ -35,6 +35,8 @@ type Entry struct {
 	Paths []effect.Path       `json:"paths"`
 	Bytes int64               `json:"bytes"`
 	Git   []effect.Repository `json:"git,omitempty"`
+	// Mounts are those that its paths lay in, or held.
+	Mounts []effect.Path `json:"mounts,omitempty"`
 	// Script: a script or another program ran the command, and not the agent itself.
 	Script bool `json:"script,omitempty"`
 	// Unreviewed: it holds only what the command might have lost, and nobody has looked since.
@@ -87,6 +89,9 @@ func (e *Entry) Follow(from, to string) {
 	follow(&e.Dir)
 	for i := range e.Paths {
 		follow(&e.Paths[i])
+	}
+	for i := range e.Mounts {
+		follow(&e.Mounts[i])
 	}
 	for i := range e.Git {
 		follow(&e.Git[i].Dir)

@@ -24,6 +24,7 @@ type keeper struct {
 	entry     Entry
 	skip      *skipper // nil keeps everything
 	mayRefuse bool
+	mounts    files.Mounts
 
 	kept     []effect.File
 	manifest *bufio.Writer
@@ -60,6 +61,7 @@ func (k *keeper) keep(loss effect.Effect) {
 	if len(lost)+len(loss.Git) == 0 {
 		return
 	}
+	k.mounts = files.ReadMounts()
 	manifest, err := k.begin()
 	if err != nil {
 		for _, f := range lost {
@@ -82,6 +84,7 @@ func (k *keeper) keep(loss effect.Effect) {
 		return
 	}
 	e.Outcome = Kept
+	e.noteMounts(k.mounts, e.AllPaths())
 	e.Unreviewed = len(e.Git) == 0 && !slices.ContainsFunc(k.kept, func(f effect.File) bool { return f.Certainty == effect.Sure })
 	if err != nil {
 		_ = os.Remove(manifest.Name()) // half of one would make whole files look damaged
@@ -106,9 +109,16 @@ func (k *keeper) begin() (manifest *os.File, err error) {
 
 func (k *keeper) keepFiles(lost []effect.File) {
 	for i, f := range lost {
-		if info, err := os.Lstat(f.Path); err == nil {
+		info, err := os.Lstat(f.Path)
+		if err != nil {
+			continue
+		}
+		if isTree := info.IsDir() && !f.Alone; !isTree || !k.stopsAtShare(f) {
 			k.visit(node{f, k.entry.copyOf(i), info})
 		}
+	}
+	if k.tooLarge != nil {
+		return
 	}
 	if k.copyPending(); k.tooLarge != nil {
 		return
@@ -197,19 +207,32 @@ func (k *keeper) folder(n node) error {
 	}
 	for !n.Alone {
 		// In batches, so that a huge folder takes little memory.
-		batch, err := dir.Readdir(1024)
+		batch, err := dir.Readdirnames(1024)
 		if errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
 			return err
 		}
-		for _, info := range batch {
-			if inside.Path = filepath.Join(n.Path, info.Name()); !k.skip.matches(inside, info.Mode().Type()) {
-				k.visit(node{inside, filepath.Join(n.to, info.Name()), info})
-			}
+		for _, name := range batch {
+			inside.Path = filepath.Join(n.Path, name)
+			k.visitInside(inside, filepath.Join(n.to, name))
 		}
 	}
 	return nil
+}
+
+func (k *keeper) visitInside(f effect.File, to string) {
+	if k.stopsAtShare(f) {
+		return
+	}
+	info, err := os.Lstat(f.Path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		k.miss(f, err)
+	case !k.skip.matches(f, info.Mode().Type()):
+		k.visit(node{f, to, info})
+	}
 }
 
 func (k *keeper) link(n node) bool {

@@ -29,6 +29,7 @@ func (s *Store) KeepDisplaced(e Entry, loss effect.Effect) error {
 		return k.failure
 	}
 	e.Outcome = Kept
+	e.noteMounts(files.ReadMounts(), e.AllPaths())
 	return s.Note(&e)
 }
 

@@ -144,9 +144,13 @@ func merged(lost []effect.File) (list []effect.File) {
 }
 
 func (k *skipper) repositoriesIn(f effect.File) (found []effect.File) {
+	shares := files.ReadMounts().Inside(f.Path)
 	_ = filepath.WalkDir(f.Path, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return nil
+		}
+		if shares.IsShare(path) {
+			return fs.SkipDir
 		}
 		if f.Path = path; files.Exists(filepath.Join(path, ".git")) {
 			found = append(found, f)

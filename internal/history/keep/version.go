@@ -22,6 +22,8 @@ type Copy struct {
 	Lost error
 	// Kept is its place in the store.
 	Kept string
+	// Entry is the one that holds it.
+	Entry *Entry
 
 	fact     fact
 	hasFact  bool
@@ -69,6 +71,7 @@ func (e *Entry) Copies() (list []*Copy) {
 	}
 	forgotten := e.forgotten()
 	for _, c := range list {
+		c.Entry = e
 		if c.Lost != nil && slices.ContainsFunc(forgotten, func(path string) bool { return files.Within(c.Path, path) }) {
 			c.Lost = errForgotten
 		}
@@ -76,7 +79,8 @@ func (e *Entry) Copies() (list []*Copy) {
 	// Without a manifest, the record has only the total size.
 	if !hasManifest && len(list) > 0 && len(e.Git) == 0 && size < e.Bytes {
 		some := filepath.Join(list[0].Path, "...")
-		list = append(list, &Copy{Path: some, Lost: fmt.Errorf("the entry holds only %d bytes of %d", size, e.Bytes)})
+		lost := fmt.Errorf("the entry holds only %d bytes of %d", size, e.Bytes)
+		list = append(list, &Copy{Path: some, Lost: lost, Entry: e})
 	}
 	return list
 }

@@ -94,7 +94,7 @@ func merge(questions []*question, q *question) []*question {
 func (p Patch) questions(s, other side, v verdicts) []*question {
 	byRoot := map[string]*question{}
 	for _, c := range p.Changes {
-		if c.Path == "." || c.IsOfGit() {
+		if c.Path == "." || c.IsOfGit() || c.IsOfMount() {
 			continue
 		}
 		root := s.repositoryOf(path.Dir(c.Path))

@@ -21,6 +21,7 @@ type planner struct {
 	looked map[string]fs.FileInfo
 	// replacesNothing is for a restore into another folder.
 	replacesNothing bool
+	mounts          files.Mounts
 }
 
 // NewPlan gives each wish an outcome. Of two wishes for one path, the first counts.
@@ -33,6 +34,7 @@ func (p *planner) plan(wishes []Item) *Plan {
 	p.items = map[string]*Item{}
 	p.leaving = map[string]string{}
 	p.looked = map[string]fs.FileInfo{}
+	p.mounts = files.ReadMounts()
 	var list, inGit []*Item
 	for _, wish := range wishes {
 		switch {
@@ -80,6 +82,9 @@ var (
 )
 
 func (p *planner) decide(it *Item) (Outcome, error) {
+	if mount := p.mountInTheWay(it); mount != "" {
+		return stopAt(mount, it)
+	}
 	var err error
 	if it.now, err = p.look(it.Path); err != nil {
 		return Failed, err

@@ -95,6 +95,8 @@ type Item struct {
 	Why error
 	// IsImplied: it is a folder that is only needed for what it holds.
 	IsImplied bool
+	// Top is a folder around the path, such as its project's. A restore stops at any mount below that.
+	Top string
 
 	// now is what stands there, or nil.
 	now fs.FileInfo

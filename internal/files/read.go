@@ -2,6 +2,7 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -74,11 +75,23 @@ func ReadUpTo(path string, limit int64) ([]byte, error) {
 	if info.Size() > limit {
 		return nil, &Error{Path: path, Err: fmt.Errorf("has %d bytes, more than the limit of %d", info.Size(), limit)}
 	}
-	data, err := os.ReadFile(path)
+	data, err := readAll(path, info.Size())
 	if err != nil {
 		return nil, &Error{Path: path, Err: Cause(err)}
 	}
 	return data, nil
+}
+
+// readAll is os.ReadFile that stands in the way of no rename.
+func readAll(path string, about int64) ([]byte, error) {
+	file, err := OpenShared(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data := bytes.NewBuffer(make([]byte, 0, about+bytes.MinRead))
+	_, err = data.ReadFrom(file)
+	return data.Bytes(), err
 }
 
 // Exists reports whether there is anything of that name, a dangling link included.
@@ -107,7 +120,7 @@ func part(path string, size int, offset func(whole int64) int64) []byte {
 	if err != nil || !info.Mode().IsRegular() {
 		return nil
 	}
-	file, err := os.Open(path)
+	file, err := OpenShared(path)
 	if err != nil {
 		return nil
 	}

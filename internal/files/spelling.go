@@ -1,7 +1,6 @@
 package files
 
 import (
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -56,7 +55,7 @@ func IgnoresSpelling(dir string) bool {
 }
 
 func namesIn(dir string) []string {
-	folder, err := os.Open(dir)
+	folder, err := OpenShared(dir)
 	if err != nil {
 		return nil
 	}

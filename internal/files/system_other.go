@@ -40,6 +40,6 @@ func openToOthers(fs.FileInfo, fs.FileMode) bool { return false }
 func Blocks(info fs.FileInfo) int64 { return info.Size() }
 
 // OpenQuietly opens a file for reading.
-func OpenQuietly(path string) (*os.File, error) { return os.Open(path) }
+func OpenQuietly(path string) (*os.File, error) { return OpenShared(path) }
 
 func nextData(_ *os.File, from, size int64) (start, end int64) { return from, size }

@@ -90,7 +90,7 @@ func (h *History) goneAround(dir string) (gone Project, found bool) {
 
 // isVacant reports whether nothing stands at a path, or an empty folder.
 func isVacant(path string) bool {
-	dir, err := os.Open(path)
+	dir, err := files.OpenShared(path)
 	if err != nil {
 		return !files.Exists(path)
 	}

@@ -33,7 +33,7 @@ func Real(dir, path string) string {
 		path = strings.TrimPrefix(path, "./")
 	}
 	if path = absolute(dir, path); path != "" {
-		path, _ = filepath.EvalSymlinks(path)
+		path, _ = files.RealPath(path)
 	}
 	return path
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/agentsh/agentsh/internal/files"
 )
 
 // systemPlaces are Windows's own folders, and the roots of the drives that paths are on.
@@ -48,6 +50,6 @@ func isOtherName(name string) bool {
 
 // realCase gives a path the letter case that the disk has.
 func realCase(dir string) string {
-	dir, _ = filepath.EvalSymlinks(dir)
+	dir, _ = files.RealPath(dir)
 	return dir
 }

@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"os"
 	"path/filepath"
 )
 
@@ -33,7 +32,7 @@ func (all *status) addFile(path string) {
 // addFolders looks at no single ref. git renames each into place, which changes its folder.
 func (all *status) addFolders(path string) {
 	all.addFile(path)
-	dir, err := os.OpenFile(path, os.O_RDONLY|onlyFolder, 0)
+	dir, err := openToList(path)
 	if err != nil {
 		return
 	}

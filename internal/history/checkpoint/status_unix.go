@@ -4,12 +4,15 @@ package checkpoint
 
 import (
 	"io/fs"
+	"os"
 
 	"golang.org/x/sys/unix"
 )
 
-// onlyFolder makes opening fail for anything else, such as a FIFO, which would wait.
-const onlyFolder = unix.O_DIRECTORY
+// openToList fails for anything but a folder, such as a FIFO, which would wait.
+func openToList(path string) (*os.File, error) {
+	return os.OpenFile(path, os.O_RDONLY|unix.O_DIRECTORY, 0)
+}
 
 // openDir is a descriptor. Asking by a name within it spares the system the walk along a whole path.
 type openDir int

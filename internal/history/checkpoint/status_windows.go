@@ -11,8 +11,7 @@ import (
 	"github.com/agentsh/agentsh/internal/files"
 )
 
-// onlyFolder is not needed here, where no file makes opening wait.
-const onlyFolder = 0
+func openToList(path string) (*os.File, error) { return files.OpenShared(path) }
 
 type openDir string
 

@@ -191,7 +191,7 @@ func (n node) mayBeLinked() bool { return n.Fate != effect.Overwritten && !n.Wat
 func (n node) isSurelyUnlinked() bool { return n.mayBeLinked() && n.Certainty == effect.Sure }
 
 func (k *keeper) folder(n node) error {
-	dir, err := os.Open(n.Path)
+	dir, err := files.OpenShared(n.Path)
 	if err != nil && !n.Alone {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -16,10 +17,21 @@ import (
 // TempPrefix starts the name that a file has until it is whole.
 const TempPrefix = ".agentsh-undo-"
 
+// TempBeside returns such a name in the folder of target.
+func TempBeside(target string) string {
+	return filepath.Join(filepath.Dir(target), fmt.Sprintf("%s%016x", TempPrefix, rand.Uint64()))
+}
+
+// IsTemp reports whether TempBeside could have made a name.
+func IsTemp(name string) bool {
+	digits, isOurs := strings.CutPrefix(name, TempPrefix)
+	return isOurs && len(digits) == 16 && strings.Trim(digits, "0123456789abcdef") == ""
+}
+
 // Replace gives the name target to the file or link that build makes under another name.
 // So it never writes through a link, and nobody sees half a file.
 func Replace(target string, build func(temp string) error) error {
-	temp := filepath.Join(filepath.Dir(target), fmt.Sprintf("%s%016x", TempPrefix, rand.Uint64()))
+	temp := TempBeside(target)
 	defer os.Remove(temp)
 	err := build(temp)
 	if err == nil {

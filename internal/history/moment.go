@@ -130,7 +130,7 @@ func (m *Moment) tree() checkpoint.Tree { return m.view.treeOf(m.Step) }
 
 // changes returns those from the moment to now, and the linked worktrees whose changes it leaves out.
 func (m *Moment) changes() (changes []checkpoint.Change, worktrees []string) {
-	changes = checkpoint.Diff(m.tree(), m.view.now(), m.scope)
+	changes = checkpoint.Diff(m.tree(), m.view.now(), m.view.withDatabases(m.scope, m.tree()))
 	if !m.since.IsZero() {
 		changes = slices.DeleteFunc(changes, func(c checkpoint.Change) bool {
 			return !checkpoint.HasChangedSince(m.view.real(c.Path), m.since)

@@ -207,7 +207,7 @@ func (h *History) carryOut(in *intent, command string, r Request) (*Result, erro
 		h.revive(gone)
 	}
 	// No second try could mend any other shortfall, so that does not hold up the next undo.
-	if r.To == "" && len(plan.With(restore.Failed)) == 0 {
+	if r.To == "" && !plan.IsWorthAnotherTry() {
 		h.mark(in)
 	}
 	return result, plan.Shortfall()

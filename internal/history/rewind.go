@@ -40,7 +40,7 @@ func (m *Moment) wishes(changes []checkpoint.Change, worktrees []string) []resto
 func (m *Moment) keptInstead(changes []checkpoint.Change) (wishes []restore.Item) {
 	lacking := pathSet{}
 	for _, c := range changes {
-		isWanted := c.IsOfGit() || c.Before.Kind == checkpoint.TooLarge
+		isWanted := c.IsOfGit() || c.Before.Kind == checkpoint.TooLarge || c.Before.Kind == checkpoint.Incomplete
 		if isWanted && c.After.Kind == checkpoint.Absent && m.scope.Has(c.Path) {
 			lacking.add(m.view.real(c.Path))
 		}

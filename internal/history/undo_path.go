@@ -121,7 +121,12 @@ func (v version) intentFor(path string, isExport bool) *intent {
 }
 
 func intentInEntry(e *keep.Entry, path string) *intent {
+	held := e.Contents()
 	wishes := slices.DeleteFunc(wishesOfEntry(e), func(wish restore.Item) bool {
+		isOfSameDatabase := files.DatabaseOf(wish.Path) == files.DatabaseOf(path) && wish.Wanted.Kind != restore.Folder
+		if isOfSameDatabase && wish.Path != path && slices.Contains(held, path) {
+			return false
+		}
 		isRemoval := wish.Outcome == restore.Undecided && wish.Wanted.Kind == restore.Nothing
 		return isRemoval || !files.Within(wish.Path, path)
 	})

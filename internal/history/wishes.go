@@ -80,6 +80,7 @@ func (v *view) wishesAgainst(c checkpoint.Change, isNamed bool) []restore.Item {
 
 // wishesToReturn returns those that reverse the changes from a tree to the present, in a scope.
 func (v *view) wishesToReturn(tree checkpoint.Tree, changes []checkpoint.Change, scope checkpoint.Scope) (wishes []restore.Item) {
+	scope = v.withDatabases(scope, tree)
 	for _, c := range changes {
 		// Above the scope, a folder is only a way to it.
 		if !scope.Has(c.Path) && c.IsKnown() {
@@ -88,7 +89,7 @@ func (v *view) wishesToReturn(tree checkpoint.Tree, changes []checkpoint.Change,
 		wishes = append(wishes, v.wishesAgainst(c, scope.Reaches(c.Path))...)
 		wishes = append(wishes, v.wishesInside(tree, c)...)
 	}
-	return append(v.waysTo(tree, changes, scope), wishes...)
+	return append(v.waysTo(tree, changes, scope), v.withCompanions(wishes, tree, v.now())...)
 }
 
 // waysTo gives the missing folders above a scope their modes.
@@ -119,8 +120,12 @@ func (v *view) wishesInside(tree checkpoint.Tree, c checkpoint.Change) []restore
 
 // wishesForAll returns one for each name of a tree in a scope, whatever is there now.
 func (v *view) wishesForAll(tree checkpoint.Tree, scope checkpoint.Scope) (wishes []restore.Item) {
-	for _, c := range checkpoint.Diff(tree, v.Checkpoints.Nothing(), scope) {
-		if !c.IsOfGit() {
+	for _, c := range checkpoint.Diff(tree, v.Checkpoints.Nothing(), v.withDatabases(scope, tree)) {
+		switch {
+		case c.IsOfGit():
+		case c.Before.Kind == checkpoint.File && lacksPartOf(c.Path, tree):
+			wishes = append(wishes, restore.Settled(v.real(c.Path), restore.NotRecorded, "it was "+checkpoint.Incomplete.Why()))
+		default:
 			wishes = append(wishes, v.wishesAgainst(c, scope.Reaches(c.Path))...)
 		}
 	}
@@ -148,7 +153,7 @@ func (v *view) leaveMounts(scope checkpoint.Scope) (wishes []restore.Item) {
 }
 
 func wishFrom(e *keep.Entry, path string, wanted restore.Version) restore.Item {
-	return restore.Item{Path: path, Wanted: wanted, Top: e.TopOf(path)}
+	return restore.Item{Path: path, Wanted: wanted, Top: e.TopOf(path), KeptAt: e.Time}
 }
 
 func wishForCopy(c *keep.Copy) restore.Item {

@@ -146,7 +146,7 @@ func (r *recorder) seal(n *node) Entry {
 	case n.isStored() || !n.Kind.IsKnown() || n.Kind == Absent:
 		return n.Entry
 	case n.Kind != Folder || n.unreached:
-		return Entry{Name: n.Name, Kind: Missed}
+		return r.missedEntry(n)
 	}
 	var entries []Entry
 	hasAny := false
@@ -156,10 +156,10 @@ func (r *recorder) seal(n *node) Entry {
 		}
 	}
 	// Time is up, and a listing of nothing but names is not worth any more of it.
-	if len(entries) > 0 && !hasAny {
+	if len(entries) > 0 && !hasAny && !r.hasOwnClock {
 		return Entry{Name: n.Name, Kind: Missed}
 	}
-	sealed := r.putListing(n.Entry, entries)
+	sealed := r.putListing(n.Entry, n.withWholeDatabases(entries))
 	if sealed.missed() == 0 {
 		n.Entry = sealed
 	}

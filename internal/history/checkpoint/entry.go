@@ -53,11 +53,13 @@ const (
 	Forgotten
 	// Mounted is another mount, of which nothing is known.
 	Mounted
+	// Incomplete belongs to a database that changed while it was read, or of which another file is left out.
+	Incomplete
 )
 
 var kindWords = []string{
 	"absent", "file", "link", "folder", "skipped", "large", "unreadable", "cloud", "missed", "damaged", "expired", "forgotten",
-	"mount",
+	"mount", "incomplete",
 }
 
 // IsKnown reports whether all is known of the name, if only that it was absent.
@@ -78,6 +80,7 @@ func (k Kind) Why() string {
 		Expired:     "recorded longer ago than `days`, and is no longer kept",
 		Forgotten:   "forgotten with `agentsh undo --forget`",
 		Mounted:     "another mount",
+		Incomplete:  "part of a database that was being written, or could not be recorded whole",
 	}[k]
 }
 

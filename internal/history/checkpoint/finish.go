@@ -95,7 +95,7 @@ func (r *recorder) complete(tree Tree, then Entry, now *node, at time.Time) Entr
 	if then.missed() == 0 || now == nil {
 		return then
 	}
-	isUnchanged := now.changed < at.UnixNano()
+	isUnchanged := r.isUnchangedSince(then, now, at)
 	var entries []Entry
 	switch {
 	case then.Kind == Folder:

@@ -3,6 +3,8 @@ package checkpoint
 import (
 	"slices"
 	"strings"
+
+	"github.com/agentsh/agentsh/internal/files"
 )
 
 // A version control system's own data is neither recorded nor restored: going back would delete a person's commits.
@@ -16,7 +18,8 @@ var (
 )
 
 func isHistoryFile(name string) bool {
-	return slices.Contains(historyFiles, name) || strings.HasSuffix(name, ".fossil")
+	main := files.DatabaseOf(name)
+	return slices.Contains(historyFiles, main) || strings.HasSuffix(main, ".fossil")
 }
 
 // isHistory is false of a file with a folder's name, such as a worktree's .git.

@@ -12,7 +12,7 @@ func (n *node) leaveOut(why Kind) {
 
 // hasStamp is true of the kinds for which those numbers are kept.
 func (k Kind) hasStamp() bool {
-	return k == Skipped || k == TooLarge || k == Unreadable || k == Placeholder
+	return k == Skipped || k == TooLarge || k == Unreadable || k == Placeholder || k == Incomplete
 }
 
 // looksLike compares two entries that are left out for the same reason, as far as both have been noted.

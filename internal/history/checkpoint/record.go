@@ -25,7 +25,9 @@ type recorder struct {
 	root    *node
 	// isInDoubt: there was no time to check the index, as is needed after the system has started anew.
 	isInDoubt bool
-	progress  func(done, of int)
+	// hasOwnClock: the project lies on a file server, or may.
+	hasOwnClock bool
+	progress    func(done, of int)
 }
 
 func (s *Store) recorder(sh shelf, project Project) *recorder {
@@ -51,6 +53,7 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 		r.checkIndex(indexed, root)
 	}
 	scanner := scanner{skip: r.Dirs.Skip(r.Skip), ours: r.ownFolders(), hasNewRules: rules != r.rules()}
+	scanner.sweeps = r.shelf != ""
 	scanner.git = repositoryOf(r.project, indexed, deadline)
 	scanBy := deadline
 	if !deadline.IsZero() {
@@ -58,6 +61,7 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 	}
 	scanner.scan(root, r.project.Path, scanBy)
 	r.root = root
+	r.hasOwnClock = scanner.isOnShare
 	var used int64
 	list := survey(root, "", nil, &used)
 	if root.isStored() && !scanner.hasNewRules {
@@ -70,7 +74,7 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 	if list = r.admit(list, used); !deadline.IsZero() {
 		byUrgency(list, repositoryOf(r.project, indexed, deadline))
 	}
-	r.storeContent(list, deadline)
+	r.storeWithDatabases(list, deadline)
 	sealed := r.seal(root)
 	if r.shelf != "" {
 		if !scanner.isLate.Load() {

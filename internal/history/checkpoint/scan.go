@@ -3,7 +3,6 @@ package checkpoint
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -27,13 +26,16 @@ type status struct {
 	mark uint64
 }
 
+// tick is the longest time for which a system gives all changes the same time, if it knows parts of seconds.
+const tick = 20 * time.Millisecond
+
 // isSettledAt is false of a name that is so new that another change could get the same time.
 func (s status) isSettledAt(now time.Time) bool {
-	tick := 20 * time.Millisecond
+	wait := tick
 	if s.changed%int64(time.Second) == 0 {
-		tick = 2 * time.Second // the file system knows only seconds
+		wait = 2 * time.Second // the file system knows only seconds
 	}
-	return now.Sub(time.Unix(0, s.changed)).Abs() >= tick
+	return now.Sub(time.Unix(0, s.changed)).Abs() >= wait
 }
 
 // stampOf folds the numbers that a change alters into one.
@@ -52,7 +54,10 @@ type scanner struct {
 	// ours are agentsh's own folders, which a project may hold.
 	ours []string
 	// mounts are those inside the project.
-	mounts files.Mounts
+	mounts    files.Mounts
+	isOnShare bool
+	// sweeps: it may delete what a killed restore has left.
+	sweeps bool
 	// hasNewRules: what is skipped must be decided anew for every name.
 	hasNewRules bool
 	git         repository
@@ -82,7 +87,9 @@ func (s *scanner) scan(root *node, dir string, deadline time.Time) {
 		root.Kind, root.stamp, root.listed, root.Object = Folder, s.trusted(now), false, Hash{}
 	}
 	s.git.deadline = deadline
-	s.mounts = files.ReadMounts().Inside(dir)
+	mounts := files.ReadMounts()
+	s.mounts = mounts.Inside(dir)
+	s.isOnShare = mounts.IsOnShare(dir)
 	s.visit(root, dir, nil)
 	s.all.Wait()
 }
@@ -163,7 +170,7 @@ func (n *node) list(path string) error {
 	if n.listed {
 		return nil
 	}
-	dir, err := os.Open(path)
+	dir, err := files.OpenShared(path)
 	if err != nil {
 		return err
 	}
@@ -182,6 +189,9 @@ func (n *node) list(path string) error {
 
 // update reports whether the node has changed.
 func (s *scanner) update(n *node, now status, in parent) bool {
+	if isLeftover(n.Name, now) {
+		return s.dropLeftover(n, now, in.path)
+	}
 	if n.Name == ".git" && now.kind == Folder {
 		return n.updateGit(filepath.Join(in.path, n.Name))
 	}

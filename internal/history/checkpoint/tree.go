@@ -51,13 +51,16 @@ func (s *Store) remember(h Hash, entries []Entry) {
 	s.listings[h] = entries
 }
 
+func search(entries []Entry, name string) (at int, found bool) {
+	return slices.BinarySearchFunc(entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
+}
+
 // named returns a folder's entry of that name, which is Absent or a gap if there is none.
 func named(entries []Entry, name string) Entry {
-	byName := func(e Entry, name string) int { return strings.Compare(e.Name, name) }
-	if at, found := slices.BinarySearchFunc(entries, name, byName); found {
+	if at, found := search(entries, name); found {
 		return entries[at]
 	}
-	if at, found := slices.BinarySearchFunc(entries, more.Name, byName); found {
+	if at, found := search(entries, more.Name); found {
 		return Entry{Name: name, Kind: entries[at].Kind}
 	}
 	return Entry{Name: name}

@@ -22,7 +22,8 @@ type writer struct {
 // it cannot restore becomes Failed. progress may be nil.
 func (p *Plan) Apply(progress func(done, of int)) {
 	w := &writer{modes: map[string]fs.FileMode{}}
-	items := p.With(Restored)
+	all := p.With(Restored)
+	databases, items := databasesAmong(all)
 	for _, it := range slices.Backward(items) {
 		it.try(w.clear)
 	}
@@ -35,8 +36,11 @@ func (p *Plan) Apply(progress func(done, of int)) {
 			progress(i+1, len(items))
 		}
 	}
+	for _, set := range databases {
+		w.writeDatabase(set)
+	}
 	failures := w.setModes()
-	for _, it := range slices.Backward(items) {
+	for _, it := range slices.Backward(all) {
 		it.try(func(it *Item) error { return errors.Join(failures[it.Path], setAttributes(it)) })
 		delete(failures, it.Path)
 	}
@@ -50,7 +54,7 @@ func (it *Item) try(step func(*Item) error) {
 		return
 	}
 	if err := step(it); err != nil {
-		it.Outcome, it.Why = Failed, err
+		it.Outcome, it.Why = outcomeOfFailure(err), err
 	}
 }
 
@@ -81,6 +85,7 @@ func (w *writer) open(dir string, finalMode fs.FileMode) {
 	if info, err := os.Lstat(dir); err == nil && info.Mode()&0o700 != 0o700 {
 		_ = os.Chmod(dir, info.Mode()|0o700)
 	}
+	sweep(dir)
 }
 
 // clear deletes what stands at a path, unless a file is about to replace it at one stroke.
@@ -97,10 +102,10 @@ func (w *writer) clear(it *Item) error {
 	if it.Wanted.Kind == File {
 		files.RemoveTree(it.Path, time.Time{})
 	}
-	if err := os.Remove(it.Path); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if it.standsAsFolder() {
+		sweep(it.Path)
 	}
-	return nil
+	return removeIfThere(it.Path)
 }
 
 // checkUnchanged makes sure that what stands at the path is what has been kept, or nothing.
@@ -115,6 +120,8 @@ func (it *Item) checkUnchanged() error {
 		return errChangedMeanwhile
 	case !info.IsDir() && (info.Size() != it.now.Size() || !info.ModTime().Equal(it.now.ModTime())):
 		return errChangedMeanwhile
+	case it.writers != nil && it.writers.ask(it.Path, info) == isWritten:
+		return inUseBy(someProgram)
 	}
 	return nil
 }

@@ -22,10 +22,11 @@ type planner struct {
 	// replacesNothing is for a restore into another folder.
 	replacesNothing bool
 	mounts          files.Mounts
+	writers         *writers
 }
 
 // NewPlan gives each wish an outcome. Of two wishes for one path, the first counts.
-func NewPlan(wishes []Item) *Plan { return (&planner{}).plan(wishes) }
+func NewPlan(wishes []Item) *Plan { return (&planner{}).plan(withCompanions(wishes)) }
 
 // NewExport is NewPlan for paths in another folder, where nothing is replaced.
 func NewExport(wishes []Item) *Plan { return (&planner{replacesNothing: true}).plan(wishes) }
@@ -35,6 +36,7 @@ func (p *planner) plan(wishes []Item) *Plan {
 	p.leaving = map[string]string{}
 	p.looked = map[string]fs.FileInfo{}
 	p.mounts = files.ReadMounts()
+	p.writers = &writers{mounts: p.mounts}
 	var list, inGit []*Item
 	for _, wish := range wishes {
 		switch {
@@ -52,10 +54,17 @@ func (p *planner) plan(wishes []Item) *Plan {
 		}
 	}
 	sortByPath(list)
-	// Whether a folder can go depends on what it holds.
-	for _, it := range slices.Backward(list) {
+	for _, it := range list {
 		if it.Outcome == Undecided {
 			it.Outcome, it.Why = p.decide(it)
+		}
+	}
+	p.holdBackDatabases(list)
+	// Whether a folder can go depends on what it holds.
+	for _, it := range slices.Backward(list) {
+		isFolderToGo := it.Outcome == Restored && it.Wanted.Kind == Nothing && it.standsAsFolder()
+		if isFolderToGo && !p.becomesEmpty(it.Path) {
+			it.Outcome, it.Why = LeftOut, errNotEmpty
 		}
 	}
 	for _, it := range slices.Clone(list) {
@@ -94,10 +103,8 @@ func (p *planner) decide(it *Item) (Outcome, error) {
 		return AlreadySo, nil
 	case p.replacesNothing && it.now != nil:
 		return InConflict, errInTheWay
-	case it.Wanted.Kind == Nothing && it.standsAsFolder() && !p.becomesEmpty(it.Path):
-		return LeftOut, errNotEmpty
 	case it.Wanted.Kind != File:
-		return Restored, nil
+		return p.unlessInUse(it)
 	}
 	switch err := it.Wanted.Content.Check(); {
 	case errors.Is(err, ErrNotKept):
@@ -105,7 +112,7 @@ func (p *planner) decide(it *Item) (Outcome, error) {
 	case err != nil:
 		return Damaged, err
 	}
-	return Restored, nil
+	return p.unlessInUse(it)
 }
 
 func (p *planner) isAlreadySo(it *Item) bool {
@@ -154,6 +161,9 @@ func (p *planner) leavesUnderAnotherSpelling(path string, info fs.FileInfo) bool
 func (p *planner) becomesEmpty(dir string) bool {
 	entries, err := os.ReadDir(dir)
 	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		if files.IsTemp(entry.Name()) {
+			return false
+		}
 		inside := p.items[filepath.Join(dir, entry.Name())]
 		return inside == nil || inside.Wanted.Kind != Nothing || inside.Outcome != Restored
 	})

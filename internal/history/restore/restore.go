@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/ui/names"
@@ -79,6 +80,8 @@ const (
 	NotRecorded
 	// Damaged has a version that cannot be trusted.
 	Damaged
+	// InUse is open for writing in a program, and may not be at another try.
+	InUse
 	// Failed could not be written, and may be at another try.
 	Failed
 )
@@ -97,9 +100,15 @@ type Item struct {
 	IsImplied bool
 	// Top is a folder around the path, such as its project's. A restore stops at any mount below that.
 	Top string
+	// Companions are wishes for the other files of its database, which count if there is no other for their paths.
+	Companions []Item
+	// KeptAt, if not zero, is the time of a version that was kept alone. A companion that is newer does not fit it.
+	KeptAt time.Time
 
 	// now is what stands there, or nil.
 	now fs.FileInfo
+	// writers is the plan's, if it has looked.
+	writers *writers
 }
 
 // Settled returns an item whose outcome is known without a look at the disk.
@@ -139,6 +148,9 @@ func (p *Plan) With(outcome Outcome) (items []*Item) {
 	}
 	return items
 }
+
+// IsWorthAnotherTry reports whether that could mend a shortfall.
+func (p *Plan) IsWorthAnotherTry() bool { return len(p.With(InUse))+len(p.With(Failed)) > 0 }
 
 // Shortfall names each path that is not as it was asked for. It is nil if all are.
 func (p *Plan) Shortfall() error {

@@ -77,8 +77,9 @@ func parseMountLine(text string) (line mountLine, ok bool) {
 		return line, false
 	}
 	kind, _, _ := strings.Cut(ofSystem, " ")
+	isLocal := strings.Contains(localTypes, " "+kind+" ")
 	return mountLine{
-		Mount: Mount{IsLocal: strings.Contains(localTypes, " "+kind+" "), IsReadOnly: strings.HasPrefix(fields[5], "ro")},
+		Mount: Mount{IsLocal: isLocal, IsReadOnly: strings.HasPrefix(fields[5], "ro")},
 		id:    fields[0], parent: fields[1],
 		device: fields[2], root: unescapeOctal(fields[3]), path: unescapeOctal(fields[4]),
 	}, true

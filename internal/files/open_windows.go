@@ -69,7 +69,8 @@ func finalPath(path string) string {
 	}
 	defer file.Close()
 	buffer := make([]uint16, windows.MAX_LONG_PATH)
-	if _, err := windows.GetFinalPathNameByHandle(windows.Handle(file.Fd()), &buffer[0], uint32(len(buffer)), 0); err != nil {
+	_, err = windows.GetFinalPathNameByHandle(windows.Handle(file.Fd()), &buffer[0], uint32(len(buffer)), 0)
+	if err != nil {
 		return ""
 	}
 	final := windows.UTF16ToString(buffer)

@@ -46,7 +46,8 @@ func (v *view) withCompanions(wishes []restore.Item, before, after checkpoint.Tr
 			case c.IsSurelyNone():
 				companions = []restore.Item{{Path: v.real(other), Outcome: restore.AlreadySo}}
 			case !c.After.IsLike(after.At(other)) && !files.IsSharedMemory(other):
-				companions = []restore.Item{restore.Settled(v.real(other), restore.InConflict, "it has changed again since")}
+				conflict := restore.Settled(v.real(other), restore.InConflict, "it has changed again since")
+				companions = []restore.Item{conflict}
 			}
 			wishes[i].Companions = append(wishes[i].Companions, companions...)
 		}

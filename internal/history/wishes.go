@@ -124,7 +124,8 @@ func (v *view) wishesForAll(tree checkpoint.Tree, scope checkpoint.Scope) (wishe
 		switch {
 		case c.IsOfGit():
 		case c.Before.Kind == checkpoint.File && lacksPartOf(c.Path, tree):
-			wishes = append(wishes, restore.Settled(v.real(c.Path), restore.NotRecorded, "it was "+checkpoint.Incomplete.Why()))
+			why := "it was " + checkpoint.Incomplete.Why()
+			wishes = append(wishes, restore.Settled(v.real(c.Path), restore.NotRecorded, why))
 		default:
 			wishes = append(wishes, v.wishesAgainst(c, scope.Reaches(c.Path))...)
 		}

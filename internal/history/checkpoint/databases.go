@@ -88,7 +88,7 @@ func letSettle(list []database, scanned time.Time) {
 func (d database) isAsScanned() bool {
 	for _, name := range files.DatabaseFiles(d.name) {
 		then := d.folder.child(name)
-		if files.IsSharedMemory(name) || (then != nil && (then.isFolder || then.Kind == Mounted)) {
+		if files.IsSharedMemory(name) || then.isFolderOrMount() {
 			continue
 		}
 		now, err := statusOf(filepath.Join(d.dir, name))
@@ -101,6 +101,13 @@ func (d database) isAsScanned() bool {
 		}
 	}
 	return true
+}
+
+func (n *node) isFolderOrMount() bool {
+	if n == nil {
+		return false
+	}
+	return n.isFolder || n.Kind == Mounted
 }
 
 // dropIfTorn leaves out a set that has changed while it was read. The next scan reads it anew.

@@ -110,7 +110,8 @@ func (s *Store) Nothing() Tree {
 // IsOfGit reports whether the path is a repository's own folder, be it git's or another tool's.
 func (c Change) IsOfGit() bool {
 	name := path.Base(c.Path)
-	return !c.IsKnown() && (isHistory(name, Folder) || isHistory(name, File))
+	hasSuchName := isHistory(name, Folder) || isHistory(name, File)
+	return hasSuchName && !c.IsKnown()
 }
 
 // IsRebuildable reports whether the path is left out on purpose, at each side where it is there.

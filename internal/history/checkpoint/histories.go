@@ -11,7 +11,8 @@ import (
 
 var (
 	historyFolders = []string{
-		".git", ".jj", ".hg", ".sl", ".svn", ".bzr", "_darcs", ".pijul", "_MTN", ".bk", ".got", ".dolt", ".plastic", ".repo",
+		".git", ".jj", ".hg", ".sl", ".svn", ".bzr", "_darcs", ".pijul",
+		"_MTN", ".bk", ".got", ".dolt", ".plastic", ".repo",
 	}
 	// Fossil keeps a checkout's state, and the repository, in a database each.
 	historyFiles = []string{".fslckout", "_FOSSIL_"}

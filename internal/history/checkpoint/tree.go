@@ -52,7 +52,8 @@ func (s *Store) remember(h Hash, entries []Entry) {
 }
 
 func search(entries []Entry, name string) (at int, found bool) {
-	return slices.BinarySearchFunc(entries, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
+	byName := func(e Entry, name string) int { return strings.Compare(e.Name, name) }
+	return slices.BinarySearchFunc(entries, name, byName)
 }
 
 // named returns a folder's entry of that name, which is Absent or a gap if there is none.

@@ -113,7 +113,8 @@ func (k *keeper) keepFiles(lost []effect.File) {
 		if err != nil {
 			continue
 		}
-		if isTree := info.IsDir() && !f.Alone; !isTree || !k.stopsAtShare(f) {
+		isTree := info.IsDir() && !f.Alone
+		if !isTree || !k.stopsAtShare(f) {
 			k.visit(node{f, k.entry.copyOf(i), info})
 		}
 	}

@@ -1,6 +1,10 @@
 package files
 
-import "sync"
+import (
+	"sync"
+
+	"golang.org/x/sys/unix"
+)
 
 // BootID differs after each start of the system.
 var BootID = sync.OnceValue(func() string {

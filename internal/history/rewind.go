@@ -53,6 +53,7 @@ func (m *Moment) wishes(sel selection) (wishes []restore.Item) {
 		m.keptInstead(sel.changes),
 		m.view.wishesToReturn(m.tree(), sel.changes, m.scope),
 		m.view.leaveWorktrees(sel.worktrees),
+		m.view.leaveMounts(m.scope),
 	)
 }
 
@@ -68,7 +69,7 @@ func (m *Moment) notesOnOthers(sel selection) []string {
 func (m *Moment) keptInstead(changes []checkpoint.Change) (wishes []restore.Item) {
 	lacking := pathSet{}
 	for _, c := range changes {
-		isWanted := c.IsOfGit() || c.Before.Kind == checkpoint.TooLarge
+		isWanted := c.IsOfGit() || c.Before.Kind == checkpoint.TooLarge || c.Before.Kind == checkpoint.Incomplete
 		if isWanted && c.After.Kind == checkpoint.Absent && m.scope.Has(c.Path) {
 			lacking.add(m.view.real(c.Path))
 		}

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"errors"
 	"path"
 	"slices"
 
@@ -45,7 +46,7 @@ func (m *Moment) spans() (list []*span) {
 
 func (m *Moment) selection() selection {
 	sel := selection{others: map[string]bool{}, unknown: map[string]bool{}, conflicts: map[string]error{}}
-	sel.changes = checkpoint.Diff(m.tree(), m.end(), m.scope)
+	sel.changes = checkpoint.Diff(m.tree(), m.end(), m.view.withDatabases(m.scope, m.tree()))
 	if !m.IsPlain {
 		m.keepOthers(&sel)
 	}
@@ -101,6 +102,12 @@ func (m *Moment) keepOthers(sel *selection) {
 			sel.changes = append(sel.changes, edits{path: list}.joined()...)
 		case !wanted.IsLike(now) || wanted.Mode != now.Mode:
 			sel.changes = append(sel.changes, checkpoint.Change{Path: path, Before: wanted, After: now})
+		}
+	}
+	// The files of a database go back together, or not at all.
+	for _, c := range sel.changes {
+		if slices.ContainsFunc(m.view.otherFilesOf(c.Path, m.tree()), func(other string) bool { return sel.others[other] }) {
+			sel.conflicts[c.Path] = errors.New("its database has changed again since")
 		}
 	}
 	sortChanges(sel.changes)

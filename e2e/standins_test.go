@@ -148,7 +148,7 @@ func TestTheVariablesOfAShellThatHasEndedMisleadNoNewOne(t *testing.T) {
 		exports := strings.Split(strings.TrimSpace(h.reached().with("CURSOR_AGENT=1").succeed(shell, "-c", "env")), "\n")
 		stale := h.with(exports...)
 		h.contains(stale.exec(stale.under("editor", "pipe", shell, "-c", "git reset --hard; echo $? >>tracked")).stderr, "refused")
-		h.equal("the newest step", h.newestCommand(), "git reset; echo > tracked")
+		h.equal("the newest step", h.newestCommand(), "git reset --hard; echo > tracked")
 	})
 }
 

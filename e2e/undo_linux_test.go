@@ -16,7 +16,7 @@ agent() { AI_AGENT=test bash -c 'eval "$(agentsh init bash)"; '"$1"; }
 outcomes() { agentsh log | awk 'NR > 1 { printf "%s %s, ", $(NF - 1), $NF }'; echo; }
 agent 'rm -r d'
 for name in a b; do head -c 3000000 /dev/urandom >$name; agent "rm $name"; done
-head -c 3000000 /dev/urandom >c; agent 'rm c' 2>&1
+head -c 6000000 /dev/urandom >c; agent 'rm c' 2>&1
 cat /dev/zero >~/.local/state/filler 2>/dev/null
 echo x >e; agent 'rm e; echo $?' 2>/dev/null
 ls; outcomes

@@ -189,7 +189,7 @@ func TestTheLog(t *testing.T) {
 	h.equal("the store's mode", must(os.Stat(h.path(store))).Mode().String(), "drwx------")
 	table := h.succeed("agentsh", "log")
 	h.contains(table, "refused  tracked", "kept")
-	h.equal("the lines of a heading and one command", itoa(strings.Count(table, "\n")), "2")
+	h.equal("the lines of a heading, one command and its session", itoa(strings.Count(table, "\n")), "3")
 	h.contains(h.run("agentsh", "doctor").stdout, "in 3 entries")
 	for _, line := range []string{"agentsh undo --forget", "agentsh off; agentsh undo --forget"} {
 		h.contains(h.typed(line).stderr, "for a person")
@@ -198,7 +198,7 @@ func TestTheLog(t *testing.T) {
 	h.succeed("agentsh", "undo", "--forget", h.log()[0].ID)
 	h.equal("the entries left", itoa(len(h.log())), "2")
 	h.succeed("agentsh", "undo", "--forget")
-	h.prints(h.run("agentsh", "log", "--json"), `{"entries":[],"steps":[]}`+"\n")
+	h.prints(h.run("agentsh", "log", "--json"), `{"between":[],"entries":[],"sessions":[],"steps":[]}`+"\n")
 }
 
 func TestWhatIsNotWorthKeeping(t *testing.T) {

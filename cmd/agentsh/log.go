@@ -107,7 +107,7 @@ func (c *logCmd) Run() error {
 	}
 	s := startup.LoadAtStart()
 	h := s.History()
-	s.Tidy(h, 200*time.Millisecond)
+	s.UpkeepIf(h.Prune())
 	dir, err := c.dir()
 	if err != nil {
 		return err

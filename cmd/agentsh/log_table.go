@@ -223,7 +223,8 @@ func count(n int, thing string) string {
 
 // shorten shows a path from dir if it lies there, and else with ~ for home.
 func shorten(path, dir string, dirs places.Dirs) string {
-	if relative, err := filepath.Rel(dir, path); err == nil && files.Within(path, dir) {
+	isRoot := dir == filepath.Dir(dir)
+	if relative, err := filepath.Rel(dir, path); err == nil && files.Within(path, dir) && !isRoot {
 		return names.Show(relative)
 	}
 	return names.Show(dirs.Abbreviate(path))

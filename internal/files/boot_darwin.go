@@ -1,13 +1,9 @@
 package files
 
-import (
-	"sync"
-
-	"golang.org/x/sys/unix"
-)
+import "golang.org/x/sys/unix"
 
 // BootID differs after each start of the system.
-var BootID = sync.OnceValue(func() string {
+func BootID() string {
 	id, _ := unix.Sysctl("kern.bootsessionuuid")
 	return id
-})
+}

@@ -208,7 +208,7 @@ func (h *History) stepsIn(e *erasure) (count int) {
 	}
 	for _, p := range e.parts {
 		for step := range h.Checkpoints.Steps(p.project) {
-			if p.isMeant == nil && h.Checkpoints.TreeOf(step).Has(p.name) {
+			if p.isMeant == nil && step.BeginsStep() && h.Checkpoints.TreeOf(step).Has(p.name) {
 				count++
 			}
 		}

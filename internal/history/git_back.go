@@ -91,6 +91,12 @@ func (v *view) recover(wanted, needed []string, since *checkpoint.Step) error {
 		}
 		_ = v.Checkpoints.Unpack(step, root)
 	}
+	for e := range v.entries(ignoreDamage) {
+		if e.Time.Before(since.Time) {
+			break
+		}
+		e.UnpackInto(root)
+	}
 	if !gitstate.HasAll(root, needed) {
 		return errors.New("git has deleted the commits, and no copy of them is kept")
 	}

@@ -189,7 +189,7 @@ func (h *History) relatedTo(project Project) (list []Related) {
 		return step != nil && step.Time.After(birth.Time)
 	}
 	others := slices.DeleteFunc(h.Checkpoints.Projects(), func(other Project) bool {
-		return other.Key == project.Key || !(isWorktree(other) || h.hasHadPath(other, project.Path))
+		return other.Key == project.Key || (!isWorktree(other) && !h.hasHadPath(other, project.Path))
 	})
 	for _, other := range h.newestFirst(others) {
 		step := h.newestStep(other)

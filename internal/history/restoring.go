@@ -343,7 +343,11 @@ func (h *History) keepPresent(projects []Project, e keep.Entry, lost []effect.Fi
 	if len(lost)+len(inGit)+len(e.AllPaths()) == 0 && !e.Restore.MovesRefs {
 		return "", nil // it only adds a branch or a stash to a repository that has no checkpoints
 	}
-	return e.ID, h.Entries.KeepDisplaced(e, effect.Effect{Files: lost, Git: inGit})
+	err := h.Entries.KeepDisplaced(e, effect.Effect{Files: lost, Git: inGit})
+	if err != nil && len(lost)+len(inGit) == 0 && !e.Restore.MovesRefs {
+		return "", nil // it displaces nothing, so a disk that is too full for the record need not stop it
+	}
+	return e.ID, err
 }
 
 // revive gives the history of projects that were gone to the folders that a restore has made for them.

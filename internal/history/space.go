@@ -29,10 +29,21 @@ func (h *History) shareBeside(others int64) int64 {
 func (h *History) checkpointsShare() int64 { return h.shareBeside(h.Entries.Used()) }
 func (h *History) entriesShare() int64     { return h.shareBeside(h.Checkpoints.Used()) }
 
-// Tidy prunes for a moment. It reports whether there is more to do, which is for Upkeep.
-func (h *History) Tidy(moment time.Duration) (needsUpkeep bool) {
-	finished := h.Entries.PruneIfDue(h.entriesShare(), time.Now().Add(moment))
-	return !finished || h.isUpkeepDue() || h.Entries.HasStrays()
+// Tidy prunes for a moment if that is due, as a command may that has just been kept.
+// It reports whether there is more to do, which is for Upkeep.
+func (h *History) Tidy() (needsUpkeep bool) {
+	const moment = 30 * time.Millisecond
+	return h.needsUpkeep(h.Entries.PruneIfDue(h.entriesShare(), time.Now().Add(moment)))
+}
+
+// Prune is Tidy for a person who is about to look, and should see nothing that is too old.
+func (h *History) Prune() (needsUpkeep bool) {
+	const moment = 200 * time.Millisecond
+	return h.needsUpkeep(h.Entries.Prune(h.entriesShare(), time.Now().Add(moment)))
+}
+
+func (h *History) needsUpkeep(hasPrunedEntries bool) bool {
+	return !hasPrunedEntries || h.isUpkeepDue() || h.Entries.HasStrays()
 }
 
 func (h *History) isUpkeepDue() bool {
@@ -55,7 +66,8 @@ func (h *History) Upkeep() {
 		h.Entries.Prune(h.entriesShare(), time.Time{})
 		failure := h.Checkpoints.Prune(h.checkpointsShare)
 		release()
-		if failure != nil || !(hadWork || h.Checkpoints.HasUnfinished() || h.Checkpoints.IsPruningDue(h.checkpointsShare)) {
+		hasMore := hadWork || h.Checkpoints.HasUnfinished() || h.Checkpoints.IsPruningDue(h.checkpointsShare)
+		if failure != nil || !hasMore {
 			return
 		}
 	}

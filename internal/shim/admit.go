@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"syscall"
-	"time"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/config"
@@ -24,9 +23,6 @@ import (
 	"github.com/agentsh/agentsh/internal/ui/exit"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
-
-// momentToPrune is how long a command may wait for old entries to go.
-const momentToPrune = 30 * time.Millisecond
 
 // admission is one command on its way past the guard.
 type admission struct {
@@ -80,7 +76,7 @@ func Admit(s *startup.Session, agent string, caller detect.Caller, c cmdline.Com
 		kept = a.history.Entries.Keep(a.entry, loss, false)
 	}
 	if kept.HasEntry() {
-		a.Tidy(a.history, momentToPrune)
+		a.UpkeepIf(a.history.Tidy())
 	}
 	if kept.Notice != "" && caller == detect.Agent && a.agentReadsStderr() {
 		// A closed pipe must not stop the command. Unlike ignoring the signal, this does not pass to the program.
@@ -117,7 +113,7 @@ func (a *admission) refuse(refusal *guard.Refusal) error {
 	if a.history.Entries.Note(&entry) != nil {
 		return Refuse(a.Session, refusal)
 	}
-	a.Tidy(a.history, momentToPrune)
+	a.UpkeepIf(a.history.Tidy())
 	const ask = "If it is really needed, ask the user to run this in a terminal of their own, and then repeat the command:"
 	return exit.Error{Code: exit.Refused, Err: fmt.Errorf("%s%s\nagentsh allow %s", refusal.Message(), ask, entry.ID)}
 }

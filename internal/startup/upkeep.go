@@ -60,9 +60,9 @@ func endAfter(pid, start string) {
 	}
 }
 
-// Tidy lets go of what is too old or too much. What that takes beyond a moment it hands over.
-func (s *Session) Tidy(h *history.History, moment time.Duration) {
-	if h.Tidy(moment) {
+// UpkeepIf starts that process if it is needed.
+func (s *Session) UpkeepIf(isNeeded bool) {
+	if isNeeded {
 		s.handOver()
 	}
 }

@@ -25,6 +25,8 @@ type recorder struct {
 	root    *node
 	// isInDoubt: there was no time to check the index, as is needed after the system has started anew.
 	isInDoubt bool
+	// isTrusted: the note that it is true needs no renewal.
+	isTrusted bool
 	// hasOwnClock: the project lies on a file server, or may.
 	hasOwnClock bool
 	progress    func(done, of int)

@@ -91,6 +91,7 @@ func (r *recorder) checkIndex(indexed shelf, root *node) {
 	// Whoever has emptied the store has taken all that the index vouches for.
 	isEmptied := root.isStored() && !indexed.holdsNode(root)
 	if !isEmptied && r.trustsIndex(indexed, r.project) {
+		r.isTrusted = indexed == r.shelf && !r.isStandIn(indexed)
 		return
 	}
 	c := &checker{holds: indexed.holdsNode}
@@ -102,7 +103,7 @@ func (r *recorder) checkIndex(indexed shelf, root *node) {
 }
 
 func (r *recorder) noteTrust() {
-	if r.shelf != "" && !r.isInDoubt {
+	if r.shelf != "" && !r.isInDoubt && !r.isTrusted {
 		r.noteChecked(r.shelf, r.project)
 	}
 }

@@ -233,3 +233,15 @@ func (p *GitPart) exportGit(r effect.Repository) (err error) {
 	}
 	return err
 }
+
+// UnpackInto gives the repository of a work tree back the objects that the entry holds of it, and no ref.
+func (e *Entry) UnpackInto(root string) {
+	for i, r := range e.Git {
+		if file, err := os.Open(e.packOf(i)); err == nil {
+			if string(r.Root) == root {
+				_ = gitIn(r).Run(file, nil, "unpack-objects", "-q")
+			}
+			_ = file.Close()
+		}
+	}
+}

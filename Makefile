@@ -62,7 +62,7 @@ test-editor:
 	go test -count 1 -timeout 15m -v -tags editor ./e2e/editor
 
 bench:
-	scripts/tools.sh zsh direnv zoxide autoconf pwsh mise
+	scripts/tools.sh zsh direnv zoxide autoconf pwsh mise restic sqlite3
 	go run ./bench $(GROUPS)
 
 dist:

@@ -60,6 +60,23 @@ var groups = []group{
 	{"aliases", 50, aliasTrials, false},
 	{"theme-command", 60, themeCommandTrials, false},
 	{"theme-start", 60, themeStartTrials, false},
+	{"start-growth", 1500, startGrowthTrials, false},
+	report("store-database", database.compareStores),
+	report("store-log", logFile.compareStores),
+	report("memory-large", memoryWithALargeFile),
+	report("memory-many", memoryWithManyFiles),
+}
+
+// report is a group that prints sizes or CPU times, which need no rounds.
+func report(name string, run func(*workshop)) group {
+	return group{name: name, trials: func(w *workshop) []trial {
+		if adoptOrphans() {
+			run(w)
+		} else {
+			fmt.Println("  this group needs Linux, and is left out")
+		}
+		return nil
+	}}
 }
 
 func main() {
@@ -87,7 +104,11 @@ func main() {
 }
 
 func measure(w *workshop, g group) {
-	fmt.Printf("\n%s (median of %d rounds)\n", g.name, g.rounds)
+	if g.rounds > 0 {
+		fmt.Printf("\n%s (median of %d rounds)\n", g.name, g.rounds)
+	} else {
+		fmt.Printf("\n%s\n", g.name)
+	}
 	defer w.finish()
 	trials := g.trials(w)
 	times := make([][]time.Duration, len(trials))

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -33,6 +34,18 @@ func initTrials(w *workshop) []trial {
 	}
 	w.printMemory(agent, 10000, "agentsh", "init", "zsh")
 	return trials
+}
+
+// startGrowthTrials compares the start with that of the commit in BENCH_BASE. By default
+// that is the last one before the store linked its libraries for cutting and compressing.
+func startGrowthTrials(w *workshop) []trial {
+	base := cmp.Or(os.Getenv("BENCH_BASE"), "57d3cba")
+	const build = `mkdir "$1"; git archive "$0" | tar -xC "$1"; "$1/scripts/build.sh"; cp -R "$1/bin" "$2"`
+	check(exec.Command("sh", "-ec", build, base, w.path("base"), w.path("bin/base")).Run())
+	return []trial{
+		{name: "agentsh init zsh, at " + base, run: w.process(w.env("base-home"), "base/agentsh", "init", "zsh")},
+		{name: "the same now", run: w.process(w.env("home"), "agentsh", "init", "zsh"), limit: 1.1},
+	}
 }
 
 func outputTrials(w *workshop) []trial {

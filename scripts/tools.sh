@@ -31,6 +31,14 @@ for tool; do
 			debian="$debian starship"
 		fi
 		;;
+	restic)
+		if have micromamba; then
+			conda restic restic=0.18
+			ln -sf "$tools/restic/bin/restic" "$tools/bin/"
+		else
+			debian="$debian restic"
+		fi
+		;;
 	mise)
 		if have micromamba; then
 			conda mise mise=2026.4.3

@@ -3,6 +3,7 @@
 package history
 
 import (
+	"crypto/sha256"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -34,6 +35,9 @@ func (f *fixture) picture() picture {
 		var content []byte
 		if info.Mode().IsRegular() {
 			content, _ = os.ReadFile(path)
+		}
+		if len(content) > 100 {
+			content = fmt.Appendf(nil, "%d bytes, %x", len(content), sha256.Sum256(content))
 		}
 		p[path[len(f.project)+1:]] = fmt.Sprintf("%v %q %q", info.Mode(), target, content)
 		return nil
@@ -95,7 +99,10 @@ func (m *model) command() {
 		m.scribble(m.random, 1+m.random.IntN(6))
 	}
 	h := m.open()
-	id := h.newestStep(h.ProjectOf(m.project)).ID
+	m.noteStep(h.newestStep(h.ProjectOf(m.project)).ID, before)
+}
+
+func (m *model) noteStep(id string, before picture) {
 	m.tell("command", id, before.differences(m.picture()))
 	m.steps = append(m.steps, id)
 	m.before[id] = before
@@ -154,10 +161,14 @@ func (m *model) withFault(do func()) {
 
 // restore checks what holds of any restore. wanted is nil where the model does not know the outcome.
 func (m *model) restore(wanted picture, do func() (*Result, error)) {
+	m.restoreUnder(m.withFault, wanted, do)
+}
+
+func (m *model) restoreUnder(fault func(do func()), wanted picture, do func() (*Result, error)) {
 	before := m.picture()
 	var result *Result
 	var err error
-	m.withFault(func() { result, err = do() })
+	fault(func() { result, err = do() })
 	after := m.picture()
 	m.tell("  changed", before.differences(after), "error", err)
 	if result == nil {

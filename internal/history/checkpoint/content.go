@@ -76,7 +76,9 @@ type stored struct {
 	size   int64
 	// now is its status after it was read.
 	now status
-	err error
+	// wasSettled: it was read so long after its last change that any further one would show in now.
+	wasSettled bool
+	err        error
 }
 
 // storeContent returns at the deadline, unless that is zero, whatever the disk is doing.
@@ -86,6 +88,7 @@ func (r *recorder) storeContent(list []pending, deadline time.Time) {
 		at    int
 		path  string
 		entry Entry
+		seen  status
 	}
 	jobs, results, late := make(chan job), make(chan stored, runtime.NumCPU()+2), (<-chan time.Time)(nil)
 	defer close(jobs)
@@ -96,6 +99,9 @@ func (r *recorder) storeContent(list []pending, deadline time.Time) {
 		go func() {
 			for j := range jobs {
 				result := stored{at: j.at}
+				if deadline.IsZero() && j.entry.Size > small && !r.hasOwnClock {
+					result.wasSettled = awaitTick(j.seen)
+				}
 				result.object, result.size, result.err = r.putFile(j.path, j.entry)
 				result.now, _ = statusOf(j.path)
 				results <- result
@@ -107,7 +113,8 @@ func (r *recorder) storeContent(list []pending, deadline time.Time) {
 		var toWorker chan<- job
 		if sent < len(list) && sent-done < cap(results) {
 			p := list[sent]
-			next, toWorker = job{sent, filepath.Join(r.project.Path, p.dir, p.Name), p.Entry}, jobs
+			next = job{sent, filepath.Join(r.project.Path, p.dir, p.Name), p.Entry, status{changed: p.changed}}
+			toWorker = jobs
 		}
 		select {
 		case toWorker <- next:
@@ -122,6 +129,15 @@ func (r *recorder) storeContent(list []pending, deadline time.Time) {
 	}
 }
 
+// awaitTick waits a moment for a large file that a command has only just written. The next checkpoint
+// could otherwise not trust its stamp, and would read it all again, at 1.5 ms a MB.
+func awaitTick(seen status) (isSettled bool) {
+	if !seen.isSettledAt(time.Now()) {
+		time.Sleep(tick)
+	}
+	return seen.isSettledAt(time.Now())
+}
+
 func (n *node) take(result stored) {
 	// A file that is being cut short has its new size before its new time.
 	isSteady := result.now.changed == n.changed && (n.Kind != File || result.now.size == n.Size && (result.err != nil || result.size == n.Size))
@@ -134,6 +150,9 @@ func (n *node) take(result stored) {
 		n.leaveOut(Unreadable)
 	default:
 		n.Object, n.Size = result.object, result.size
+		if result.wasSettled {
+			n.stamp = result.now.stamp
+		}
 	}
 	if !isSteady {
 		n.stamp, n.changed = 0, time.Now().UnixNano()

@@ -68,3 +68,15 @@ func TestADamagedPieceIsFoundAndStoredAnew(t *testing.T) {
 	f.step(0, "")
 	scratch.Equal(t, "the error after another step", f.check(first, "large"), nil)
 }
+
+func TestALargeFileThatWasJustWrittenNeedsNoSecondReading(t *testing.T) {
+	f := newFixture(t, "seq 500000 >large")
+	sh, _ := f.writable(f.project)
+	now, _ := statusOf(f.Path("p/large"))
+	// A scan gives no stamp to a file that is so new.
+	n := &node{Entry: Entry{Name: "large", Kind: File, Size: now.size}, changed: now.changed}
+	r := f.recorder(sh, f.project)
+	r.room.Store(1e9)
+	r.storeContent([]pending{{node: n}}, time.Time{})
+	scratch.Equal(t, "the stamp", n.stamp, now.stamp)
+}

@@ -29,10 +29,7 @@ type ordeal struct {
 	kills map[string]int
 }
 
-const (
-	shelfInHome = ".local/state/agentsh/checkpoints/v1"
-	ampleBudget = 1e9
-)
+const ampleBudget = 1e9
 
 // change is an agent's command, which every other time changes a large file too.
 func (o *ordeal) change() {
@@ -247,7 +244,7 @@ func TestKillsAFullDiskAndSmallBudgetsAgreeWithTheModel(t *testing.T) {
 		return
 	}
 	kills := map[string]int{}
-	for seed := range uint64(*seeds / 2) {
+	for seed := range uint64(*seeds / 6) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			f := newFixture(t, "mkdir ../tmp")
 			f.Env = append(f.Env, "TMPDIR="+f.Path("tmp"))

@@ -121,6 +121,7 @@ func (sh shelf) noteVersion(path string, h Hash, earlier []Hash) {
 	for _, other := range earlier[:min(len(earlier), most)] {
 		text = fmt.Appendln(text, other)
 	}
+	_ = os.Mkdir(sh.path("hints"), 0o700)
 	_ = files.WriteCache(sh.hint(path), text)
 }
 

@@ -80,3 +80,16 @@ func TestALargeFileThatWasJustWrittenNeedsNoSecondReading(t *testing.T) {
 	r.storeContent([]pending{{node: n}}, time.Time{})
 	scratch.Equal(t, "the stamp", n.stamp, now.stamp)
 }
+
+func TestASmallChangeIsCutInTimeThoughTheWholeFileWouldNotBe(t *testing.T) {
+	f := newFixture(t, "seq 500000 >large")
+	f.step(0, "echo more >>large")
+	sh, path := f.shelves()[0], f.Path("p/large")
+	if files.ShareBlocks(path, f.Path("clone")) {
+		t.Skip("this file system clones")
+	}
+	w := &objectWriter{shelf: sh}
+	w.room.Store(1e9)
+	_, _, err := w.putPieces(path, int64(len(f.Read("p/large"))), sh.cutsOf(sh.versionsOf(path)), largestPiece+10)
+	scratch.Equal(t, "the error", err, nil)
+}

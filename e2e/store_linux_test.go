@@ -11,13 +11,13 @@ import (
 
 // onASmallDisk runs a script in a project, with HOME on a file system of 16 MiB that only the script sees.
 func (h *home) onASmallDisk(script string) string {
-	unshare := []string{"unshare", "--user", "--map-root-user", "--mount"}
+	unshare := []string{"unshare", "--user", "--map-root-user", "--mount-proc", "--pid", "--fork"}
 	if r := h.run(append(unshare, "true")...); r.code != 0 {
 		h.t.Skip("there are no user namespaces:", r.stderr)
 	}
-	// agentsh's short-lived processes inherit descriptor 9, so the pipe ends when the last of them has.
+	// In a namespace of its own, any agentsh that ps shows is one of the command's short-lived processes.
 	const prepare = `mount -t tmpfs -o size=16m none ~; mkdir ~/p ~/tmp; cd ~/p
-		patiently() { "$@" 9>&1 | cat; }
+		patiently() { "$@"; while ps -C agentsh -o stat= | grep -qv Z; do sleep 0.05; done; }
 		` + agentFunction
 	return h.succeed(append(unshare, "bash", "-ec", prepare+script)...)
 }

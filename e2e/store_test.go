@@ -7,6 +7,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/agentsh/agentsh/internal/files"
 )
 
 const (
@@ -17,6 +19,9 @@ const (
 
 func TestTheRecipesOfTheDocsGetFilesOutOfTheStore(t *testing.T) {
 	h := newHome(t)
+	if files.ShareBlocks(h.write("file", "content"), h.path("clone")) {
+		t.Skip("this file system clones, so nothing is cut into pieces")
+	}
 	h.succeed("sh", "-ec", agentFunction+`mkdir -p ~/shop/src; cd ~/shop
 		echo precious >src/app.txt; seq 500000 >orders.db; agent ls`)
 	h.eventually("the large file is in pieces", func() bool {

@@ -12,7 +12,15 @@ import (
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
+// needPieces skips a test where large files are cloned, and so not cut.
+func needPieces(t *testing.T) {
+	if h := scratch.New(t, ""); files.ShareBlocks(h.Write("file", "content"), h.Path("clone")) {
+		t.Skip("this file system clones")
+	}
+}
+
 func TestASmallChangeOfALargeFileCostsLittle(t *testing.T) {
+	needPieces(t)
 	for _, change := range []string{
 		"echo more >>large", "echo x | dd of=large bs=1 seek=1500000 conv=notrunc 2>/dev/null", "{ echo first; cat large; } >new; mv new large",
 	} {
@@ -29,6 +37,7 @@ func TestASmallChangeOfALargeFileCostsLittle(t *testing.T) {
 }
 
 func TestOrdinaryToolsJoinThePieces(t *testing.T) {
+	needPieces(t)
 	f := newFixture(t, "seq 500000 >large")
 	list := f.TreeOf(f.step(0, "")).At("large").Object
 	f.Sh(fmt.Sprintf("cd %s/pieces; cut -c1-64 ../lists/%s | xargs cat | gunzip | cmp - ~/p/large", f.shelves()[0], list))
@@ -60,6 +69,7 @@ func TestHolesComeBackAsHoles(t *testing.T) {
 }
 
 func TestADamagedPieceIsFoundAndStoredAnew(t *testing.T) {
+	needPieces(t)
 	f := newFixture(t, "seq 500000 >large")
 	settle()
 	first := f.step(0, "")
@@ -82,12 +92,10 @@ func TestALargeFileThatWasJustWrittenNeedsNoSecondReading(t *testing.T) {
 }
 
 func TestASmallChangeIsCutInTimeThoughTheWholeFileWouldNotBe(t *testing.T) {
+	needPieces(t)
 	f := newFixture(t, "seq 500000 >large")
 	f.step(0, "echo more >>large")
 	sh, path := f.shelves()[0], f.Path("p/large")
-	if files.ShareBlocks(path, f.Path("clone")) {
-		t.Skip("this file system clones")
-	}
 	w := &objectWriter{shelf: sh}
 	w.room.Store(1e9)
 	_, _, err := w.putPieces(path, int64(len(f.Read("p/large"))), sh.cutsOf(sh.versionsOf(path)), largestPiece+10)

@@ -106,6 +106,7 @@ func TestAStretchThatBeganTooLongAgoHasNoStart(t *testing.T) {
 }
 
 func TestOneFailedReadDeletesNothing(t *testing.T) {
+	needPieces(t)
 	for _, name := range []string{"objects/LISTING", "projects/p/steps", "projects/p/root", "lists/LARGE"} {
 		f := newFixture(t, "mkdir d; echo precious >d/notes;"+random(2e6, "d/large"))
 		first := f.step(0, "rm d/*")
@@ -122,6 +123,7 @@ func TestOneFailedReadDeletesNothing(t *testing.T) {
 }
 
 func TestAnObjectThatAPowerCutLeftEmptyIsNotReliedOn(t *testing.T) {
+	needPieces(t)
 	for _, notice := range []func(fixture){
 		func(f fixture) { f.Sh("echo another boot >" + f.shelves()[0].of(f.project, "checked")) },
 		func(f fixture) { scratch.Equal(t, "the error", f.prune(), nil) },

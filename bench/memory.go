@@ -29,7 +29,7 @@ func memoryWithManyFiles(w *workshop) {
 func (s site) printPeaks(change, tooSmall string) {
 	printPeak("the first checkpoint, and its upkeep", s.byAgent("ls >/dev/null"))
 	printPeak("a step that changes it", s.byAgent(change))
-	printPeak("agentsh rewind", s.byPerson("agentsh rewind start --yes >/dev/null"))
+	printPeak("agentsh rewind", s.byPerson("agentsh rewind start --yes >/dev/null 2>&1"))
 	// Without an agent's hooks doctor has complaints, which are of no interest here.
 	printPeak("agentsh doctor", s.byPerson("agentsh doctor >/dev/null 2>&1 || true"))
 	s.write(s.name+"/.config/agentsh/config.toml", fmt.Sprintf("undo.max_size = %q\n", tooSmall))

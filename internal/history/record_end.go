@@ -21,6 +21,7 @@ func (h *History) End(e Ending) (needsUpkeep bool) {
 
 // EndWhole is End for a process that nobody waits for. So a large file is recorded before the next command can change it.
 func (h *History) EndWhole(e Ending) (needsUpkeep bool) {
+	spareMemory()
 	for _, project := range h.endedIn(e) {
 		_ = h.Checkpoints.RecordWhole(project, checkpoint.Step{Time: time.Now(), IsEnd: true, Ending: e})
 	}

@@ -98,6 +98,7 @@ type intent struct {
 
 // hold makes restores take turns, and keeps pruning off what they read.
 func (h *History) hold() (release func()) {
+	spareMemory()
 	unlock := h.Entries.Lock()
 	unshare := h.Checkpoints.Hold()
 	return func() {

@@ -13,9 +13,8 @@ import (
 type candidate struct {
 	hash   Hash
 	reason Reason
-	// last is the time of the newest step that has it, in a project.
-	last      time.Time
-	project   string
+	// last is the newest step that has it, in a project.
+	last      *Step
 	isPresent bool
 	size      int64
 }
@@ -32,23 +31,24 @@ func (p *Pruning) makeRoom(books *ledger, logs map[Project][]*Step, limit int64)
 		if books.total <= limit {
 			break
 		}
+		project := c.last.Project.Key
 		if c.reason >= LostBulk && c.reason != IdleSource && books.total <= bySetting {
 			continue
 		}
 		// No project's sources go to make room for another's.
-		if c.reason >= OldSource && own[c.project] <= fairShare {
+		if c.reason >= OldSource && own[project] <= fairShare {
 			continue
 		}
-		if c.reason == IdleSource && own[c.project] <= trifle/4 {
+		if c.reason == IdleSource && own[project] <= trifle/4 {
 			continue
 		}
 		p.Freed[c.hash] = c.reason
-		own[c.project] -= books.free(c.hash)
+		own[project] -= books.free(c.hash)
 		if c.isPresent {
-			present[c.project] -= onDisk(c.size)
+			present[project] -= onDisk(c.size)
 		}
 		if c.isPresent && c.reason != IdleSource {
-			p.allowances[c.project] = present[c.project]
+			p.allowances[project] = present[project]
 		}
 	}
 	for project, steps := range logs {
@@ -73,7 +73,8 @@ func (p *Pruning) expireOlderHalf(steps []*Step) {
 // the size of its present files and about how much space it takes in all.
 func (l *ledger) candidates(logs map[Project][]*Step) (list []candidate, present, own map[string]int64) {
 	present, own = map[string]int64{}, map[string]int64{}
-	byHash := map[Hash]candidate{}
+	list = make([]candidate, 0, len(l.needed))
+	placeOf := map[Hash]int32{}
 	var newest time.Time
 	for _, steps := range logs {
 		if len(steps) > 0 && steps[0].Time.After(newest) {
@@ -82,28 +83,26 @@ func (l *ledger) candidates(logs map[Project][]*Step) (list []candidate, present
 	}
 	for project, steps := range logs {
 		isIdle := len(steps) > 0 && steps[0].Time.Before(newest)
-		versions, listings := l.versionsIn(project, steps, isIdle)
-		own[project.Key] = listings
-		for _, c := range versions {
+		listings := l.eachVersion(project, steps, isIdle, func(c candidate) {
 			stored := l.whole[c.hash] + l.lists[c.hash]
-			if c.isPresent && stored > 0 {
+			if stored == 0 {
+				return
+			}
+			if c.isPresent {
 				present[project.Key] += onDisk(c.size)
 			}
-			known, isKnown := byHash[c.hash]
-			if !isKnown {
+			switch at, isKnown := placeOf[c.hash]; {
+			case !isKnown:
 				own[project.Key] += stored
+				placeOf[c.hash] = int32(len(list))
+				list = append(list, c)
+			case goesLater(c, list[at]):
+				list[at] = c // equal content is as dear as its dearest name
 			}
-			// Equal content is as dear as its dearest name.
-			if stored > 0 && (!isKnown || goesLater(c, known)) {
-				byHash[c.hash] = c
-			}
-		}
+		})
+		own[project.Key] += listings
 	}
-	for h, c := range byHash {
-		if c.reason != never && !l.entered[h] {
-			list = append(list, c)
-		}
-	}
+	list = slices.DeleteFunc(list, func(c candidate) bool { return c.reason == never || l.entered[c.hash] })
 	slices.SortFunc(list, compareCandidates)
 	return list, present, own
 }
@@ -112,56 +111,54 @@ func goesLater(a, b candidate) bool { return compareCandidates(a, b) > 0 }
 
 // compareCandidates puts first what goes first: by its reason, then the oldest, then the largest.
 func compareCandidates(a, b candidate) int {
-	return cmp.Or(cmp.Compare(a.reason, b.reason), a.last.Compare(b.last), cmp.Compare(b.size, a.size))
+	return cmp.Or(cmp.Compare(a.reason, b.reason), a.last.Time.Compare(b.last.Time), cmp.Compare(b.size, a.size))
 }
 
 // sighting is a version at a path.
 type sighting struct {
 	candidate
-	folder, name string
 	// later counts the versions of the path that have followed it.
 	later int
 	// onDisk is the size of the file at its path now, or -1.
 	onDisk int64
 }
 
-// versionsIn returns each version of each file in a project's steps, and the space of its listings.
-func (l *ledger) versionsIn(project Project, steps []*Step, isIdle bool) (list []candidate, listings int64) {
+// eachVersion visits each version of each file in a project's steps, and returns the space of its listings.
+// It reads the listings twice, since to remember their entries would take 500 bytes a file.
+func (l *ledger) eachVersion(project Project, steps []*Step, isIdle bool, visit func(candidate)) (listings int64) {
 	steps = slices.DeleteFunc(slices.Clone(steps), func(step *Step) bool { return step.root().Kind != Folder })
-	var sightings []sighting
 	var folders []string
-	later := map[string]int{}
-	w := &walker{inventory: l.inventory, seen: map[located]bool{}}
-	for i, step := range steps {
-		w.walk("", step.root(), func(folder string, e Entry) {
-			if e.Kind == Folder {
-				folders = append(folders, folder)
-				listings += l.whole[e.Object]
-				return
-			}
-			c := candidate{hash: e.Object, last: step.Time, project: project.Key, isPresent: i == 0, size: e.Size}
-			// A file that is gone counts as one more version.
-			count := max(later[folder+e.Name], min(i, 1))
-			sightings = append(sightings, sighting{candidate: c, folder: folder, name: e.Name, later: count})
-			later[folder+e.Name] = count + 1
-		})
-	}
-	atStart := map[Hash]bool{}
+	l.walk(steps, func(_ *Step, folder string, e Entry) {
+		if e.Kind == Folder {
+			folders = append(folders, folder)
+			listings += l.whole[e.Object]
+		}
+	})
+	atStart := map[digest]bool{}
 	if start := StartOf(slices.Values(steps)); start != nil {
-		w.seen = map[located]bool{}
-		w.walk("", start.root(), func(_ string, e Entry) { atStart[e.Object] = true })
+		l.walk([]*Step{start}, func(_ *Step, _ string, e Entry) { atStart[digestOf(e.Object)] = true })
 	}
 	a, isTracked := appraise(project.Path, slices.Values(folders)), l.Tracked(project)
-	for _, s := range sightings {
-		worth := a.worthOf(s.folder, s.size, isTracked(s.folder+s.name))
-		s.onDisk = -1
-		if worth == Bulk || (isIdle && s.isPresent) {
-			s.onDisk = sizeOnDisk(filepath.Join(project.Path, s.folder, s.name))
+	later := map[digest]int{}
+	l.walk(steps, func(step *Step, folder string, e Entry) {
+		if e.Kind == Folder {
+			return
 		}
-		s.reason = s.reasonFor(worth, atStart[s.hash])
-		list = append(list, s.candidate)
-	}
-	return list, listings
+		path := folder + e.Name
+		c := candidate{hash: e.Object, last: step, isPresent: step == steps[0], size: e.Size}
+		s := sighting{candidate: c, later: later[digestOf(path)], onDisk: -1}
+		if !s.isPresent {
+			s.later = max(s.later, 1) // a file that is gone counts as one more version
+		}
+		later[digestOf(path)] = s.later + 1
+		worth := a.worthOf(folder, s.size, isTracked(path))
+		if worth == Bulk || (isIdle && s.isPresent) {
+			s.onDisk = sizeOnDisk(filepath.Join(project.Path, path))
+		}
+		c.reason = s.reasonFor(worth, atStart[digestOf(s.hash)])
+		visit(c)
+	})
+	return listings
 }
 
 func (s sighting) reasonFor(worth Worth, isAtStart bool) Reason {
@@ -192,28 +189,4 @@ func sizeOnDisk(path string) int64 {
 		return -1
 	}
 	return now.size
-}
-
-// walker visits each version at each path once.
-type walker struct {
-	*inventory
-	seen map[located]bool
-}
-
-// walk gives visit a file with its folder's path, and a folder with its own. Each ends in a slash.
-func (w *walker) walk(folder string, e Entry, visit func(folder string, e Entry)) {
-	if (e.Kind != Folder && !e.HasContent()) || w.seen[located{folder, e}] {
-		return
-	}
-	w.seen[located{folder, e}] = true
-	if e.Kind == Folder && e.Name != "" {
-		folder += e.Name + "/"
-	}
-	visit(folder, e)
-	if e.Kind != Folder {
-		return
-	}
-	for _, inside := range w.listing(e) {
-		w.walk(folder, inside, visit)
-	}
 }

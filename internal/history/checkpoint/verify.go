@@ -26,20 +26,20 @@ func (s *Store) Verify(progress func(done, of int)) (v Verdict) {
 	for _, sh := range s.shelves() {
 		freed := sh.freed()
 		for _, project := range sh.projects() {
-			w := &walker{inventory: &inventory{Store: s, shelf: sh}, seen: map[located]bool{}}
-			for _, step := range sh.steps(project) {
+			steps := sh.steps(project)
+			for _, step := range steps {
 				if step.IsDamaged {
 					v.DamagedSteps++
 				}
-				w.walk("", step.root(), func(folder string, e Entry) {
-					if e.Kind != Folder {
-						folder += e.Name
-					}
-					if !freed[e.Object] {
-						paths[version{sh, e.Object}] = filepath.Join(project.Path, folder)
-					}
-				})
 			}
+			(&inventory{Store: s, shelf: sh}).walk(steps, func(_ *Step, folder string, e Entry) {
+				if e.Kind != Folder {
+					folder += e.Name
+				}
+				if !freed[e.Object] {
+					paths[version{sh, e.Object}] = filepath.Join(project.Path, folder)
+				}
+			})
 		}
 	}
 	for at, path := range paths {

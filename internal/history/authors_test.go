@@ -19,11 +19,10 @@ import (
 )
 
 // edit is an edit tool's change of one file, as its hooks report it.
-func (f *fixture) edit(name, script string) string {
-	id := f.begin(checkpoint.Step{Command: "Edit " + name, Only: checkpoint.Edits, IsAnnounced: true, Paths: []string{name}})
+func (f *fixture) edit(name, script string) {
+	f.begin(checkpoint.Step{Command: "Edit " + name, Only: checkpoint.Edits, IsAnnounced: true, Paths: []string{name}})
 	f.sh(script)
 	f.end()
-	return id
 }
 
 // authors lists each row of the log that has a change, oldest first.

@@ -30,7 +30,10 @@ func (h *History) notesOnOtherNames(displaced []effect.File) []string {
 // notesOnSpace says how to free what a restore has displaced, if the disk is full.
 func (h *History) notesOnSpace(r *Result) []string {
 	isForLackOfSpace := func(it *restore.Item) bool { return errors.Is(it.Why, syscall.ENOSPC) }
-	if len(r.Displaced) == 0 || !(slices.ContainsFunc(r.Items, isForLackOfSpace) || files.IsFull(files.ExistingParent(r.Displaced[0]))) {
+	if len(r.Displaced) == 0 {
+		return nil
+	}
+	if !slices.ContainsFunc(r.Items, isForLackOfSpace) && !files.IsFull(files.ExistingParent(r.Displaced[0])) {
 		return nil
 	}
 	return []string{"The disk is full, and what was displaced still takes its room. `agentsh undo --forget " + r.TakeBack + "` frees that."}

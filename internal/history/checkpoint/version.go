@@ -101,9 +101,16 @@ func (v Stored) create(path string) error {
 	if v.Kind == File && v.composed != nil {
 		return os.WriteFile(path, v.composed, 0o600)
 	}
-	sh, err := find(v.shelves, v.Object)
-	if err != nil {
-		return err
+	if len(v.shelves) == 0 {
+		return ErrDamaged
+	}
+	// Build checks what was written, so one shelf needs no reading first.
+	sh := v.shelves[0]
+	var err error
+	if len(v.shelves) > 1 {
+		if sh, err = find(v.shelves, v.Object); err != nil {
+			return err
+		}
 	}
 	if v.Kind == Link {
 		text, err := sh.read(v.Object)

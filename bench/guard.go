@@ -28,11 +28,18 @@ func shimTrials(w *workshop) []trial {
 	w.write("ruled/.config/agentsh/config.toml", "[guard]\ndeny = ['git gc']\n")
 	w.write("packs/.config/agentsh/config.toml", "[guard]\npacks = ['database', 'docker', 'kubernetes', 'cloud']\n")
 	check(os.Symlink(must(exec.LookPath("true")), w.path("bin/docker")))
+	check(os.Symlink(must(exec.LookPath("true")), w.path("bin/npx")))
+	byDefault := func(line string) trial {
+		return w.added("what it adds to "+line, "home", line, w.path("bin")+"/"+line, 1.6)
+	}
 	return []trial{
 		w.added(floorName+", run by bash", "home", "empty; "+real, real, 0),
 		w.added("what the shim adds to a harmless git command", "home", status, real, 1.6),
 		w.added("the same with a rule for git", "ruled", status, real, 1.6),
-		w.added("what it adds to docker compose ps, with all packs on", "packs", "docker compose ps", w.path("bin/docker")+" compose ps", 1.6),
+		byDefault("docker compose ps"),
+		byDefault("docker compose exec db psql -l"),
+		byDefault("npx prisma generate"),
+		w.added("what it adds to docker compose ps, with all packs named", "packs", "docker compose ps", w.path("bin/docker")+" compose ps", 1.6),
 	}
 }
 

@@ -42,8 +42,23 @@ func TestThePacksInARealShell(t *testing.T) {
 	})
 }
 
-func TestPacksAreOffUntilNamedAndCanBeAdded(t *testing.T) {
+func TestThePacksAreOnByShimsAlone(t *testing.T) {
+	forEach(t, bourneShells, func(h *home, shell string) {
+		h = h.standIns("docker", "npx", "python", "terraform")
+		for _, line := range []string{"docker compose down -v", "npx supabase db reset", "python manage.py flush"} {
+			h.contains(h.guarded(shell, line).stderr, "refused", "agentsh allow")
+		}
+		h.prints(h.guarded(shell, "NODE_ENV=test npx prisma migrate reset; terraform apply -auto-approve"), "ran\nran\n")
+		h.prints(h.guarded(shell, "command -v python; command -v supabase || true"), h.path("fake/python")+"\n")
+		h.write("venv/npx", "#!/bin/sh\ncat; exit 3\n")
+		const activated = "PATH=~/venv:$PATH; typeset -f npx; echo in | npx a || echo $?"
+		h.prints(h.guarded(shell, activated), "in\n3\n")
+	})
+}
+
+func TestPacksCanBeTurnedOffAndAdded(t *testing.T) {
 	h := newHome(t).standIns("docker", "tool")
+	h.configure("guard.packs = []")
 	h.prints(h.typed("docker volume rm a; command -v kubectl-stand-in || true"), "ran\n")
 	h.contains(h.run("agentsh", "doctor").stdout, "docker is off, and has rules for docker")
 	h.write(".config/agentsh/packs/mine.toml", examples("guard", "toml")[2])

@@ -17,6 +17,9 @@ func listPacks(g *policy.Policy, lists config.Guard) (problems error) {
 	for _, name := range g.PackNames() {
 		pack, err := g.Pack(name)
 		state := "off"
+		if slices.Contains(g.BuiltinPacksOn(lists), name) {
+			state = "on by default, for a sure loss only"
+		}
 		if at := slices.IndexFunc(lists.Packs, func(p config.PackName) bool { return p.Name == name }); at >= 0 {
 			state = "on, by " + names.Show(lists.Packs[at].Source)
 		}
@@ -51,6 +54,9 @@ func describeRules(lists config.Guard, userFile string) (lines []string) {
 	}
 	for _, pack := range lists.Packs {
 		add("pack", pack.Name, pack.Source)
+	}
+	if lists.DefaultPacks {
+		lines = append(lines, "the built-in packs, by default, for a sure loss only")
 	}
 	return lines
 }

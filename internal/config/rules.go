@@ -21,7 +21,10 @@ type Guard struct {
 	Protect []Place
 	// Branches are those of a remote that take no push. Each pattern is a glob for a name.
 	Branches []Place
-	Packs    []PackName
+	// Packs are those that a file has named. All their rules hold.
+	Packs []PackName
+	// DefaultPacks: the built-in packs refuse a sure loss, although no file has named them.
+	DefaultPacks bool
 }
 
 // Rule is an entry of a deny list or a pack.
@@ -36,6 +39,8 @@ type Rule struct {
 	SQL []string
 	// Unless are arguments that make the command harmless.
 	Unless []string
+	// Strict is set in a built-in pack for a rule whose loss is not sure. It holds only once the pack is named.
+	Strict bool
 }
 
 // Place is a protected path or glob. It starts with / or ~, or else lies in Root.
@@ -58,6 +63,7 @@ func (g Guard) With(more Guard) Guard {
 	g.Protect = union(g.Protect, more.Protect, func(p Place) string { return p.Root + "\x00" + p.Pattern })
 	g.Branches = union(g.Branches, more.Branches, func(p Place) string { return p.Pattern })
 	g.Packs = union(g.Packs, more.Packs, func(p PackName) string { return p.Name })
+	g.DefaultPacks = g.DefaultPacks || more.DefaultPacks
 	return g
 }
 
@@ -125,12 +131,13 @@ func (r guardReader) rules(n *tree.Node) (list []Rule) {
 	if _, isTable := n.Value.(tree.Table); isTable {
 		keys := []string{"command", "reason"}
 		if r.pack {
-			keys = append(keys, "sql", "unless")
+			keys = append(keys, "sql", "unless", "strict")
 		}
 		table := r.Table(n, keys...)
 		command, rule.Reason = r.Need(n, "command"), strings.Join(strings.Fields(r.String(table.Get("reason"))), " ")
 		if r.pack {
 			rule.SQL, rule.Unless = r.Words(table.Get("sql")), r.Words(table.Get("unless"))
+			rule.Strict = table.Get("strict") != nil && r.Bool(table.Get("strict"))
 		}
 	}
 	words := strings.Fields(r.Word(command))

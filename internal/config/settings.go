@@ -48,7 +48,11 @@ type Update struct {
 const MaxIntervalDays = 3650
 
 func defaultSettings() Settings {
-	return Settings{Prompt: "$ ", Reach: true, Checkpoints: true, Guard: Guard{Enabled: true}, Undo: Undo{Enabled: true, Days: 7, MaxSize: 5e9}}
+	return Settings{
+		Prompt: "$ ", Reach: true, Checkpoints: true,
+		Guard: Guard{Enabled: true, DefaultPacks: true},
+		Undo:  Undo{Enabled: true, Days: 7, MaxSize: 5e9},
+	}
 }
 
 var shellKeys = []string{"prompt", "reach", "keep", "drop", "skip_rc", "stdin", "env", "guard", "checkpoints"}
@@ -65,6 +69,10 @@ func (c *Config) applySettings(path string, text []byte) error {
 	r := settingsReader{tree.Reader{Path: path, Err: err}, c}
 	top := r.Table(root, slices.Concat(shellKeys, []string{"disable", "update", "undo", "reach_sh", "agent"})...)
 	shell := r.settings(top, c.shell)
+	// The general list is the user's whole choice. That of an agent adds to it.
+	if len(shell.Guard.Packs) > 0 {
+		shell.Guard.DefaultPacks = false
+	}
 	r.undo(top.Get("undo"), &shell.Undo)
 	agents := map[string]Settings{}
 	for _, section := range r.Table(top.Get("agent")) {
@@ -111,6 +119,7 @@ func (c *Config) failClosed(general Guard, agents map[string]Settings, rescued G
 		if !everyLineWasRead {
 			g.Allow = nil
 		}
+		g.DefaultPacks = true
 		return g.enabled().With(rescued)
 	}
 	c.shell.Guard, c.agents = closed(general), map[string]Settings{}
@@ -175,6 +184,9 @@ func (r *settingsReader) settings(table tree.Table, s Settings) Settings {
 		if words := lists.command(item, strings.Fields(r.Word(item))); words != nil {
 			s.Guard.Allow = append(slices.Clip(s.Guard.Allow), words)
 		}
+	}
+	if packs := guard.Get("packs"); packs != nil && len(r.Items(packs)) == 0 {
+		s.Guard.DefaultPacks = false
 	}
 	s.Guard = s.Guard.With(lists.lists(guard))
 	return s

@@ -41,7 +41,11 @@ type part struct {
 	allowed bool
 	// nested: another command runs it.
 	nested bool
-	effect func() effect.Effect
+	// setting is what the commands around it say about the data that it works on.
+	setting policy.Setting
+	// forPacksOnly: a container or an interpreter runs it, and only the built-in packs look into those.
+	forPacksOnly bool
+	effect       func() effect.Effect
 }
 
 // Examine returns the case of a command, whose folder is a real path. It runs nothing but questions.
@@ -57,12 +61,32 @@ func (k *Case) add(p part, depth int) {
 		return
 	}
 	p.allowed = p.allowed || k.guard.Allows(p.Command)
-	p.effect = sync.OnceValue(func() effect.Effect { return k.guard.effectOf(p.Command).AtMost(p.limit) })
+	p.effect = sync.OnceValue(func() effect.Effect {
+		if p.forPacksOnly {
+			return effect.Effect{}
+		}
+		return k.guard.effectOf(p.Command).AtMost(p.limit)
+	})
 	k.parts = append(k.parts, p)
 	for _, inner := range k.guard.startedBy(p) {
 		inner.limit, inner.allowed, inner.nested = max(inner.limit, p.limit), p.allowed, true
+		inner.forPacksOnly = inner.forPacksOnly || p.forPacksOnly
+		inner.setting = p.setting.Inside(p.Command, inner.Command)
 		k.add(inner, depth-1)
 	}
+}
+
+// MayMeetBuiltinRule tells, without reading a file, whether a command that the table does not
+// know may be refused although nobody has written a rule for it.
+func MayMeetBuiltinRule(c cmdline.Command) bool {
+	if Knows(c.Program()) {
+		return false
+	}
+	parts := (&Guard{Policy: &policy.Policy{}}).Examine(c).parts
+	return slices.ContainsFunc(parts, func(p part) bool {
+		isInTable := !p.forPacksOnly && !IsHarmless(p.Command)
+		return isInTable || policy.MayBeInBuiltinPack(p.Command)
+	})
 }
 
 // Effect returns all that the command destroys.
@@ -102,7 +126,13 @@ func (g *Guard) startedBy(p part) []part {
 	if inner, onPath, found := cmdline.RunBy(p.Command); found && (onPath || !Knows(inner.Program())) {
 		return []part{{Command: inner}}
 	}
-	if p.Program() != "git" || g.ForScript {
+	if inner, found := cmdline.InContainer(p.Command); found {
+		return []part{{Command: inner, forPacksOnly: true}}
+	}
+	if inner, found := cmdline.Interpreted(p.Command); found {
+		return []part{{Command: inner, forPacksOnly: true}}
+	}
+	if p.Program() != "git" || g.ForScript || p.forPacksOnly {
 		return nil
 	}
 	switch alias := git.AliasOf(p.Command, g.Env); {

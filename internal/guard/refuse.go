@@ -13,6 +13,7 @@ import (
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/guard/git"
+	"github.com/agentsh/agentsh/internal/guard/policy"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
@@ -60,7 +61,7 @@ func (g *Guard) refusalOf(p part) *Refusal {
 	if p.allowed {
 		return nil
 	}
-	if refusal := g.byRules(p); refusal != nil {
+	if refusal := g.byRules(p); refusal != nil || p.forPacksOnly {
 		return refusal
 	}
 	e := p.effect()
@@ -80,7 +81,7 @@ func (g *Guard) byRules(p part) *Refusal {
 	if g.ForScript || p.limit == effect.Guessed {
 		return nil
 	}
-	denial := g.Denies(p.Command)
+	denial := g.denialOf(p)
 	if denial == nil {
 		return nil
 	}
@@ -89,6 +90,15 @@ func (g *Guard) byRules(p part) *Refusal {
 		command += " " + denial.Subcommand
 	}
 	return &Refusal{Harm: effect.Harm{What: strings.Join(denial.Words, " "), Loss: denial.Reason}, Command: command, Public: denial.Words}
+}
+
+func (g *Guard) denialOf(p part) *policy.Denial {
+	if !p.forPacksOnly {
+		if denial := g.Denies(p.Command); denial != nil {
+			return denial
+		}
+	}
+	return g.SureLoss(p.Command, p.setting)
 }
 
 func (g *Guard) toBranches(p part) *effect.Harm {

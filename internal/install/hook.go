@@ -106,7 +106,7 @@ func (h Hooks) InUse(shell shells.Shell) (binary string, canStay bool) {
 }
 
 // Renew rewrites every hook, and makes the shims for the programs.
-func (h Hooks) Renew(programs []string) error {
+func (h Hooks) Renew(wish shimdir.Wish) error {
 	if err := files.MakePrivate(h.Dirs.State); err != nil {
 		return err
 	}
@@ -120,8 +120,9 @@ func (h Hooks) Renew(programs []string) error {
 			return err
 		}
 	}
-	// A sandbox may not let an agent's shell make them.
-	h.Shims(h.Binary, programs)
+	// A sandbox may not let an agent's shell make them. The first call is for a PATH unlike this one.
+	h.Shims(h.Binary, shimdir.Wish{Always: wish.Always})
+	h.Shims(h.Binary, wish)
 	return nil
 }
 
@@ -161,18 +162,22 @@ func (h Hooks) Reach(agent string, env proc.Env) (list []profile.Reach) {
 // Shims returns a folder of shims for the programs, which lead to binary. If the state folder cannot be
 // written, the shims that it has serve, or else new ones in the temporary directory. With none at all it
 // returns "". The coming folders are those that PATH is about to get.
-func (h Hooks) Shims(binary string, programs []string, coming ...string) string {
+func (h Hooks) Shims(binary string, wish shimdir.Wish, coming ...string) string {
 	path := append(filepath.SplitList(os.Getenv("PATH")), coming...)
-	link := func(state string) bool {
-		return shimdir.Link(shimdir.In(state), binary, profile.Helpers(), programs, path) == nil
-	}
-	if dir := shimdir.In(h.Dirs.State); files.Private(h.Dirs.State, fs.ModeDir) == nil {
-		if link(h.Dirs.State) || files.Same(shimdir.Path(dir, profile.Editor), binary) {
+	wish.Helpers = profile.Helpers()
+	isOurs := files.Private(h.Dirs.State, fs.ModeDir) == nil
+	if isOurs {
+		if dir, isUsable, _ := wish.Grant(h.Dirs.State, binary, path); isUsable {
 			return dir
 		}
 	}
-	if spare, err := files.MakeSpare(h.Dirs.Temp(), h.Dirs.Home); err == nil && link(spare) {
-		return shimdir.In(spare)
+	if spare, err := files.MakeSpare(h.Dirs.Temp(), h.Dirs.Home); err == nil {
+		if dir, _, err := wish.Grant(spare, binary, path); err == nil {
+			return dir
+		}
+	}
+	if dir := shimdir.In(h.Dirs.State); isOurs && files.Same(shimdir.Path(dir, profile.Editor), binary) {
+		return dir
 	}
 	return ""
 }
@@ -202,7 +207,7 @@ func (h Hooks) Remove() {
 		}
 		_ = os.Remove(toolpath.NoteOf(h.Dirs.State, shell.Name()))
 	}
-	shimdir.Retire(shimdir.In(h.Dirs.State))
+	shimdir.RetireAll(h.Dirs.State)
 	h.retireStandIns()
 	_ = os.Remove(h.Dirs.State)
 }

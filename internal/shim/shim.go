@@ -87,9 +87,12 @@ func takeOverFromRun() {
 // ancestry is a detector for questions about processes alone, and reads none of the user's files.
 func ancestry() *detect.Detector { return detect.Here(&config.Load("").Catalog) }
 
-// mayHaveRule tells, without reading the settings, whether a list may name a command's program.
+// mayHaveRule tells, without reading the settings, whether a list or a pack may have a rule for a command.
 func mayHaveRule(c cmdline.Command) bool {
 	if slices.Contains(strings.Fields(os.Getenv(envvar.Rules)), c.Program()) {
+		return true
+	}
+	if guard.MayMeetBuiltinRule(c) {
 		return true
 	}
 	return (&policy.Policy{Dirs: places.LocateAtStart(os.LookupEnv)}).MayHaveProject(c)

@@ -136,6 +136,12 @@ func TestAHarmlessCommandReadsTheSettingsOnlyForARule(t *testing.T) {
 		"git status":  "passed at once",
 		"npm test":    "passed",
 		"npm publish": "refused",
+
+		"docker compose ps":        "passed at once",
+		"npx prisma generate":      "passed at once",
+		"docker exec db rm -rf /":  "passed at once",
+		"dropdb shop_test":         "passed",
+		"npx prisma migrate reset": "refused",
 	} {
 		scratch.Equal(t, line, below().outcome(line), want)
 	}

@@ -28,13 +28,17 @@ func (s *Session) guardFor(id profile.Identity, binary string, line cmdline.Line
 	lists, problems := p.In(append(cmdline.Folders(commands), line.Dir)...)
 	g := guarding{ruled: p.Programs(p.Guard), judged: lists.Denied()}
 	// A function makes `command -v` find a program that is not there, so those of a
-	// pack get one only if the line may put them before the shims.
+	// named pack get one only if the line may put them before the shims.
 	for _, program := range p.Programs(lists) {
 		isOnLine := slices.ContainsFunc(commands, func(c cmdline.Command) bool { return c.Argv[0] == program })
 		if mayChangePath && isOnLine && !slices.Contains(g.judged, program) {
 			g.judged = append(g.judged, program)
 		}
 	}
-	g.shims = s.Hooks().Shims(binary, shimmed(p.Programs(s.Config.AnyGuard().With(lists))), coming...)
+	wish := shimmed(p, s.Config.AnyGuard().With(lists))
+	if wish.Optional != nil {
+		wish.ForThisLine = policy.InterpretersFor(line)
+	}
+	g.shims = s.Hooks().Shims(binary, wish, coming...)
 	return g, problems
 }

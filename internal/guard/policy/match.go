@@ -34,7 +34,7 @@ type Denial struct {
 	Reason     string
 }
 
-// Denies returns the first rule of the user, the projects and the packs that refuses a command, or nil.
+// Denies returns the first rule of the user, the projects and the named packs that refuses a command, or nil.
 func (p *Policy) Denies(c cmdline.Command) *Denial {
 	lists, _ := p.withProjects(foldersOf(c)...)
 	for _, rule := range slices.Concat(lists.Deny, p.packRules(c, lists.Packs)) {

@@ -1,10 +1,9 @@
 package policy
 
 import (
-	"embed"
+	_ "embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,8 +15,34 @@ import (
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
-//go:embed packs/*.toml
-var builtinPacks embed.FS
+// The built-in packs are strings, which a shim can read without a copy.
+var (
+	//go:embed packs/cloud.toml
+	cloudPack string
+	//go:embed packs/database.toml
+	databasePack string
+	//go:embed packs/docker.toml
+	dockerPack string
+	//go:embed packs/kubernetes.toml
+	kubernetesPack string
+
+	builtinNames = []string{"cloud", "database", "docker", "kubernetes"}
+)
+
+// builtinText returns the file of a built-in pack, or "".
+func builtinText(name string) string {
+	switch name {
+	case "cloud":
+		return cloudPack
+	case "database":
+		return databasePack
+	case "docker":
+		return dockerPack
+	case "kubernetes":
+		return kubernetesPack
+	}
+	return ""
+}
 
 // userPacks returns the files in the user's folder packs, by their packs' names.
 func (p *Policy) userPacks() map[string]string {
@@ -32,11 +57,8 @@ func (p *Policy) userPacks() map[string]string {
 }
 
 // PackNames returns the names of the built-in packs and the user's.
-func (p *Policy) PackNames() (list []string) {
-	entries, _ := fs.ReadDir(builtinPacks, "packs")
-	for _, entry := range entries {
-		list = append(list, strings.TrimSuffix(entry.Name(), ".toml"))
-	}
+func (p *Policy) PackNames() []string {
+	list := slices.Clone(builtinNames)
 	for name := range p.userPacks() {
 		list = append(list, name)
 	}
@@ -46,12 +68,11 @@ func (p *Policy) PackNames() (list []string) {
 
 // Pack reads a pack whole. A file of the user's adds to a built-in pack of its name.
 func (p *Policy) Pack(name string) (config.Pack, error) {
-	text, _ := builtinPacks.ReadFile("packs/" + name + ".toml")
-	return p.pack(name, text)
+	return p.pack(name, []byte(builtinText(name)))
 }
 
 func (p *Policy) pack(name string, builtin []byte) (pack config.Pack, err error) {
-	if pack.Name = name; builtin != nil {
+	if pack.Name = name; len(builtin) > 0 {
 		pack, err = config.ParsePack(name, name+".toml", builtin)
 	}
 	path := p.userPacks()[name]
@@ -70,33 +91,56 @@ func (p *Policy) pack(name string, builtin []byte) (pack config.Pack, err error)
 	return pack, err
 }
 
-// ruleLines yields the lines of a built-in pack that hold a rule, with the rule's words.
-// Parsing all four packs would slow every shell and command, so they
+// ruleLines yields the lines of a built-in pack that hold a rule, with the rule's programs and its
+// other words. Parsing all four packs would slow every shell and command, so they
 // keep to a rule a line, and only those that may matter are parsed.
-func ruleLines(name string, yield func(line string, words []string)) {
-	text, _ := builtinPacks.ReadFile("packs/" + name + ".toml")
-	for line := range strings.Lines(string(text)) {
+func ruleLines(name string, yield func(line, programs, words string)) {
+	for line := range strings.Lines(builtinText(name)) {
 		if rest, found := strings.CutPrefix(line, `  { command = "`); found {
 			command, _, _ := strings.Cut(rest, `"`)
-			yield(line, strings.Fields(command))
+			programs, words, _ := strings.Cut(command, " ")
+			yield(line, programs, words)
 		}
 	}
 }
 
-// packRules returns the rules of the packs that may match a call.
+// linesFor returns the lines of a built-in pack whose rules may match a command.
+func linesFor(name string, c cmdline.Command) (lines string) {
+	program := c.Program()
+	ruleLines(name, func(line, programs, words string) {
+		isNamed := strings.Contains(programs, program) && slices.Contains(strings.Split(programs, "|"), program)
+		if isNamed && allOccur(words, c.Args()) {
+			lines += line
+		}
+	})
+	return lines
+}
+
+// allOccur reports whether each of a rule's words, up to its first option, is among the arguments.
+func allOccur(words string, args []string) bool {
+	for word := range strings.FieldsSeq(words) {
+		if cmdline.IsOption(word) {
+			break
+		}
+		if word != anyWords && !slices.ContainsFunc(args, func(arg string) bool { return matchesLoosely(word, arg) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// excerptFor returns a built-in pack's file with only the rules that may match a command, or nil.
+func excerptFor(name string, c cmdline.Command) []byte {
+	if lines := linesFor(name, c); lines != "" {
+		return fmt.Appendf(nil, "deny = [\n%s]", lines)
+	}
+	return nil
+}
+
+// packRules returns the rules of the named packs that may match a command.
 func (p *Policy) packRules(c cmdline.Command, packs []config.PackName) (rules []config.Rule) {
 	for _, wanted := range packs {
-		var builtin []byte
-		ruleLines(wanted.Name, func(line string, words []string) {
-			occurs := len(words) == 1 || words[1] == anyWords || slices.ContainsFunc(c.Args(), func(arg string) bool { return matchesLoosely(words[1], arg) })
-			if slices.Contains(strings.Split(words[0], "|"), c.Program()) && occurs {
-				builtin = append(builtin, line...)
-			}
-		})
-		if builtin != nil {
-			builtin = fmt.Appendf(nil, "deny = [\n%s]", builtin)
-		}
-		pack, _ := p.pack(wanted.Name, builtin)
+		pack, _ := p.pack(wanted.Name, excerptFor(wanted.Name, c))
 		rules = append(rules, pack.Rules...)
 	}
 	return rules
@@ -106,7 +150,7 @@ func (p *Policy) packRules(c cmdline.Command, packs []config.PackName) (rules []
 func (p *Policy) PackPrograms(name string) []string {
 	own, _ := p.pack(name, nil)
 	programs := config.Guard{Enabled: true, Deny: own.Rules}.Denied()
-	ruleLines(name, func(_ string, words []string) { programs = append(programs, strings.Split(words[0], "|")...) })
+	ruleLines(name, func(_, named, _ string) { programs = append(programs, strings.Split(named, "|")...) })
 	slices.Sort(programs)
 	return slices.Compact(programs)
 }
@@ -114,6 +158,9 @@ func (p *Policy) PackPrograms(name string) []string {
 // checkPacks reports names that are no pack's, and bad files of the user's.
 func (p *Policy) checkPacks(packs []config.PackName) (problems error) {
 	for _, wanted := range packs {
+		if p.asksForDefaults(wanted) {
+			continue
+		}
 		if known := p.PackNames(); !slices.Contains(known, wanted.Name) {
 			problems = errors.Join(problems, &files.Error{Path: wanted.Source, Line: wanted.Line, Err: names.Unknown("pack", wanted.Name, known)})
 		} else if _, err := p.pack(wanted.Name, nil); err != nil {

@@ -19,6 +19,8 @@ type Policy struct {
 	Dirs places.Dirs
 	// Env is the environment for the programs that are asked, such as git; nil is this process's own.
 	Env []string
+	// recording says what checkpoints hold. It is nil if there are none.
+	recording *config.Undo
 
 	roots    map[string][]string // of the repositories around each folder
 	projects map[string]project
@@ -26,7 +28,12 @@ type Policy struct {
 
 // For returns the rules for an agent, or the general ones for "".
 func For(agent string, c *config.Config, dirs places.Dirs) *Policy {
-	return &Policy{Guard: c.For(agent).Guard, Dirs: dirs}
+	settings := c.For(agent)
+	p := &Policy{Guard: settings.Guard, Dirs: dirs}
+	if settings.Checkpoints {
+		p.recording = &settings.Undo
+	}
+	return p
 }
 
 // In returns the user's lists, tightened by the project files around the folders,
@@ -49,7 +56,7 @@ func (p *Policy) withProjects(dirs ...string) (lists config.Guard, problems erro
 	return lists, problems
 }
 
-// Programs returns those that the lists have rules for, with the package runners that can start them.
+// Programs returns those that the lists and the named packs have rules for, with the package runners that can start them.
 func (p *Policy) Programs(lists config.Guard) []string {
 	programs := lists.Denied()
 	for _, pack := range lists.Packs {

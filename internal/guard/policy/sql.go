@@ -8,11 +8,13 @@ import (
 	"github.com/agentsh/agentsh/internal/cmdline"
 )
 
-// holdsStatement reports whether an argument is SQL with a statement that starts
-// with one of the keywords. Text in quotes or comments is no statement.
-func holdsStatement(arg string, keywords []string) bool {
+// holdsStatement reports whether an argument is SQL with a statement that starts with one of the keywords.
+func holdsStatement(arg string, keywords []string) bool { return len(statementsIn(arg, keywords)) > 0 }
+
+// statementsIn returns those statements. Text in quotes or comments is no statement.
+func statementsIn(arg string, keywords []string) (found []string) {
 	if !strings.ContainsAny(arg, " \t\n") {
-		return false
+		return nil
 	}
 	// The SQL may be attached to its option: --command=..., -e...
 	if _, sql, attached := strings.Cut(arg, "="); attached && strings.HasPrefix(arg, "--") && !strings.HasPrefix(arg, "-- ") {
@@ -25,13 +27,14 @@ func holdsStatement(arg string, keywords []string) bool {
 		if text[0] == '-' || text[0] == '/' {
 			return " "
 		}
-		return " quoted "
+		// The words of a quoted name still tell a test's database.
+		return " quoted_" + strings.Join(wordsIn(text), "_") + " "
 	})
 	for statement := range strings.SplitSeq(strings.ToUpper(code), ";") {
 		statement = strings.Join(strings.Fields(statement), " ")
 		if slices.ContainsFunc(keywords, func(keyword string) bool { return strings.HasPrefix(statement, strings.ToUpper(keyword)+" ") }) {
-			return true
+			found = append(found, statement)
 		}
 	}
-	return false
+	return found
 }

@@ -31,7 +31,7 @@ func (d *Doctor) checkAgents() {
 	}
 }
 
-// checkRules reports a bad project file or pack, and suggests the packs whose programs are installed.
+// checkRules reports a bad project file or pack, and suggests the packs that are off and whose programs are installed.
 func (d *Doctor) checkRules() {
 	g := policy.For("", d.Config, d.Dirs)
 	lists, problems := g.In(places.WorkingDir())
@@ -40,7 +40,8 @@ func (d *Doctor) checkRules() {
 	}
 	for _, name := range g.PackNames() {
 		installed := slices.DeleteFunc(g.PackPrograms(name), func(program string) bool { return shimdir.OnPath(program) == "" })
-		if len(installed) > 0 && !slices.ContainsFunc(lists.Packs, func(p config.PackName) bool { return p.Name == name }) {
+		isNamed := slices.ContainsFunc(lists.Packs, func(p config.PackName) bool { return p.Name == name })
+		if len(installed) > 0 && !isNamed && !slices.Contains(g.BuiltinPacksOn(lists), name) {
 			d.Report(Finding{"packs", OK, fmt.Sprintf("%s is off, and has rules for %s; to turn it on, add %q to `packs` under [guard]", name, strings.Join(installed, ", "), name), ""})
 		}
 	}

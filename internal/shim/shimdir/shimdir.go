@@ -41,14 +41,14 @@ func Is(dir string) bool {
 // first line, and then where each program was found.
 const recordName = ".record"
 
-// Link gives dir a link to binary for each of the helpers, and for each of
-// the programs that the folders of path hold. A shim for a program that is not
-// installed would make `command -v` lie.
-func Link(dir, binary string, helpers, programs, path []string) error {
-	path = slices.DeleteFunc(slices.Clone(path), Is)
+// stampOf changes when the shims for these lists of programs may have to.
+func stampOf(binary string, path []string, lists ...[]string) string {
 	// Installing or removing a program changes the time of its folder.
 	sum := fnv.New64a()
-	fmt.Fprintln(sum, binary, helpers, programs)
+	fmt.Fprintln(sum, binary)
+	for _, list := range lists {
+		fmt.Fprintln(sum, strings.Join(list, " "))
+	}
 	// A shim that is no symbolic link does not follow an update.
 	if info, err := os.Stat(binary); err == nil && onWindows {
 		fmt.Fprintln(sum, info.ModTime().UnixNano())
@@ -58,7 +58,13 @@ func Link(dir, binary string, helpers, programs, path []string) error {
 			fmt.Fprintln(sum, folder, info.ModTime().UnixNano())
 		}
 	}
-	stamp := fmt.Sprintf("%x", sum.Sum64())
+	return fmt.Sprintf("%016x", sum.Sum64())
+}
+
+// link gives dir a link to binary for each of the helpers, and for each of
+// the programs that the folders of path hold. A shim for a program that is not
+// installed would make `command -v` lie.
+func link(dir, binary, stamp string, helpers, programs, path []string) error {
 	earlierStamp, earlier := readRecord(dir)
 	if earlierStamp == stamp {
 		return nil

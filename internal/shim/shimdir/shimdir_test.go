@@ -13,8 +13,9 @@ func linked(t *testing.T) (h *scratch.Home, dir string) {
 	for _, name := range []string{"bin/agentsh", "first/tool", "second/tool"} {
 		h.Write(name, "#!/bin/sh\necho "+name+"\n")
 	}
-	dir = In(h.Path("agentsh"))
-	scratch.Equal(t, "the error", Link(dir, h.Path("bin/agentsh"), []string{"helper"}, []string{"tool", "missing"}, []string{h.Path("first")}), nil)
+	wish := Wish{Helpers: []string{"helper"}, Always: []string{"tool", "missing"}}
+	dir, _, err := wish.Grant(h.Path("agentsh"), h.Path("bin/agentsh"), []string{h.Path("first")})
+	scratch.Equal(t, "the error", err, nil)
 	return h, dir
 }
 
@@ -42,4 +43,21 @@ func TestARecordedPathWorksAfterRetiring(t *testing.T) {
 	h, dir := linked(t)
 	Retire(dir)
 	scratch.Equal(t, "what runs", h.Sh("agentsh/shims/tool; ls agentsh/shims"), "first/tool\ntool\n")
+}
+
+func TestAnOptionalShimIsOnlyForThePathsThatHaveItsProgram(t *testing.T) {
+	h, shared := linked(t)
+	h.Write("venv/alembic", "#!/bin/sh\necho alembic\n")
+	wish := Wish{Helpers: []string{"helper"}, Always: []string{"tool"}, Optional: []string{"alembic", "missing"}}
+	grant := func(folder string) string {
+		dir, _, _ := wish.Grant(h.Path("agentsh"), h.Path("bin/agentsh"), []string{h.Path("first"), h.Path(folder)})
+		return dir
+	}
+	own := grant("venv")
+	scratch.Equal(t, "the folder without it", grant("second"), shared)
+	scratch.Equal(t, "its shims", h.Sh("ls "+shared), "helper\ntool\n")
+	scratch.Equal(t, "the folder with it, again", grant("venv"), own)
+	scratch.Equal(t, "its shims", h.Sh("ls "+own), "alembic\nhelper\ntool\n")
+	RetireAll(h.Path("agentsh"))
+	scratch.Equal(t, "what runs after retiring", h.Sh(own+"/alembic"), "alembic\n")
 }

@@ -76,6 +76,7 @@ func TestAProjectFileAppliesWhereverTheCommandRuns(t *testing.T) {
 	for _, way := range []string{"-c", "typed"} {
 		forEach(t, allShells, func(h *home, shell string) {
 			h = h.standIns("tool", "docker")
+			h.configure("guard.packs = []")
 			h.succeed("git", "init", "-q", "shop")
 			h.write("work/shop/data/a", "precious")
 			h.write("work/shop/.agentsh.toml", project)

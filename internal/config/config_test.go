@@ -60,6 +60,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		Prompt: "é> ", Reach: true, Checkpoints: true, SkipRC: true, Keep: []string{"ls"},
 		Guard: Guard{Enabled: true, Deny: []Rule{{Words: []string{"terraform", "destroy"}}, {Words: []string{"halt"}}}}, Undo: defaultSettings().Undo,
 	}
+	want.Guard.DefaultPacks = true
 	for name, save := range savings {
 		c := Load(folder(t, map[string]string{
 			FileName: save(sampleSettings), "modules/mine.json": save(sampleModule),

@@ -40,6 +40,7 @@ func started(h *scratch.Home, at Place, args ...string) (outcome, string) {
 
 func TestAnAgentsCommandGetsTheHookAndTheShims(t *testing.T) {
 	h := agentsHome(t, "")
+	t.Setenv("PATH", "/usr/bin:/bin")
 	done, script := started(h, "", "bash", "-c", "make")
 	env, shims := done.agent.Env.Over(os.LookupEnv), h.Path(".local/state/agentsh/shims")
 	scratch.Equal(t, "PATH", env.Get("PATH"), shims+":"+os.Getenv("PATH"))

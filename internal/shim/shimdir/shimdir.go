@@ -135,8 +135,8 @@ func StartedAsShim(argv0 string, usual func(name string) bool) bool {
 		return Is(filepath.Dir(argv0))
 	default:
 		// The user's own link to agentsh under another name would be the first of that name.
-		onPath := candidates(name, searchPath())
-		return len(onPath) == 0 || !isSelf(onPath[0])
+		first := OnPath(name)
+		return first == "" || !isSelf(first)
 	}
 }
 

@@ -29,16 +29,23 @@ func (p *Policy) BuiltinPacksOn(lists config.Guard) (on []string) {
 	return on
 }
 
-// BuiltinPrograms returns the programs whose shims can see a sure loss. Some stand twice.
+// BuiltinPrograms returns the programs whose shims can see a sure loss.
 func (p *Policy) BuiltinPrograms(lists config.Guard) (programs []string) {
 	on := p.BuiltinPacksOn(lists)
 	if len(on) == 0 || !lists.Enabled {
 		return nil
 	}
+	programs = slices.Concat(cmdline.Runners, cmdline.ContainerTools)
 	for _, name := range on {
-		ruleLines(name, func(_, named, _ string) { programs = slices.AppendSeq(programs, strings.SplitSeq(named, "|")) })
+		ruleLines(name, func(_, named, _ string) {
+			for program := range strings.SplitSeq(named, "|") {
+				if !slices.Contains(programs, program) {
+					programs = append(programs, program)
+				}
+			}
+		})
 	}
-	return slices.Concat(programs, cmdline.Runners, cmdline.ContainerTools)
+	return programs
 }
 
 // InterpretersFor returns the interpreters if a line may give one a command of the built-in packs.

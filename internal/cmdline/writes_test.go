@@ -1,0 +1,34 @@
+package cmdline
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestWritesAreTheWordsThatMayNameAChangedFile(t *testing.T) {
+	// A sure one ends in "!".
+	for line, want := range map[string]string{
+		"cat a; grep x b <c":            "",
+		"cat a >b 2>>c; ls >/dev/null":  "b! c!",
+		"{ cat a >b; } >c":              "c! b!",
+		"run -v a --out=b --in=c -o/d":  "a b! c /d",
+		"sudo tee -a a":                 "a!",
+		"cp a b; cp -t c d":             "a b! c d",
+		"sed -n -i.bak -f a b; sed c d": "a b! c d",
+		"ssh-keygen -y -f a":            "a",
+		"source a; run $(date) $b":      "",
+		"for f in a b; do run $f; done": "a b",
+		"for f in a b; do cat $f; done": "",
+	} {
+		var words []string
+		for _, w := range Writes(Line{Text: line, Dir: "/"}.Unwrapped()) {
+			if w.IsSure {
+				w.Word += "!"
+			}
+			words = append(words, w.Word)
+		}
+		if got := strings.Join(words, " "); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}

@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/detect/rules"
 
-const compiledChecksum = 0x682aff2ee5e70935
+const compiledChecksum = 0x9515bdbb564f6862
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -27,7 +27,7 @@ var compiled = []rules.Module{
 				{Type: "env_set", Name: "GROK_SESSION_ID"},
 			}},
 		}},
-	}}, Repository: rules.Repository{Files: []string{".cursor/", ".cursorrules", ".cursorignore"}}, Reach: "hook", Reason: "It replays the state of one `$SHELL -ilc` in a `$SHELL -c` for each command, or types into a terminal that has its marker.", WellKnown: true},
+	}}, Repository: rules.Repository{Files: []string{".cursor/", ".cursorrules", ".cursorignore"}}, Reach: "hook", Reason: "It replays the state of one `$SHELL -ilc` in a `$SHELL -c` for each command, or types into a terminal that has its marker.", Settings: []string{"~/.cursor/mcp.json", "~/.cursor/hooks.json"}, WellKnown: true},
 	{Name: "cursor-cli", Label: "Cursor CLI", Aliases: []string{"cursor-agent"}, Order: 110, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "anyOf", Conditions: []rules.Condition{
 			{Type: "env_set", Name: "CURSOR_AGENT"},
@@ -43,7 +43,7 @@ var compiled = []rules.Module{
 		{Scripts: []string{"cursor-agent/versions"}},
 	}, Relays: []rules.Pattern{
 		{Names: []string{"cursorsandbox"}},
-	}, Reach: "hook", Reason: "It replays the state of one `$SHELL -ilc` in a `$SHELL -c` for each command.", WellKnown: true},
+	}, Reach: "hook", Reason: "It replays the state of one `$SHELL -ilc` in a `$SHELL -c` for each command.", Settings: []string{"~/.cursor/cli-config.json"}, WellKnown: true},
 	{Name: "kimi", Label: "Kimi CLI", Aliases: []string{"kimi-code"}, Order: 120, Match: rules.Condition{Type: "env_set", Name: "KIMI_PLUGIN_ROOT"}, Harnesses: []rules.Pattern{
 		{Names: []string{"kimi", "kimi code", "kimi-code"}, Scripts: []string{"kimi_cli"}},
 	}, Repository: rules.Repository{Files: []string{".kimi-code/"}}, Reach: "hook", Reason: "It runs `bash -c`."},
@@ -57,12 +57,12 @@ var compiled = []rules.Module{
 	}, Repository: rules.Repository{Files: []string{".grok/"}}, Reach: "hook", Reason: "It replays a recorded state in a `$SHELL -c` for each command."},
 	{Name: "qwen-code", Label: "Qwen Code", Aliases: []string{"qwen"}, Order: 135, Match: rules.Condition{Type: "env_set", Name: "QWEN_CODE"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@qwen-code/qwen-code"}},
-	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.24.4", Errand: rules.Condition{Type: "env_set", Name: "QWEN_PROJECT_DIR"}, Exports: []string{"PAGER=cat"}},
+	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.24.4", Settings: []string{"~/.qwen/settings.json"}, Errand: rules.Condition{Type: "env_set", Name: "QWEN_PROJECT_DIR"}, Exports: []string{"PAGER=cat"}},
 	{Name: "gemini_cli", Label: "Gemini CLI", Aliases: []string{"gemini"}, Order: 140, Match: rules.Condition{Type: "env_set", Name: "GEMINI_CLI"}, Harnesses: []rules.Pattern{
 		{Names: []string{"gemini"}, Scripts: []string{"@google/gemini-cli"}},
 	}, Relays: []rules.Pattern{
 		{Names: []string{"geminisandbox"}},
-	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.72.0", WaitsForJobs: true, WellKnown: true, Errand: rules.Condition{Type: "env_set", Name: "GEMINI_PROJECT_DIR"}, Exports: []string{"GIT_PAGER=cat", "PAGER=cat"}},
+	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.72.0", Settings: []string{"~/.gemini/settings.json", "~/.gemini/GEMINI.md"}, WaitsForJobs: true, WellKnown: true, Errand: rules.Condition{Type: "env_set", Name: "GEMINI_PROJECT_DIR"}, Exports: []string{"GIT_PAGER=cat", "PAGER=cat"}},
 	{Name: "cline", Label: "Cline", Order: 150, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "CLINE_ACTIVE"},
 		{Type: "env_set", Name: "CLINE_WRAPPER_PATH"},
@@ -77,7 +77,7 @@ var compiled = []rules.Module{
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"codex-linux-sandbox"}, Sandbox: true},
 		{Covers: []string{"Codex desktop app"}, Names: []string{"codex"}},
-	}, Repository: rules.Repository{ID: "codex", Order: 1, Files: []string{".codex/"}}, Reach: "hook", Reason: "It runs the login shell with `-c`, after a snapshot.", Ran: "0.177.3", TypesInput: true, WellKnown: true, Errand: rules.Condition{Type: "not", Conditions: []rules.Condition{
+	}, Repository: rules.Repository{ID: "codex", Order: 1, Files: []string{".codex/"}}, Reach: "hook", Reason: "It runs the login shell with `-c`, after a snapshot.", Ran: "0.177.3", Settings: []string{"~/.codex/config.toml", "~/.codex/hooks.json", "~/.codex/AGENTS.md"}, TypesInput: true, WellKnown: true, Errand: rules.Condition{Type: "not", Conditions: []rules.Condition{
 		{Type: "anyOf", Conditions: []rules.Condition{
 			{Type: "env_set", Name: "CODEX_THREAD_ID"},
 			{Type: "env_set", Name: "CODEX_CI"},
@@ -106,14 +106,14 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "OPENCODE_CLIENT"},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"opencode desktop"}, Names: []string{"opencode", "opencode.exe"}},
-	}, Repository: rules.Repository{ID: "opencode", Files: []string{".opencode/", "opencode.json", "opencode.jsonc"}}, Reach: "hook", Reason: "It runs `$SHELL -c`.", Ran: "1.19.5", WaitsForJobs: true, WellKnown: true, Exports: []string{"AGENT=1", "OPENCODE_PID"}},
+	}, Repository: rules.Repository{ID: "opencode", Files: []string{".opencode/", "opencode.json", "opencode.jsonc"}}, Reach: "hook", Reason: "It runs `$SHELL -c`.", Ran: "1.19.5", Settings: []string{"~/.config/opencode/opencode.json"}, WaitsForJobs: true, WellKnown: true, Exports: []string{"AGENT=1", "OPENCODE_PID"}},
 	{Name: "goose", Label: "goose", Order: 200, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "GOOSE_TERMINAL"},
 		{Type: "env_value", Name: "AGENT", Value: "goose"},
 	}}, Weak: rules.Condition{Type: "env_set", Name: "GOOSE_PROVIDER"}, Harnesses: []rules.Pattern{
 		{Names: []string{"goose"}, NotCommands: []string{"up", "up-by-one", "up-to", "down", "down-to", "redo", "reset", "status", "create", "fix"}},
 		{Label: "goose desktop", Names: []string{"goosed"}},
-	}, Repository: rules.Repository{Files: []string{".goosehints"}}, Reach: "hook", Reason: "It runs `bash -c`."},
+	}, Repository: rules.Repository{Files: []string{".goosehints"}}, Reach: "hook", Reason: "It runs `bash -c`.", Settings: []string{"~/.config/goose/config.yaml"}},
 	{Name: "junie", Label: "Junie", Order: 210, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "JUNIE_SHIM_PATH"},
 		{Type: "env_set", Name: "MATTERHORN_SESSION_ID"},
@@ -126,13 +126,13 @@ var compiled = []rules.Module{
 		{Type: "env_contains", Name: "PATH", Value: ".pi\\agent"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"pi"}, Scripts: []string{"pi-coding-agent"}},
-	}, Repository: rules.Repository{Files: []string{".pi/"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "1.10.0"},
+	}, Repository: rules.Repository{Files: []string{".pi/"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "1.10.0", Settings: []string{"~/.pi/agent/settings.json"}},
 	{Name: "amp", Label: "Amp", Order: 225, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "AMP_CURRENT_THREAD_ID"},
 		{Type: "env_value", Name: "AGENT", Value: "amp"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"amp", "amp.exe"}},
-	}, Repository: rules.Repository{Files: []string{".amp/"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any."},
+	}, Repository: rules.Repository{Files: []string{".amp/"}}, Reach: "run", Reason: "Which shell it starts was not checked, and `run` covers any.", Settings: []string{"~/.config/amp/settings.json"}},
 	{Name: "cowork", Label: "Claude Cowork", Order: 230, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "CLAUDE_CODE_IS_COWORK"},
 		{Type: "anyOf", Conditions: []rules.Condition{
@@ -166,7 +166,7 @@ var compiled = []rules.Module{
 		}},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"Claude Desktop"}, Names: []string{"claude", "claude.exe"}, Scripts: []string{"@anthropic-ai/claude-code"}},
-	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Reach: "hook", Reason: "It runs `$SHELL -c`, after a snapshot of the rc file.", Ran: "2.1.358", WellKnown: true, Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE="},
+	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Reach: "hook", Reason: "It runs `$SHELL -c`, after a snapshot of the rc file.", Ran: "2.1.358", Settings: []string{"~/.claude/settings.json", "~/.claude/settings.local.json", "~/.claude/CLAUDE.md"}, WellKnown: true, Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE="},
 	{Name: "replit", Label: "Replit", Order: 250, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "REPLIT_MODE", Value: "assistant"},
 		{Type: "env_set", Name: "REPL_ID"},
@@ -183,7 +183,7 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "COPILOT_GITHUB_TOKEN"},
 	}}, Harnesses: []rules.Pattern{
 		{Label: "GitHub Copilot CLI", Names: []string{"copilot"}, NotCommands: []string{"svc", "app", "env", "deploy", "job", "task", "pipeline", "storage", "secret"}},
-	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, Reach: "hook", Reason: "It passes on the exports of a login shell.", Ran: "1.0.102", TypesInput: true, WellKnown: true, Errand: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
+	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, Reach: "hook", Reason: "It passes on the exports of a login shell.", Ran: "1.0.102", Settings: []string{"~/.copilot/mcp-config.json"}, TypesInput: true, WellKnown: true, Errand: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "COPILOT_PROJECT_DIR"},
 		{Type: "env_set", Name: "CLAUDE_PROJECT_DIR"},
 	}}, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}},
@@ -202,7 +202,7 @@ var compiled = []rules.Module{
 	}}, Repository: rules.Repository{Files: []string{".devin/"}}, Reach: "none", Reason: "It runs on a machine of its own, where it is only detected.", WellKnown: true},
 	{Name: "aider", Label: "Aider", Order: 300, Match: rules.Condition{Type: "env_value", Name: "OR_APP_NAME", Value: "Aider"}, Harnesses: []rules.Pattern{
 		{Names: []string{"aider"}},
-	}, Repository: rules.Repository{Files: []string{".aider.conf.yml", ".aiderignore"}}, Reach: "run", Reason: "On a terminal it runs `$SHELL -i -c`, which the hook reaches. Off one it runs `sh -c`, which reads no file.", PersonTypes: true},
+	}, Repository: rules.Repository{Files: []string{".aider.conf.yml", ".aiderignore"}}, Reach: "run", Reason: "On a terminal it runs `$SHELL -i -c`, which the hook reaches. Off one it runs `sh -c`, which reads no file.", Settings: []string{"~/.aider.conf.yml"}, PersonTypes: true},
 	{Name: "amazon-q", Label: "Amazon Q", Aliases: []string{"amazon-q-cli"}, Order: 300, Match: rules.Condition{Type: "env_contains", Name: "AWS_EXECUTION_ENV", Value: "AmazonQ-For-CLI"}, Repository: rules.Repository{Files: []string{".amazonq/", "AmazonQ.md"}}, Reach: "hook", Reason: "It runs `bash -c`."},
 	{Name: "bolt", Label: "Bolt", Order: 300, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "npm_config_yes"},
@@ -213,13 +213,13 @@ var compiled = []rules.Module{
 		{Type: "env_value", Name: "AGENT", Value: "crush"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"crush"}, OpensRedirections: true},
-	}, Repository: rules.Repository{Files: []string{".crush/", "CRUSH.md", "crush.json"}}, Reach: "run", Reason: "It has a shell interpreter of its own.", Ran: "0.46.1"},
+	}, Repository: rules.Repository{Files: []string{".crush/", "CRUSH.md", "crush.json"}}, Reach: "run", Reason: "It has a shell interpreter of its own.", Ran: "0.46.1", Settings: []string{"~/.config/crush/crush.json"}},
 	{Name: "droid", Label: "Factory Droid", Aliases: []string{"factory"}, Order: 300, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "DROID_PROJECT_DIR"},
 		{Type: "env_set", Name: "FACTORY_PROJECT_DIR"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"droid"}},
-	}, Repository: rules.Repository{Files: []string{".factory/"}}, Reach: "hook", Reason: "It runs `bash -c` inside a supervisor shell.", Ran: "0.215.0", Supervisor: "factory-execute-supervisor"},
+	}, Repository: rules.Repository{Files: []string{".factory/"}}, Reach: "hook", Reason: "It runs `bash -c` inside a supervisor shell.", Ran: "0.215.0", Settings: []string{"~/.factory/settings.json"}, Supervisor: "factory-execute-supervisor"},
 	{Name: "hermes", Label: "Hermes", Aliases: []string{"hermes-agent"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "HERMES_AGENT"}, Reach: "hook", Reason: "It replays the exports of one `bash -l` in a `bash -c` for each command."},
 	{Name: "jules", Label: "Jules", Order: 300, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "USER", Value: "swebot"},
@@ -245,7 +245,7 @@ var compiled = []rules.Module{
 		{Type: "env_value", Name: "GIT_PAGER", Value: "cat"},
 		{Type: "env_value", Name: "TERM_PROGRAM", Value: "zed"},
 		{Type: "env_value", Name: "PAGER"},
-	}}, Reach: "hook", Reason: "It runs `sh -i -c`, which reads `ENV`.", ReadsENV: []string{"~/.config/zed", "~/.local/share/zed"}},
+	}}, Reach: "hook", Reason: "It runs `sh -i -c`, which reads `ENV`.", ReadsENV: []string{"~/.config/zed", "~/.local/share/zed"}, Settings: []string{"~/.config/zed/settings.json"}},
 	{Name: "copilot-vscode", Label: "Copilot in VS Code", Aliases: []string{"github-copilot-vscode"}, Order: 310, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "COPILOT_AGENT"},
 		{Type: "allOf", Conditions: []rules.Condition{

@@ -78,6 +78,18 @@ func (c *Config) ReachesSh(dirs places.Dirs) bool {
 	return false
 }
 
+// AgentsSettings returns the absolute paths of the files that the modules name as their agents' settings.
+func (c *Config) AgentsSettings(dirs places.Dirs) (paths []string) {
+	for _, m := range c.Catalog.Modules {
+		for _, name := range m.Settings {
+			if path := dirs.Expand(name); filepath.IsAbs(path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
 // Err joins the problems.
 func (c *Config) Err() error { return errors.Join(c.Problems...) }
 

@@ -30,6 +30,8 @@ type Module struct {
 	Reach, Reason, Ran string
 	// ReadsENV: it runs `sh -i`, and is installed if one of these paths in HOME exists.
 	ReadsENV []string
+	// Settings are its own files in HOME, which are watched at every step. None may be one for credentials.
+	Settings []string
 	// Supervisor is an argument of a shell of its own, which starts the one for a command.
 	Supervisor string
 	// TypesInput: its model can type into a running command.

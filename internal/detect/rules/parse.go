@@ -78,7 +78,8 @@ func (p *parser) version(n *tree.Node) {
 func (p *parser) module(n *tree.Node) Module {
 	table := p.Table(n, "$schema", "version", "key", "name", "label", "description", "aliases", "order",
 		"match", "weak", "harnesses", "relays", "repository", "ownPrompt", "exportsOnly", "drivesTmux", "snapshot", "typesInput", "exports",
-		"reach", "reason", "ran", "readsENV", "supervisor", "personTypes", "waitsForJobs", "wellKnown", "errand")
+		"reach", "reason", "ran", "readsENV", "supervisor", "personTypes", "waitsForJobs", "wellKnown", "errand",
+		"settings")
 	p.version(table.Get("version"))
 	m := Module{
 		Name:         p.Word(p.Need(n, "name")),
@@ -93,6 +94,7 @@ func (p *parser) module(n *tree.Node) Module {
 		Reason:       p.Word(table.Get("reason")),
 		Ran:          p.Word(table.Get("ran")),
 		ReadsENV:     p.Words(table.Get("readsENV")),
+		Settings:     p.Words(table.Get("settings")),
 		Supervisor:   p.Word(table.Get("supervisor")),
 		TypesInput:   p.Bool(table.Get("typesInput")),
 		PersonTypes:  p.Bool(table.Get("personTypes")),

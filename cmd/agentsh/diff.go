@@ -60,12 +60,25 @@ func (c *diffCmd) Run() error {
 	}
 	index := patch.StartIndex(dir)
 	s := startup.LoadAtStart()
-	moment, err := c.moment(s.History(), dir)
+	h := s.History()
+	moments, paths, err := c.words(h, dir)
 	if err != nil {
 		return err
 	}
-	changes, others := moment.Patch()
-	list := changes.With(index).Each()
+	list, rest, err := watchedAmong(h, moments, dir, paths)
+	if err != nil {
+		return err
+	}
+	moment, err := h.Range(moments[0], moments[1], dir, rest, c.All)
+	if err != nil {
+		return err
+	}
+	others := 0
+	if len(rest) > 0 || len(paths) == 0 {
+		var changes patch.Patch
+		changes, others = moment.Patch()
+		list = append(list, changes.With(index).Each()...)
+	}
 	if others > 0 && !c.JSON {
 		fmt.Fprintf(os.Stderr, "agentsh: what no agent changed is left out, in %s; --all shows that too\n", count(others, "path"))
 	}
@@ -77,22 +90,35 @@ func (c *diffCmd) Run() error {
 	return out.show()
 }
 
-// moment reads the words: at most two moments, and then paths.
-func (c *diffCmd) moment(h *history.History, dir string) (*history.Moment, error) {
-	words := slices.DeleteFunc(append([]string{c.When}, c.Paths...), func(word string) bool { return word == "" })
-	var moments []string
+// watchedAmong returns the changes of those paths that are watched files outside the project, and the other paths.
+func watchedAmong(h *history.History, moments []string, dir string, paths []string) ([]patch.FileChange, []string, error) {
+	if len(paths) == 0 {
+		return nil, nil, nil
+	}
+	moment, err := h.Range(moments[0], moments[1], dir, nil, true)
+	if err != nil {
+		return nil, nil, err
+	}
+	h.Look()
+	from, to := moment.Times()
+	list, rest := h.WatchedSince(from, to, dir, paths)
+	return list, rest, nil
+}
+
+// words returns two moments, which are empty if they are not given, and then the paths.
+func (c *diffCmd) words(h *history.History, dir string) (moments, words []string, err error) {
+	words = slices.DeleteFunc(append([]string{c.When}, c.Paths...), func(word string) bool { return word == "" })
 	for len(words) > 0 && len(moments) < 2 {
 		isMoment, err := h.MeansMoment(words[0], dir)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		if !isMoment || (len(moments) == 1 && files.Exists(filepath.Join(dir, words[0]))) {
 			break
 		}
 		moments, words = append(moments, words[0]), words[1:]
 	}
-	moments = append(moments, "", "")
-	return h.Range(moments[0], moments[1], dir, words, c.All)
+	return append(moments, "", ""), words, nil
 }
 
 var colourOfMark = map[byte]string{'+': green, '-': red, '@': cyan, '#': faint}

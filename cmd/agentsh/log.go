@@ -105,6 +105,7 @@ func (c *logCmd) Run() error {
 	}
 	s := startup.LoadAtStart()
 	h := s.History()
+	h.Look()
 	s.Tidy(h, 200*time.Millisecond)
 	dir, err := c.dir()
 	if err != nil {
@@ -112,7 +113,7 @@ func (c *logCmd) Run() error {
 	}
 	switch {
 	case c.Path != "":
-		q.Path = h.Resolve(dir, c.Path)
+		q.Path = h.ThroughLink(h.Resolve(dir, c.Path))
 		q.Project = h.ProjectOfPath(q.Path)
 	case !c.All:
 		q.Project = h.ProjectOf(dir)

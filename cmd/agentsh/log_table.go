@@ -88,6 +88,8 @@ func authorOf(line history.Line, log history.Log) string {
 	switch {
 	case line.Between != "":
 		return "(" + string(line.Between) + ")"
+	case slices.ContainsFunc(line.Entries, (*keep.Entry).IsNobodys):
+		return "(" + string(history.Unknown) + ")"
 	case line.Session != "" && slices.ContainsFunc(log.Sessions, isTwin):
 		return line.Session[:4] + " " + names.Show(line.Agent)
 	}
@@ -162,7 +164,7 @@ func (t logTable) outcomesOf(line history.Line) (cells []cell) {
 		var paths []cell
 		hasAny := false
 		for _, e := range line.Entries {
-			if e.Outcome != outcome {
+			if e.Outcome != outcome || len(e.Changes()) > 0 {
 				continue
 			}
 			hasAny = true
@@ -175,6 +177,14 @@ func (t logTable) outcomesOf(line history.Line) (cells []cell) {
 		if hasAny {
 			colour := cmp.Or(map[string]string{keep.Kept: green}[outcome], red)
 			cells = slices.Concat(cells, []cell{{colour: colour, mark: outcome}}, paths)
+		}
+	}
+	for _, e := range line.Entries {
+		for _, c := range e.Changes() {
+			if path := string(c.Path); !shown[path] {
+				shown[path] = true
+				cells = append(cells, cell{colourOfLetter[c.Letter()], c.Letter(), shorten(path, t.project, t.Dirs)})
+			}
 		}
 	}
 	return cells

@@ -30,6 +30,8 @@ Examples:
 func (c *rewindCmd) Run() error {
 	s := startup.LoadAtStart()
 	h := s.History()
+	h.Look()
+	defer h.Look()
 	request, finish, err := requestFor(s, c.inFolder, c.To, c.DryRun)
 	if err != nil {
 		return err

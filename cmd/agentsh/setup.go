@@ -75,6 +75,7 @@ func (c *setupCmd) Run() error {
 			return fmt.Errorf("cannot write the hook: %w", err)
 		}
 	}
+	defer s.History().OwnEdit()()
 	for i := range possible {
 		err = errors.Join(err, planner.Apply(&possible[i]))
 	}

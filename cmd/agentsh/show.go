@@ -27,6 +27,7 @@ func (*showCmd) Help() string {
 func (c *showCmd) Run() error {
 	s := startup.LoadAtStart()
 	h, out := s.History(), newScreen(s)
+	h.Look()
 	dir, err := inFolder{}.dir()
 	if err != nil {
 		return err
@@ -41,17 +42,28 @@ func (c *showCmd) Run() error {
 		return printJSON(map[string]any{"entry": logEntryOf(target.Entry), "why": target.Entry.Why})
 	}
 	e := target.Entry
-	printHeading(out, h, "entry", history.Heading{ID: e.ID, Time: e.Time, Agent: e.Agent, Command: cmp.Or(e.Words, e.Command), Dir: string(e.Dir)})
+	heading := history.HeadingOf(e)
+	heading.Command = cmp.Or(e.Words, e.Command)
+	if e.IsNobodys() {
+		heading.Agent = string(history.Unknown)
+	}
+	printHeading(out, h, "entry", heading)
 	printEntry(out, h, e)
+	if list, _ := h.WatchedIn([]*keep.Entry{e}, dir, c.Paths); len(list) > 0 {
+		c.print(out, list)
+	}
 	return out.show()
 }
 
 func (c *showCmd) showStep(out *screen, h *history.History, row *history.Row, dir string) error {
-	changes, err := row.Patch(dir, c.Paths)
+	list, paths := h.WatchedIn(row.Entries, dir, c.Paths)
+	changes, err := row.Patch(dir, paths)
 	if err != nil {
 		return err
 	}
-	list := changes.Each()
+	if len(paths) > 0 || len(c.Paths) == 0 {
+		list = append(list, changes.Each()...)
+	}
 	if c.JSON {
 		name, about := rowAsJSON(row, changes)
 		return printJSON(map[string]any{name: about, "changes": changesAsJSON(list)})
@@ -68,6 +80,8 @@ func (c *showCmd) showStep(out *screen, h *history.History, row *history.Row, di
 		out.linef("%s\n", out.paint(faint, whoseChanges(row)))
 	case len(changes.Changes) > 0:
 		out.linef("Only what is left out has changed: %s.", names.Some("path", row.Worked(changes.Scope()).LeftOut))
+	case slices.ContainsFunc(row.Entries, func(e *keep.Entry) bool { return e.Watched != nil }):
+		out.linef("Nothing else changed that is recorded.")
 	case row.Certainty(changes) == history.AllKnown:
 		out.linef("Nothing changed.")
 	default:
@@ -126,6 +140,10 @@ func printHeading(out *screen, h *history.History, kind string, of history.Headi
 }
 
 func printEntry(out *screen, h *history.History, e *keep.Entry) {
+	if len(e.Changes()) > 0 {
+		printWatched(out, h, e)
+		return
+	}
 	paths := e.AllPaths()
 	switch e.Outcome {
 	case keep.Refused:
@@ -138,5 +156,13 @@ func printEntry(out *screen, h *history.History, e *keep.Entry) {
 	}
 	for _, path := range paths {
 		out.linef("  %s", shorten(path, string(e.Dir), h.Dirs))
+	}
+}
+
+// printWatched only names the files, since they may hold secrets.
+func printWatched(out *screen, h *history.History, e *keep.Entry) {
+	out.linef("`agentsh undo %s` takes this back, and `agentsh show %[1]s PATH` prints a file's changes.", e.ID)
+	for _, c := range e.Changes() {
+		out.linef("  %s %s", out.paint(colourOfLetter[c.Letter()], c.Letter()), h.Show(string(c.Path)))
 	}
 }

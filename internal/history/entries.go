@@ -93,6 +93,8 @@ func (v *view) ownerTest() func(*keep.Entry) bool {
 func (h *History) isInAnother(project Project, e *keep.Entry, path string) bool {
 	repository := h.Dirs.RepositoryOf(path)
 	switch {
+	case e.Watched != nil:
+		return false // a startup file is everybody's, also if it leads into a repository of dotfiles
 	case project.Path == "", repository == "", repository == project.Path, files.Within(project.Path, path):
 		return false
 	case !files.Within(repository, project.Path):

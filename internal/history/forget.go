@@ -67,7 +67,7 @@ func (h *History) Forget(f Forgetting) (*Forgotten, error) {
 		return nil, err
 	}
 	done := &Forgotten{What: e.what, Steps: h.stepsIn(e), Entries: len(e.entries) + len(e.trimmed), Spared: e.spared}
-	if e.isSecret && done.Steps+done.Entries == 0 && len(h.packsWith(e)) == 0 {
+	if e.isSecret && done.Steps+done.Entries+h.Watched.Holds(e.path) == 0 && len(h.packsWith(e)) == 0 {
 		return nil, exit.BadInput(errors.New("there is no entry, and nothing is kept of a path, by the name " + e.what))
 	}
 	done.IsRecordedAgain = e.isSecret && files.Exists(e.path)
@@ -226,6 +226,11 @@ func (h *History) erase(e *erasure) error {
 		ids = h.Entries.IDs() // with the damaged ones
 	}
 	var errs []error
+	if e.isEverything {
+		errs = append(errs, h.Watched.ForgetAll())
+	} else if e.path != "" {
+		errs = append(errs, h.Watched.Forget(e.path))
+	}
 	for _, entry := range e.trimmed {
 		errs = append(errs, entry.DropCopies(e.path))
 	}

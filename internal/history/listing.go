@@ -32,6 +32,9 @@ func (r *Row) Worked(scope checkpoint.Scope) Worked {
 			w.LeftOut = append(w.LeftOut, r.view.real(c.Path))
 		}
 	}
+	if len(scope) == 0 {
+		w.Paths = withWatched(w.Paths, r.Entries)
+	}
 	for _, e := range r.Entries {
 		w.Entries = append(w.Entries, e.ID)
 	}

@@ -162,7 +162,7 @@ func (l Line) paths() (paths []string) {
 			paths = append(paths, filepath.Join(l.Dir, c.Path))
 		}
 	}
-	return paths
+	return withWatched(paths, l.Entries)
 }
 
 // shownEntries counts the deletions by scripts, or gives each a line of its own.

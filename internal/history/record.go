@@ -8,7 +8,9 @@ import (
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
+	"github.com/agentsh/agentsh/internal/history/watch"
 )
 
 // Actor is an agent in one of its sessions.
@@ -54,7 +56,8 @@ func (r *Recorded) note(needsUpkeep bool) {
 // agentStarts stands in the log for a line with no text.
 const agentStarts = "(the agent starts)"
 
-// Record takes a checkpoint of each project that a command may change. It never fails, and prints nothing.
+// Record takes a checkpoint of each project that a command may change, and watches the other files that it names.
+// It never fails, and prints nothing.
 func (h *History) Record(c Command) (done Recorded) {
 	step, line := c.step(time.Now()), c.Line
 	// The value of any other variable may be a secret.
@@ -71,9 +74,18 @@ func (h *History) Record(c Command) (done Recorded) {
 	if c.Shell != 0 && limit != checkpoint.Reads {
 		step.Born, _ = proc.StartOf(c.Shell)
 	}
-	for _, path := range h.projectsOf(folders) {
-		step.Command = cmp.Or(c.Tool, summaryOf(line, path))
-		done.note(h.record(h.projectAt(path), step))
+	projects, watched := h.projectsOf(folders), watch.Step{Step: step, Dir: effect.Path(line.Dir)}
+	if limit != checkpoint.Reads {
+		projects, watched.Targets = h.cover(projects, h.namedBy(line, projects))
+		watched.Step.Command = cmp.Or(c.Tool, summaryOf(line, line.Dir))
+	}
+	done.NeedsEnd = h.Watched.Begin(watched)
+	for _, project := range h.knownFirst(projects) {
+		step.Command = watched.Step.Command
+		if step.Command == "" || project.Path != line.Dir {
+			step.Command = cmp.Or(c.Tool, summaryOf(line, project.Path))
+		}
+		done.note(h.record(project, step))
 	}
 	done.NeedsEnd = done.NeedsEnd && limit != checkpoint.Reads
 	done.NeedsUpkeep = done.NeedsUpkeep || h.isUpkeepDue()
@@ -112,13 +124,12 @@ func doesMoreThanDelete(c cmdline.Command) bool {
 
 // projectsOf leaves out a plain folder that lies in one of the earlier projects.
 func (h *History) projectsOf(folders []string) (projects []string) {
-	const most = 4
 	for _, dir := range folders {
 		project, _ := h.Dirs.RecordedProject(files.AsSpelled(dir))
 		covers := func(other string) bool {
 			return other == project || (files.Within(project, other) && h.Dirs.RepositoryOf(project) != project)
 		}
-		if project != "" && len(projects) < most && files.Exists(project) && !slices.ContainsFunc(projects, covers) {
+		if project != "" && files.Exists(project) && !slices.ContainsFunc(projects, covers) {
 			projects = append(projects, project)
 		}
 	}

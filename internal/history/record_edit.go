@@ -19,7 +19,8 @@ type Edit struct {
 	Paths []string
 }
 
-// RecordEdit takes a checkpoint of each project that holds one of the files. It returns those that lie in none.
+// RecordEdit takes a checkpoint of each project that holds one of the files.
+// It watches those that lie in none, and returns them.
 func (h *History) RecordEdit(e Edit) (done Recorded, outside []string) {
 	now := time.Now()
 	folders := []string{e.Dir}
@@ -44,6 +45,7 @@ func (h *History) RecordEdit(e Edit) (done Recorded, outside []string) {
 		step.Command = strings.Join(append([]string{e.Tool}, step.Paths...), " ")
 		done.note(h.record(h.projectAt(root), step))
 	}
+	done.NeedsEnd = h.watchEdit(e, now, outside) || done.NeedsEnd
 	return done, outside
 }
 

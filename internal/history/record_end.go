@@ -12,6 +12,7 @@ type Ending = checkpoint.Ending
 // End takes the checkpoint after those steps, wherever one has not been taken already. It holds up
 // the caller no longer than Record does, and reports what that does.
 func (h *History) End(e Ending) (needsUpkeep bool) {
+	h.Watched.End(e)
 	for _, project := range h.endedIn(e) {
 		isPartial := h.Checkpoints.Record(project, checkpoint.Step{Time: time.Now(), IsEnd: true, Ending: e})
 		needsUpkeep = needsUpkeep || isPartial
@@ -21,6 +22,7 @@ func (h *History) End(e Ending) (needsUpkeep bool) {
 
 // EndWhole is End for a process that nobody waits for. So a large file is recorded before the next command can change it.
 func (h *History) EndWhole(e Ending) (needsUpkeep bool) {
+	h.Watched.End(e)
 	for _, project := range h.endedIn(e) {
 		_ = h.Checkpoints.RecordWhole(project, checkpoint.Step{Time: time.Now(), IsEnd: true, Ending: e})
 	}

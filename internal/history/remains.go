@@ -38,6 +38,13 @@ func (h *History) remains(e *erasure) error {
 				others[c.Path] = true
 			}
 		}
+		for _, c := range entry.Changes() {
+			path, place := string(c.Path), entry.PlaceOfResult(string(c.Path))
+			hash, _ := checkpoint.HashOf(place)
+			if !files.Within(path, e.path) && secret.has(checkpoint.StatusOf(place).Size, hash) {
+				others[path] = true
+			}
+		}
 	}
 	var errs []error
 	if target := places.Real("", e.path); e.path != "" && target != e.path && h.knowsPath(target) {

@@ -8,6 +8,7 @@ import (
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/history/watch"
 )
 
 // Row is one command: its step, and what its shims kept or refused. These have rows too:
@@ -54,7 +55,7 @@ func (r *Row) Heading() Heading {
 
 // These stand for the command of a row that is no step.
 const (
-	BetweenSteps = "between steps"
+	BetweenSteps = watch.BetweenSteps
 	WholeSession = "the session"
 )
 
@@ -126,6 +127,8 @@ func (r *Row) made(e *keep.Entry) bool {
 	switch step := r.Step; {
 	case !r.IsStep():
 		return false
+	case e.Watched != nil:
+		return !e.IsNobodys() && step.Time.Equal(e.Watched.Began)
 	case e.IsRestore() || step.IsRewind:
 		return step.ID == e.ID || step.ID == e.Step
 	case step.IsDamaged, step.Time.After(e.Time), step.Agent != e.Agent, step.Command == agentStarts:

@@ -11,7 +11,8 @@ import (
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
-// Checkpoints and entries share max_size. Each may use what the other leaves, and at least half.
+// Checkpoints and entries share what the copies of watched files leave of max_size.
+// Each may use what the other leaves, and at least half.
 
 // limit also keeps the two within half of the room that the disk would have without them.
 func (h *History) limit() int64 {
@@ -22,7 +23,7 @@ func (h *History) limit() int64 {
 }
 
 func (h *History) shareBeside(others int64) int64 {
-	limit := h.limit()
+	limit := h.limit() - h.Watched.Used()
 	return max(limit-others, limit/2)
 }
 

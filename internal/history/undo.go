@@ -15,9 +15,14 @@ import (
 // the newest change in the request's project. With a Result, an error names each path that is not back.
 func (h *History) Undo(word string, r Request) (*Result, error) {
 	defer h.hold()()
+	h.Look()
+	defer h.Look()
 	in, err := h.intentOf(word, r)
 	if err != nil {
 		return nil, err
+	}
+	if r.To == "" && !in.isOfPath {
+		h.spareLaterEdits(in)
 	}
 	return h.fulfil(in, keep.ByUndo, r)
 }
@@ -31,7 +36,7 @@ func (h *History) intentOf(word string, r Request) (*intent, error) {
 		return nil, err
 	}
 	if !isID {
-		return h.earlierVersion(h.Resolve(r.Dir, word), r.To != "")
+		return h.earlierVersion(h.ThroughLink(h.Resolve(r.Dir, word)), r.To != "")
 	}
 	target, err := h.Find(word, r.Dir)
 	switch {

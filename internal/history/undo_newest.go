@@ -144,6 +144,8 @@ func (s *search) agentsOwn(entries []*keep.Entry) (own []*keep.Entry) {
 		switch {
 		case s.undone[e.ID]:
 			s.hasWorkedSince = true
+		case e.IsNobodys():
+			s.passNobodys(e)
 		case e.Script:
 			s.byScripts = append(s.byScripts, e)
 		default:

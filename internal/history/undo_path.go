@@ -49,10 +49,13 @@ func (r *Row) versions() (list []version) {
 func (h *History) earlierVersion(path string, isExport bool) (*intent, error) {
 	undone, skipTo, hasSkipped := h.Entries.Undone(), "", false
 	var unrecorded error
+	// Outside a project, a step that was taken back is met only in its entries.
+	var itsEntries []string
 	for row := range h.rowsAround(path) {
 		if e := row.restoreEntry(); e != nil && e.Command == keep.ByUndo {
 			if skipTo == "" && e.Restore != nil && !undone[e.ID] && touches(e, path) {
 				skipTo, hasSkipped = e.Restore.Of, true
+				itsEntries = e.Restore.Marks
 			}
 			if skipTo == e.ID {
 				skipTo = ""
@@ -62,7 +65,8 @@ func (h *History) earlierVersion(path string, isExport bool) (*intent, error) {
 			}
 		}
 		for _, v := range row.versions() {
-			if skipTo != "" && skipTo != v.id() {
+			isOfThatStep := row.Step == nil && slices.Contains(itsEntries, v.id())
+			if skipTo != "" && skipTo != v.id() && !isOfThatStep {
 				continue
 			}
 			skipTo = ""

@@ -91,7 +91,7 @@ func (r reversal) wishes() (wishes []restore.Item) {
 	for _, path := range slices.Sorted(maps.Keys(copies)) {
 		wishes = append(wishes, wishForCopy(copies[path]))
 	}
-	return append(r.lostInTheMiddle(), wishes...)
+	return slices.Concat(r.lostInTheMiddle(), wishesAgainstNew(r.kept...), wishes)
 }
 
 // copies returns the oldest of each path, the entries' own paths, and the folders above those.

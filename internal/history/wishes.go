@@ -140,7 +140,7 @@ func wishesOfEntry(e *keep.Entry) (wishes []restore.Item) {
 		wishes = append(wishes, wishForCopy(c))
 	}
 	if e.Restore == nil {
-		return wishes
+		return append(wishes, wishesAgainstNew(e)...)
 	}
 	for _, folder := range e.Restore.Folders {
 		wanted := restore.Version{Kind: restore.Folder, Mode: folder.Mode}

@@ -51,7 +51,9 @@ func (s *Session) Hooks() install.Hooks {
 }
 
 // History returns the user's.
-func (s *Session) History() *history.History { return history.Open(s.Dirs, s.Config.For("").Undo) }
+func (s *Session) History() *history.History {
+	return history.Open(s.Dirs, s.Config.For("").Undo, s.Config.AgentsSettings(s.Dirs)...)
+}
 
 // RequirePerson is not swayed by AGENTSH_MODE=human or `agentsh off`, which an agent can type too.
 func (s *Session) RequirePerson(command string) error {

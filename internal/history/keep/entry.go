@@ -43,6 +43,8 @@ type Entry struct {
 	Shell int `json:"shell,omitempty"`
 	// Restore is set if the command is agentsh's own. The paths are then what that has displaced.
 	Restore *Restore `json:"restore,omitempty"`
+	// Watched is set if no shim has made the entry, but a comparison of watched files.
+	Watched *Watched `json:"watched,omitempty"`
 	// Step is, for a rewind by release 1f12d31, the checkpoint that holds the paths. The entry has no copies then.
 	Step string `json:"step,omitempty"`
 	// Fingerprint and Words are those of a refused command. The words leave out all that could be a secret.
@@ -96,6 +98,9 @@ func (e *Entry) Follow(from, to string) {
 		follow(&e.Git[i].Dir)
 		follow(&e.Git[i].Root)
 	}
+	for i := range e.Changes() {
+		follow(&e.Watched.Changes[i].Path)
+	}
 	if e.Restore == nil {
 		return
 	}
@@ -139,6 +144,11 @@ func (e *Entry) AllPaths() []string {
 	}
 	for _, r := range e.Git {
 		paths = append(paths, gitPaths(r, paths)...)
+	}
+	for _, c := range e.Changes() {
+		if c.IsNew {
+			paths = append(paths, string(c.Path))
+		}
 	}
 	if e.Restore == nil {
 		return paths

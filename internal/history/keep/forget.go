@@ -27,6 +27,11 @@ func (e *Entry) copiesIn(path string) []string {
 			list = append(list, e.copyOf(i))
 		}
 	}
+	for _, c := range e.Changes() {
+		if files.Within(string(c.Path), path) {
+			list = append(list, e.PlaceOfResult(string(c.Path)))
+		}
+	}
 	return slices.DeleteFunc(list, func(kept string) bool { return kept == "" || !files.Exists(kept) })
 }
 

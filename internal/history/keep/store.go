@@ -6,6 +6,7 @@
 //	entry.json   an Entry
 //	manifest     the size and the checksum of each file, unless release 278f7e8 made the entry
 //	0, 1, ...    the file, link or tree of each of its paths
+//	after0, ...  for each change of a watched file, the version that it has left, if that is small
 //	git0, ...    a pack of git's objects for each of its repositories
 //
 // An entry is built under a name that starts with a dot, and then renamed. So

@@ -93,9 +93,15 @@ func (p Patch) Each() (list []FileChange) {
 func (p Patch) fill(f *FileChange) {
 	old, err := p.before.Content(f.Path, f.Before)
 	now, errNow := p.after.Content(f.Path, f.After)
-	switch {
-	case err != nil || errNow != nil:
+	if err != nil || errNow != nil {
 		f.Note = "cannot be read"
+		return
+	}
+	f.fillWith(old, now)
+}
+
+func (f *FileChange) fillWith(old, now []byte) {
+	switch {
 	case bytes.IndexByte(old, 0) >= 0 || bytes.IndexByte(now, 0) >= 0:
 		f.Note = "binary"
 	case f.Before.HasContent() && f.After.HasContent() && f.Before.Kind != f.After.Kind:

@@ -19,7 +19,9 @@ func TestAWatchedFilesTextIsPrintedOnlyByItsPath(t *testing.T) {
 	h.prints(h.typed("sh install"), "")
 	step, path := h.steps()[0], h.path(".ssh/config")
 	h.equal("the step's paths", strings.Join(step.Paths, " "), path)
-	shows := func(text string, args ...string) bool { return strings.Contains(h.succeed("agentsh", args...), text) }
+	shows := func(text string, args ...string) bool {
+		return strings.Contains(h.succeed(append([]string{"agentsh"}, args...)...), text)
+	}
 	if !shows("M ~/.ssh/config", "log") || !shows("M ~/.ssh/config", "show", step.ID) {
 		t.Error("the log or the step does not name the file")
 	}
@@ -38,6 +40,7 @@ func TestAnAgentsSettingsComeBackAfterAChangeBetweenSteps(t *testing.T) {
 	h := newHome(t)
 	h.write(".claude/settings.json", "mine")
 	h.prints(h.typed("true"), "")
+	h.steps() // reading the log ends the step, if the process that waits for its shell has not yet
 	h.write(".claude/settings.json", "{}")
 	if log := h.succeed("agentsh", "log", "--all"); !strings.Contains(log, "(unknown)") {
 		t.Errorf("the change is not shown as nobody's:\n%s", log)

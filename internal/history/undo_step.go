@@ -61,8 +61,13 @@ func (r reversal) intent() *intent {
 	for _, e := range r.kept {
 		in.marks = append(in.marks, e.ID)
 	}
-	if len(r.changes) > 0 {
+	switch change := r.git(); {
+	case r.isExport:
+	case change == nil && len(r.changes) > 0:
 		in.notes = r.view.notesOnHead(r.Step)
+	case change != nil:
+		in.inGit = r.view.wishesAgainstGit(change, r.Step)
+		in.notes = r.notesOnPushes()
 	}
 	return in
 }
@@ -91,7 +96,8 @@ func (r reversal) wishes() (wishes []restore.Item) {
 	for _, path := range slices.Sorted(maps.Keys(copies)) {
 		wishes = append(wishes, wishForCopy(copies[path]))
 	}
-	return slices.Concat(r.lostInTheMiddle(), wishesAgainstNew(r.kept...), wishes)
+	wishes = slices.Concat(r.lostInTheMiddle(), wishesAgainstNew(r.kept...), wishes)
+	return r.view.withCompanions(wishes, r.before(), r.after())
 }
 
 // copies returns the oldest of each path, the entries' own paths, and the folders above those.

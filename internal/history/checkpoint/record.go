@@ -25,7 +25,9 @@ type recorder struct {
 	root    *node
 	// isInDoubt: there was no time to check the index, as is needed after the system has started anew.
 	isInDoubt bool
-	progress  func(done, of int)
+	// hasOwnClock: the project lies on a file server, or may.
+	hasOwnClock bool
+	progress    func(done, of int)
 }
 
 func (s *Store) recorder(sh shelf, project Project) *recorder {
@@ -35,7 +37,7 @@ func (s *Store) recorder(sh shelf, project Project) *recorder {
 // rules changes with the settings that decide what is left out.
 func (s *Store) rules() uint64 {
 	sum := fnv.New64a()
-	const edition = 2 // of what the scanner leaves out by itself
+	const edition = 3 // of what the scanner leaves out by itself
 	fmt.Fprintf(sum, "%d %q", edition, s.Skip)
 	return sum.Sum64()
 }
@@ -51,6 +53,7 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 		r.checkIndex(indexed, root)
 	}
 	scanner := scanner{skip: r.Dirs.Skip(r.Skip), ours: r.ownFolders(), hasNewRules: rules != r.rules()}
+	scanner.sweeps = r.shelf != ""
 	scanner.git = repositoryOf(r.project, indexed, deadline)
 	scanBy := deadline
 	if !deadline.IsZero() {
@@ -58,6 +61,7 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 	}
 	scanner.scan(root, r.project.Path, scanBy)
 	r.root = root
+	r.hasOwnClock = scanner.isOnShare
 	var used int64
 	list := survey(root, "", nil, &used)
 	if root.isStored() && !scanner.hasNewRules {
@@ -70,7 +74,7 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 	if list = r.admit(list, used); !deadline.IsZero() {
 		byUrgency(list, repositoryOf(r.project, indexed, deadline))
 	}
-	r.storeContent(list, deadline)
+	r.storeWithDatabases(list, deadline)
 	sealed := r.seal(root)
 	if r.shelf != "" {
 		if !scanner.isLate.Load() {
@@ -126,10 +130,10 @@ func (s *Store) Record(project Project, step Step) (needsUpkeep bool) {
 		defer close(done)
 		defer sh.share()()
 		deadline := step.Time.Add(wait * 4 / 5)
-		head := repositoryOf(project, sh, deadline).headMeanwhile()
+		git := s.gitMeanwhile(sh, project, deadline)
 		r := s.recorder(sh, project)
 		root := r.look(sh, deadline)
-		step.Head = head()
+		step.setGit(git())
 		step.SeesAll = !r.root.hidesAny()
 		write(step, root, r.isInDoubt || r.leavesUncut.Load())
 	}(step)
@@ -149,9 +153,10 @@ func (s *Store) RecordWhole(project Project, step Step) error {
 	}
 	defer sh.share()()
 	step.begin(sh, project)
-	step.Head = s.Head(project)
+	git := s.gitMeanwhile(sh, project, time.Time{})
 	r := s.recorder(sh, project)
 	step.setRoot(r.look(sh, time.Time{}))
 	step.SeesAll = !r.root.hidesAny()
+	step.setGit(git())
 	return s.add(&step)
 }

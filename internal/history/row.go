@@ -166,11 +166,25 @@ func (j *joiner) place(e *keep.Entry) bool {
 	const mostOvertaking = 64
 	for ahead := 0; ahead < mostOvertaking && j.command(ahead) != nil; ahead++ {
 		if row := j.command(ahead); row.made(e) {
+			row = j.whereItRan(ahead, e)
 			row.Entries = append(row.Entries, e)
 			return true
 		}
 	}
 	return false
+}
+
+// whereItRan picks, for watched files, among the rows that one command has in several projects. first is the nearest.
+func (j *joiner) whereItRan(first int, e *keep.Entry) *Row {
+	for ahead := first; e.Watched != nil && j.command(ahead) != nil; ahead++ {
+		switch row := j.command(ahead); {
+		case row.Step.Time.Before(e.Watched.Began):
+			return j.command(first)
+		case row.made(e) && files.Within(string(e.Dir), row.view.project.Path):
+			return row
+		}
+	}
+	return j.command(first)
 }
 
 // join yields the commands with their entries, and a row for each other entry. All are newest first.

@@ -236,3 +236,25 @@ func TestWatchingWorksInAStandIn(t *testing.T) {
 	f.must(f.undo(""))
 	f.has("cat ~/.zshrc", "one")
 }
+
+func TestAStandInThatIsLeftOverTakesNoChangeFromItsStep(t *testing.T) {
+	f := newFixture(t, "echo one >~/.zshrc; mkdir -p ~/.local; : >~/.local/state")
+	f.run("touch a")
+	f.sh("rm ~/.local/state")
+	f.run("echo two >~/.zshrc")
+	list := f.allEntries()
+	scratch.Equal(t, "the entries", len(list), 1)
+	scratch.Equal(t, "it is nobody's", list[0].IsNobodys(), false)
+}
+
+func TestAWatchedFileShowsInTheProjectWhereItsCommandRan(t *testing.T) {
+	f := newFixture(t, "mkdir -p ~/a/.git ~/z/.git; echo one >~/.zshrc")
+	f.run("touch ~/a/f ~/z/f; echo two >~/.zshrc")
+	var dirs []string
+	for _, line := range f.open().Log(Query{Most: 9}).Lines {
+		if len(line.Entries) > 0 {
+			dirs = append(dirs, line.Dir)
+		}
+	}
+	scratch.Equal(t, "the rows with an entry", f.Names(dirs), "p")
+}

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -73,8 +74,10 @@ func (s *Store) lookEverywhere(do func(*look)) {
 	if !s.Entries.Enabled {
 		return
 	}
-	// Stand-ins come first, since they know the step if a sandbox's command has made a change.
-	for _, root := range slices.Backward(s.Roots()) {
+	// The first root to see a change names its author, so one in which steps run comes first.
+	roots := s.Roots()
+	slices.SortStableFunc(roots, func(a, b string) int { return cmp.Compare(readHeader(b).running, readHeader(a).running) })
+	for _, root := range roots {
 		if readHeader(root).isAtRest(s.digest()) {
 			continue
 		}

@@ -79,7 +79,9 @@ func (h *History) Record(c Command) (done Recorded) {
 		projects, watched.Targets = h.cover(projects, h.namedBy(line, projects))
 		watched.Step.Command = cmp.Or(c.Tool, summaryOf(line, line.Dir))
 	}
-	done.NeedsEnd = h.Watched.Begin(watched)
+	// Meanwhile, so that copying a large file takes none of the checkpoints' time.
+	isWatched := make(chan bool, 1)
+	go func() { isWatched <- h.Watched.Begin(watched) }()
 	for _, project := range h.knownFirst(projects) {
 		step.Command = watched.Step.Command
 		if step.Command == "" || project.Path != line.Dir {
@@ -87,6 +89,7 @@ func (h *History) Record(c Command) (done Recorded) {
 		}
 		done.note(h.record(project, step))
 	}
+	done.NeedsEnd = <-isWatched || done.NeedsEnd
 	done.NeedsEnd = done.NeedsEnd && limit != checkpoint.Reads
 	done.NeedsUpkeep = done.NeedsUpkeep || h.isUpkeepDue()
 	return done

@@ -91,7 +91,9 @@ func (c *diffCmd) Run() error {
 }
 
 // watchedAmong returns the changes of those paths that are watched files outside the project, and the other paths.
-func watchedAmong(h *history.History, moments []string, dir string, paths []string) ([]patch.FileChange, []string, error) {
+func watchedAmong(h *history.History, moments []string, dir string, paths []string) (
+	[]patch.FileChange, []string, error,
+) {
 	if len(paths) == 0 {
 		return nil, nil, nil
 	}

@@ -99,7 +99,9 @@ func (c Command) surelyWritten() (words []string) {
 
 // editsInPlace is true of -i, -i.bak, -pi and the like.
 func editsInPlace(arg string) bool {
-	return strings.HasPrefix(arg, "--in-place") || (IsOption(arg) && strings.HasPrefix(strings.TrimLeft(arg[1:], "0Eanplrswz"), "i"))
+	const withoutValue = "0Eanplrswz"
+	isShort := IsOption(arg) && strings.HasPrefix(strings.TrimLeft(arg[1:], withoutValue), "i")
+	return isShort || strings.HasPrefix(arg, "--in-place")
 }
 
 func valuesOf(args []string, options string) (values []string) {

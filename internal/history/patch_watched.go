@@ -34,7 +34,9 @@ func withWatched(paths []string, entries []*keep.Entry) []string {
 
 // WatchedIn returns the changes that some entries, newest first, have of the paths that were typed in dir.
 // It also returns the paths that are none of those.
-func (h *History) WatchedIn(entries []*keep.Entry, dir string, typed []string) (list []patch.FileChange, rest []string) {
+func (h *History) WatchedIn(entries []*keep.Entry, dir string, typed []string) (
+	list []patch.FileChange, rest []string,
+) {
 	entries = slices.DeleteFunc(slices.Clone(entries), func(e *keep.Entry) bool { return e.Watched == nil })
 	for _, word := range typed {
 		count := len(list)
@@ -64,7 +66,9 @@ func (h *History) fileChange(path string, changes []watchedChange) patch.FileCha
 
 // WatchedSince is WatchedIn for a diff from one time to another, or for a zero one to now. It passes over the
 // paths of the project of dir. Each file is compared whole, whoever has changed it.
-func (h *History) WatchedSince(from, to time.Time, dir string, typed []string) (list []patch.FileChange, rest []string) {
+func (h *History) WatchedSince(from, to time.Time, dir string, typed []string) (
+	list []patch.FileChange, rest []string,
+) {
 	for _, word := range typed {
 		count, chain := len(list), watch.RealPaths(h.Resolve(dir, word))
 		isWatched := false

@@ -32,15 +32,17 @@ func (f *fixture) allEntries() []*keep.Entry {
 	return list
 }
 
-func (f *fixture) storeHas(text string) bool {
-	return f.sh("grep -rls "+text+" ~/.local/state || true") != ""
+// storeHasSecret looks for the word HUNTER.
+func (f *fixture) storeHasSecret() bool {
+	return f.sh("grep -rls HUNTER ~/.local/state || true") != ""
 }
 
 func TestAFileThatALineNamesComesBack(t *testing.T) {
 	for _, line := range []string{
 		"echo x >~/notes/a", "echo x >$HOME/notes/a 2>~/notes/err", "cd ~/notes/.. && tee notes/a </dev/null", "echo x >link",
 		"sh -c ': >../notes/a'", "dd if=/dev/null of=$HOME/notes/a 2>/dev/null", "sort --output=../notes/a /dev/null",
-		"perl -pi -e s/mine/x/ ~/notes/*", "for f in ~/notes/a; do echo x >$f; done", "mv ~/notes/a ~/notes/b", "chmod +x ~/notes/a",
+		"perl -pi -e s/mine/x/ ~/notes/*", "for f in ~/notes/a; do echo x >$f; done",
+		"mv ~/notes/a ~/notes/b", "chmod +x ~/notes/a",
 	} {
 		f := newFixture(t, "mkdir ~/notes; echo mine >~/notes/a; ln -s ../notes/a link")
 		f.run(line)
@@ -52,7 +54,8 @@ func TestAFileThatALineNamesComesBack(t *testing.T) {
 }
 
 func TestALineRecordsTheRepositoryOfEachPathThatItMayWrite(t *testing.T) {
-	f := newFixture(t, "for r in a b c d e read keys; do mkdir -p ~/$r/.git; echo mine >~/$r/f; done; echo k >~/keys/my.pem")
+	f := newFixture(t, `for r in a b c d e read keys; do mkdir -p ~/$r/.git; echo mine >~/$r/f; done
+		echo k >~/keys/my.pem`)
 	f.announce("touch ../a/f ~/b/new; make -C ../c; run --out=$HOME/d/f -i ~/keys/my.pem; cat ~/read/f >~/e/f")
 	var recorded []string
 	for _, name := range strings.Fields("a b c d e read keys") {
@@ -150,14 +153,14 @@ func TestUndoOfAPathGoesOnFromAStepThatIsBack(t *testing.T) {
 }
 
 func TestACredentialIsCopiedOnlyIfItIsSurelyWritten(t *testing.T) {
-	f := newFixture(t, `mkdir ~/.ssh; cd; echo HUNTER | tee .ssh/work .netrc api.token private >/dev/null; chmod 600 private
-		echo 'HUNTER PRIVATE KEY' >plain; ln -s .ssh/work link`)
+	f := newFixture(t, `mkdir ~/.ssh; cd; echo HUNTER | tee .ssh/work .netrc api.token private >/dev/null
+		chmod 600 private; echo 'HUNTER PRIVATE KEY' >plain; ln -s .ssh/work link`)
 	for _, line := range []string{
 		"ssh -i ~/.ssh/work host", "run ~/.netrc --file=$HOME/api.token ~/private ~/plain ~/link", "cp ~/.ssh/work ~/copy",
 		"cat ~/.ssh/work >~/out", "rm ~/link", "sed s/a/b/ ~/.netrc", "run ~/.ssh/* HUNTER HUNTER/x", "sed -i s,a,HUNTER, x",
 	} {
 		f.in("").announce(line)
-		scratch.Equal(t, line+" copies it", f.storeHas("HUNTER"), false)
+		scratch.Equal(t, line+" copies it", f.storeHasSecret(), false)
 		f.end()
 	}
 	f.run("sh -c 'perl -e \"truncate shift, 0\" ~/private'")
@@ -170,9 +173,9 @@ func TestACredentialIsCopiedOnlyIfItIsSurelyWritten(t *testing.T) {
 func TestANamedFileIsLetGoWhenItsStepEnds(t *testing.T) {
 	f := newFixture(t, "echo HUNTER >~/notes")
 	f.announce("run ~/notes")
-	scratch.Equal(t, "it is held meanwhile", f.storeHas("HUNTER"), true)
+	scratch.Equal(t, "it is held meanwhile", f.storeHasSecret(), true)
 	f.end()
-	scratch.Equal(t, "it is held afterwards", f.storeHas("HUNTER"), false)
+	scratch.Equal(t, "it is held afterwards", f.storeHasSecret(), false)
 }
 
 func TestWhatAShimHasKeptGetsNoSecondEntry(t *testing.T) {
@@ -206,7 +209,7 @@ func TestForgettingReachesWatchedFiles(t *testing.T) {
 		_, err := f.open().Forget(wish)
 		scratch.Equal(t, "the error", err, nil)
 		f.allEntries()
-		scratch.Equal(t, "a version remains", f.storeHas("HUNTER"), false)
+		scratch.Equal(t, "a version remains", f.storeHasSecret(), false)
 	}
 }
 
@@ -214,7 +217,7 @@ func TestWatchedFilesObeyTheSettings(t *testing.T) {
 	f := newFixture(t, "echo HUNTER >~/.zshrc; head -c 50000 /dev/zero >~/.bashrc; head -c 300000 /dev/zero >~/large")
 	f.limits.Skip, f.limits.MaxSize = []string{"~/.zshrc"}, 1e6
 	f.run("echo x >~/large")
-	scratch.Equal(t, "what is skipped is held", f.storeHas("HUNTER"), false)
+	scratch.Equal(t, "what is skipped is held", f.storeHasSecret(), false)
 	scratch.Equal(t, "a file that is too large", f.allEntries()[0].Outcome, keep.NotKept)
 	scratch.Equal(t, "the copies count", f.open().entriesShare() <= 1e6-50000, true)
 }

@@ -28,7 +28,7 @@ func StatusOf(path string) Status {
 	case err != nil:
 		return Status{Kind: Unreadable}
 	}
-	return Status{now.kind, now.mode, now.size, uint64(now.stamp), time.Unix(0, now.changed)}
+	return Status{now.kind, now.mode, now.size, now.stamp, time.Unix(0, now.changed)}
 }
 
 // Ends reports whether a step is among those that have come to their end.

@@ -76,7 +76,9 @@ func (s *Store) lookEverywhere(do func(*look)) {
 	}
 	// The first root to see a change names its author, so one in which steps run comes first.
 	roots := s.Roots()
-	slices.SortStableFunc(roots, func(a, b string) int { return cmp.Compare(readHeader(b).running, readHeader(a).running) })
+	slices.SortStableFunc(roots, func(a, b string) int {
+		return cmp.Compare(readHeader(b).running, readHeader(a).running)
+	})
 	for _, root := range roots {
 		if readHeader(root).isAtRest(s.digest()) {
 			continue

@@ -107,6 +107,7 @@ func (c *logCmd) Run() error {
 	}
 	s := startup.LoadAtStart()
 	h := s.History()
+	h.Look()
 	s.UpkeepIf(h.Prune())
 	dir, err := c.dir()
 	if err != nil {
@@ -114,7 +115,7 @@ func (c *logCmd) Run() error {
 	}
 	switch {
 	case c.Path != "":
-		q.Path = h.Resolve(dir, c.Path)
+		q.Path = h.ThroughLink(h.Resolve(dir, c.Path))
 		q.Project = h.ProjectOfPath(q.Path)
 	case !c.All:
 		q.Project = h.ProjectOf(dir)

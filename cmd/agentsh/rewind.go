@@ -37,6 +37,8 @@ func (c *rewindCmd) Run() error {
 	if c.Git && c.To != "" {
 		return exit.BadInput(errors.New("--git does not go with --to"))
 	}
+	h.Look()
+	defer h.Look()
 	request, finish, err := requestFor(s, c.inFolder, c.To, c.DryRun)
 	if err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
+	"github.com/agentsh/agentsh/internal/history/watch"
 )
 
 // Row is one command: its step, and what its shims kept or refused. These have rows too:
@@ -56,7 +57,7 @@ func (r *Row) Heading() Heading {
 
 // These stand for the command of a row that is no step.
 const (
-	BetweenSteps = "between steps"
+	BetweenSteps = watch.BetweenSteps
 	WholeSession = "the session"
 )
 
@@ -128,6 +129,8 @@ func (r *Row) made(e *keep.Entry) bool {
 	switch step := r.Step; {
 	case !r.IsStep():
 		return false
+	case e.Watched != nil:
+		return !e.IsNobodys() && step.Time.Equal(e.Watched.Began)
 	case e.IsRestore() || step.IsRewind:
 		return step.ID == e.ID || step.ID == e.Step
 	case step.IsDamaged, step.Time.After(e.Time), step.Agent != e.Agent, step.Command == agentStarts:
@@ -163,11 +166,25 @@ func (j *joiner) place(e *keep.Entry) bool {
 	const mostOvertaking = 64
 	for ahead := 0; ahead < mostOvertaking && j.command(ahead) != nil; ahead++ {
 		if row := j.command(ahead); row.made(e) {
+			row = j.whereItRan(ahead, e)
 			row.Entries = append(row.Entries, e)
 			return true
 		}
 	}
 	return false
+}
+
+// whereItRan picks, for watched files, among the rows that one command has in several projects. first is the nearest.
+func (j *joiner) whereItRan(first int, e *keep.Entry) *Row {
+	for ahead := first; e.Watched != nil && j.command(ahead) != nil; ahead++ {
+		switch row := j.command(ahead); {
+		case row.Step.Time.Before(e.Watched.Began):
+			return j.command(first)
+		case row.made(e) && files.Within(string(e.Dir), row.view.project.Path):
+			return row
+		}
+	}
+	return j.command(first)
 }
 
 // join yields the commands with their entries, and a row for each other entry. All are newest first.

@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/detect/rules"
 
-const compiledChecksum = 0x682aff2ee5e70935
+const compiledChecksum = 0x3913c6429d521ec2
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -57,18 +57,29 @@ var compiled = []rules.Module{
 	}, Repository: rules.Repository{Files: []string{".grok/"}}, Reach: "hook", Reason: "It replays a recorded state in a `$SHELL -c` for each command."},
 	{Name: "qwen-code", Label: "Qwen Code", Aliases: []string{"qwen"}, Order: 135, Match: rules.Condition{Type: "env_set", Name: "QWEN_CODE"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"@qwen-code/qwen-code"}},
-	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.24.4", Errand: rules.Condition{Type: "env_set", Name: "QWEN_PROJECT_DIR"}, Exports: []string{"PAGER=cat"}},
+	}, Repository: rules.Repository{Files: []string{".qwen/", "QWEN.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.24.4", Errand: rules.Condition{Type: "env_set", Name: "QWEN_PROJECT_DIR"}, Exports: []string{"PAGER=cat"}, SessionVariable: "QWEN_CODE_SESSION_ID", Hooks: rules.Hooks{Folder: "~/.qwen", Program: "qwen", Files: []rules.HookFile{
+		{Path: "extensions/agentsh/qwen-extension.json", Form: "manifest"},
+		{Path: "extensions/agentsh/hooks/hooks.json", Form: "nested"},
+	}, Events: rules.HookEvents{Start: []string{"SessionStart"}, Prompt: []string{"UserPromptSubmit"}, Before: []string{"PreToolUse"}, After: []string{"PostToolUse", "PostToolUseFailure"}, Stop: []string{"Stop", "SessionEnd"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Typed: []string{"submitted_prompt"}, Command: []string{"command"}, Workdir: []string{"directory"}, Path: []string{"file_path", "notebook_path"}}, Tools: rules.HookTools{Shell: []string{"run_shell_command"}, Edit: []string{"write_file", "edit", "notebook_edit"}, Read: []string{"read_file", "list_directory", "glob", "grep_search", "web_fetch", "zoom_image", "read_mcp_resource", "todo_write", "ask_user_question", "exit_plan_mode", "skill", "tool_search", "agent", "list_agents", "get_goal", "update_goal", "report_findings"}}}},
 	{Name: "gemini_cli", Label: "Gemini CLI", Aliases: []string{"gemini"}, Order: 140, Match: rules.Condition{Type: "env_set", Name: "GEMINI_CLI"}, Harnesses: []rules.Pattern{
 		{Names: []string{"gemini"}, Scripts: []string{"@google/gemini-cli"}},
 	}, Relays: []rules.Pattern{
 		{Names: []string{"geminisandbox"}},
-	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.72.0", WaitsForJobs: true, WellKnown: true, Errand: rules.Condition{Type: "env_set", Name: "GEMINI_PROJECT_DIR"}, Exports: []string{"GIT_PAGER=cat", "PAGER=cat"}},
+	}, Repository: rules.Repository{ID: "gemini-cli", Order: 3, Files: []string{".gemini/", "GEMINI.md"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "0.72.0", WaitsForJobs: true, WellKnown: true, Errand: rules.Condition{Type: "env_set", Name: "GEMINI_PROJECT_DIR"}, Exports: []string{"GIT_PAGER=cat", "PAGER=cat"}, Hooks: rules.Hooks{Folder: "~/.gemini", Program: "gemini", Files: []rules.HookFile{
+		{Path: "extensions/agentsh/gemini-extension.json", Form: "manifest"},
+		{Path: "extensions/agentsh/hooks/hooks.json", Form: "nested"},
+	}, TimeoutUnit: "ms", Events: rules.HookEvents{Start: []string{"SessionStart"}, Prompt: []string{"BeforeAgent"}, Before: []string{"BeforeTool"}, After: []string{"AfterTool"}, Stop: []string{"AfterAgent", "SessionEnd"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Workdir: []string{"dir_path"}, Path: []string{"file_path"}}, Tools: rules.HookTools{Shell: []string{"run_shell_command"}, Edit: []string{"write_file", "replace"}, Read: []string{"read_file", "read_many_files", "list_directory", "glob", "grep_search", "web_fetch", "google_web_search", "write_todos", "update_topic", "ask_user", "enter_plan_mode", "exit_plan_mode", "activate_skill", "invoke_agent", "complete_task", "list_background_processes", "read_background_output"}}}},
 	{Name: "cline", Label: "Cline", Order: 150, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "CLINE_ACTIVE"},
 		{Type: "env_set", Name: "CLINE_WRAPPER_PATH"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"cline", ".cline"}},
-	}, Repository: rules.Repository{Files: []string{".cline/", ".clinerules"}}, Reach: "hook", Reason: "Its CLI runs `bash -c`, and its extension types into a terminal.", Ran: "3.0.76"},
+	}, Repository: rules.Repository{Files: []string{".cline/", ".clinerules"}}, Reach: "hook", Reason: "Its CLI runs `bash -c`, and its extension types into a terminal.", Ran: "3.0.76", Hooks: rules.Hooks{Folder: "~/.cline", Program: "cline", Files: []rules.HookFile{
+		{Path: "hooks/TaskStart.sh", Form: "script"},
+		{Path: "hooks/PreToolUse.sh", Form: "script"},
+		{Path: "hooks/PostToolUse.sh", Form: "script"},
+		{Path: "hooks/TaskComplete.sh", Form: "script"},
+	}, Events: rules.HookEvents{Start: []string{"agent_start"}, Before: []string{"tool_call"}, After: []string{"tool_result"}, Stop: []string{"agent_end"}}, Fields: rules.HookFields{Event: []string{"hookName"}, Session: []string{"sessionContext.rootSessionId", "taskId"}, Folder: []string{"workspaceRoots"}, Tool: []string{"tool_call.name", "tool_result.name"}, Call: []string{"tool_call.id", "tool_result.id"}, Input: []string{"tool_call.input", "tool_result.input"}, Command: []string{"commands"}, Path: []string{"path"}, Patch: []string{"input"}}, Tools: rules.HookTools{Shell: []string{"run_commands"}, Edit: []string{"editor", "apply_patch"}, Read: []string{"read_files", "search_codebase", "fetch_web_content", "ask_question", "skills", "submit_and_exit"}}}},
 	{Name: "codex_cli", Label: "Codex", Aliases: []string{"codex"}, Order: 160, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "CODEX_THREAD_ID"},
 		{Type: "env_set", Name: "CODEX_CI"},
@@ -84,7 +95,9 @@ var compiled = []rules.Module{
 			{Type: "env_set", Name: "CODEX_SANDBOX"},
 			{Type: "env_set", Name: "CODEX_SANDBOX_NETWORK_DISABLED"},
 		}},
-	}}, Exports: []string{"CODEX_MANAGED_BY_NPM", "CODEX_SANDBOX", "GIT_PAGER=cat", "GH_PAGER=cat", "PAGER=cat"}},
+	}}, Exports: []string{"CODEX_MANAGED_BY_NPM", "CODEX_SANDBOX", "GIT_PAGER=cat", "GH_PAGER=cat", "PAGER=cat"}, SessionVariable: "CODEX_SESSION_ID", Hooks: rules.Hooks{Folder: "~/.codex", FolderVariable: "CODEX_HOME", Program: "codex", Files: []rules.HookFile{
+		{Path: "hooks.json", Form: "nested", IsShared: true},
+	}, Notice: "Codex asks you to trust the hooks when its interface next starts, and skips them until you do.", Events: rules.HookEvents{Start: []string{"SessionStart"}, Prompt: []string{"UserPromptSubmit"}, Before: []string{"PreToolUse"}, After: []string{"PostToolUse"}, Stop: []string{"Stop", "SessionEnd"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Path: []string{"file_path"}, Patch: []string{"command"}}, Tools: rules.HookTools{Shell: []string{"Bash"}, Edit: []string{"apply_patch"}, Read: []string{"view_image", "update_plan", "request_user_input", "web_search", "list_agent_models", "spawn_agent", "wait_agent", "close_agent"}}}},
 	{Name: "antigravity", Label: "Antigravity", Order: 170, Match: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_AGENT"}, Weak: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_CLI_ALIAS"}, Reach: "hook", Reason: "It types into a terminal that has its marker.", TypesInput: true, WellKnown: true},
 	{Name: "augment-cli", Label: "Auggie", Aliases: []string{"augment"}, Order: 180, Match: rules.Condition{Type: "env_set", Name: "AUGMENT_AGENT"}, Harnesses: []rules.Pattern{
 		{Scripts: []string{"augment.mjs"}},
@@ -95,7 +108,9 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "KILOCODE_FEATURE"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"kilo"}},
-	}, Repository: rules.Repository{Files: []string{".kilo/", ".kilocode/", "kilo.json"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "7.7.9", WaitsForJobs: true},
+	}, Repository: rules.Repository{Files: []string{".kilo/", ".kilocode/", "kilo.json"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "7.7.9", WaitsForJobs: true, SessionVariable: "AGENTSH_KILO_SESSION", Hooks: rules.Hooks{Folder: "~/.config/kilo", Program: "kilo", Files: []rules.HookFile{
+		{Path: "plugins/agentsh.js", Form: "plugin", Plugin: "opencode.js"},
+	}, Events: rules.HookEvents{Start: []string{"session.created"}, Prompt: []string{"chat.message"}, Before: []string{"tool.execute.before"}, After: []string{"tool.execute.after"}, Stop: []string{"session.idle"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Parent: []string{"parent_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Workdir: []string{"workdir"}, Path: []string{"filePath"}, Patch: []string{"patchText"}}, Tools: rules.HookTools{Shell: []string{"bash"}, Edit: []string{"write", "edit", "multiedit", "apply_patch"}, Read: []string{"read", "glob", "grep", "list", "skill", "task", "question", "todoread", "todowrite", "webfetch", "websearch", "board_read", "cron_list", "kilo_local_recall"}}}},
 	{Name: "open_code", Label: "opencode", Order: 190, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "OPENCODE"},
 		{Type: "not", Conditions: []rules.Condition{
@@ -106,7 +121,9 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "OPENCODE_CLIENT"},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"opencode desktop"}, Names: []string{"opencode", "opencode.exe"}},
-	}, Repository: rules.Repository{ID: "opencode", Files: []string{".opencode/", "opencode.json", "opencode.jsonc"}}, Reach: "hook", Reason: "It runs `$SHELL -c`.", Ran: "1.19.5", WaitsForJobs: true, WellKnown: true, Exports: []string{"AGENT=1", "OPENCODE_PID"}},
+	}, Repository: rules.Repository{ID: "opencode", Files: []string{".opencode/", "opencode.json", "opencode.jsonc"}}, Reach: "hook", Reason: "It runs `$SHELL -c`.", Ran: "1.19.5", WaitsForJobs: true, WellKnown: true, Exports: []string{"AGENT=1", "OPENCODE_PID"}, SessionVariable: "AGENTSH_OPENCODE_SESSION", Hooks: rules.Hooks{Folder: "~/.config/opencode", Program: "opencode", Files: []rules.HookFile{
+		{Path: "plugins/agentsh.js", Form: "plugin", Plugin: "opencode.js"},
+	}, Events: rules.HookEvents{Start: []string{"session.created"}, Prompt: []string{"chat.message"}, Before: []string{"tool.execute.before"}, After: []string{"tool.execute.after"}, Stop: []string{"session.idle"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Parent: []string{"parent_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Workdir: []string{"workdir"}, Path: []string{"filePath"}, Patch: []string{"patchText"}}, Tools: rules.HookTools{Shell: []string{"bash"}, Edit: []string{"write", "edit", "multiedit", "apply_patch"}, Read: []string{"read", "glob", "grep", "list", "skill", "task", "question", "todoread", "todowrite", "webfetch", "websearch"}}}},
 	{Name: "goose", Label: "goose", Order: 200, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "GOOSE_TERMINAL"},
 		{Type: "env_value", Name: "AGENT", Value: "goose"},
@@ -126,7 +143,9 @@ var compiled = []rules.Module{
 		{Type: "env_contains", Name: "PATH", Value: ".pi\\agent"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"pi"}, Scripts: []string{"pi-coding-agent"}},
-	}, Repository: rules.Repository{Files: []string{".pi/"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "1.10.0"},
+	}, Repository: rules.Repository{Files: []string{".pi/"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "1.10.0", SessionVariable: "PI_SESSION_ID", Hooks: rules.Hooks{Folder: "~/.pi/agent", FolderVariable: "PI_CODING_AGENT_DIR", Files: []rules.HookFile{
+		{Path: "extensions/agentsh.js", Form: "plugin", Plugin: "pi.js"},
+	}, Events: rules.HookEvents{Start: []string{"session_start"}, Prompt: []string{"agent_start"}, Before: []string{"tool_call"}, After: []string{"tool_result"}, Stop: []string{"agent_end"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Path: []string{"path"}}, Tools: rules.HookTools{Shell: []string{"bash"}, Edit: []string{"write", "edit"}, Read: []string{"read", "grep", "find", "ls"}}}},
 	{Name: "amp", Label: "Amp", Order: 225, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "AMP_CURRENT_THREAD_ID"},
 		{Type: "env_value", Name: "AGENT", Value: "amp"},
@@ -166,7 +185,10 @@ var compiled = []rules.Module{
 		}},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"Claude Desktop"}, Names: []string{"claude", "claude.exe"}, Scripts: []string{"@anthropic-ai/claude-code"}},
-	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Reach: "hook", Reason: "It runs `$SHELL -c`, after a snapshot of the rc file.", Ran: "2.1.358", WellKnown: true, Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE="},
+	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Reach: "hook", Reason: "It runs `$SHELL -c`, after a snapshot of the rc file.", Ran: "2.1.358", WellKnown: true, Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE=", SessionVariable: "CLAUDE_CODE_SESSION_ID", Hooks: rules.Hooks{Folder: "~/.claude", FolderVariable: "CLAUDE_CONFIG_DIR", Program: "claude", Files: []rules.HookFile{
+		{Path: "skills/agentsh/.claude-plugin/plugin.json", Form: "manifest"},
+		{Path: "skills/agentsh/hooks/hooks.json", Form: "nested"},
+	}, EnvFile: "CLAUDE_ENV_FILE", RunsEnvFile: true, Events: rules.HookEvents{Start: []string{"SessionStart"}, Prompt: []string{"UserPromptSubmit"}, Before: []string{"PreToolUse"}, After: []string{"PostToolUse", "PostToolUseFailure"}, Stop: []string{"Stop", "SessionEnd"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Path: []string{"file_path", "notebook_path"}}, Tools: rules.HookTools{Shell: []string{"Bash"}, Edit: []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}, Read: []string{"Read", "Glob", "Grep", "WebFetch", "WebSearch", "Agent", "Task", "TaskOutput", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "Skill", "ToolSearch", "ListAgents", "SendMessage", "ReportFindings", "ScheduleWakeup"}}}},
 	{Name: "replit", Label: "Replit", Order: 250, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "REPLIT_MODE", Value: "assistant"},
 		{Type: "env_set", Name: "REPL_ID"},
@@ -186,7 +208,9 @@ var compiled = []rules.Module{
 	}, Repository: rules.Repository{Files: []string{".github/copilot-instructions.md", ".github/instructions/"}}, Reach: "hook", Reason: "It passes on the exports of a login shell.", Ran: "1.0.102", TypesInput: true, WellKnown: true, Errand: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "COPILOT_PROJECT_DIR"},
 		{Type: "env_set", Name: "CLAUDE_PROJECT_DIR"},
-	}}, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}},
+	}}, Exports: []string{"COPILOT_CLI_BINARY_VERSION"}, SessionVariable: "COPILOT_AGENT_SESSION_ID", Hooks: rules.Hooks{Folder: "~/.copilot", FolderVariable: "COPILOT_HOME", Files: []rules.HookFile{
+		{Path: "hooks/agentsh.json", Form: "flat"},
+	}, Events: rules.HookEvents{Start: []string{"SessionStart"}, Prompt: []string{"UserPromptSubmit"}, Before: []string{"PreToolUse"}, After: []string{"PostToolUse"}, Stop: []string{"Stop", "SessionEnd"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Parent: []string{"parent_agent_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Path: []string{"path"}, Patch: []string{"input", "patch"}}, Tools: rules.HookTools{Shell: []string{"Bash"}, Edit: []string{"Write", "Edit"}, Read: []string{"Read", "Glob", "Grep", "WebFetch", "WebSearch", "Agent", "AskUserQuestion", "TodoWrite", "skill", "sql", "session_store_sql", "read_bash", "list_bash", "read_agent", "list_agents", "fetch_copilot_cli_documentation"}}}},
 	{Name: "kiro", Label: "Kiro", Order: 270, Match: rules.Condition{Type: "anyOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "KIRO_SESSION_ID"},
 		{Type: "env_set", Name: "KIRO_CLI_IS_CHILD_PROCESS"},
@@ -219,7 +243,10 @@ var compiled = []rules.Module{
 		{Type: "env_set", Name: "FACTORY_PROJECT_DIR"},
 	}}, Harnesses: []rules.Pattern{
 		{Names: []string{"droid"}},
-	}, Repository: rules.Repository{Files: []string{".factory/"}}, Reach: "hook", Reason: "It runs `bash -c` inside a supervisor shell.", Ran: "0.215.0", Supervisor: "factory-execute-supervisor"},
+	}, Repository: rules.Repository{Files: []string{".factory/"}}, Reach: "hook", Reason: "It runs `bash -c` inside a supervisor shell.", Ran: "0.215.0", Supervisor: "factory-execute-supervisor", Hooks: rules.Hooks{Folder: "~/.factory", Program: "droid", Files: []rules.HookFile{
+		{Path: "hooks.json", Form: "bare", IsShared: true},
+		{Path: "settings.json", Form: "nested", IsShared: true},
+	}, EnvFile: "CLAUDE_ENV_FILE", Events: rules.HookEvents{Start: []string{"SessionStart"}, Prompt: []string{"UserPromptSubmit"}, Before: []string{"PreToolUse"}, After: []string{"PostToolUse"}, Stop: []string{"Stop", "SessionEnd"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Path: []string{"file_path"}, Patch: []string{"input", "patch"}}, Tools: rules.HookTools{Shell: []string{"Execute"}, Edit: []string{"Create", "Edit", "MultiEdit", "ApplyPatch"}, Read: []string{"Read", "LS", "Grep", "Glob", "FetchUrl", "WebSearch", "TodoWrite", "AskUser", "ExitSpecMode", "Skill", "ToolSearch", "TaskOutput"}}}},
 	{Name: "hermes", Label: "Hermes", Aliases: []string{"hermes-agent"}, Order: 300, Match: rules.Condition{Type: "env_set", Name: "HERMES_AGENT"}, Reach: "hook", Reason: "It replays the exports of one `bash -l` in a `bash -c` for each command."},
 	{Name: "jules", Label: "Jules", Order: 300, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_value", Name: "USER", Value: "swebot"},

@@ -17,6 +17,12 @@ import (
 //go:embed *.json
 var sources embed.FS
 
+//go:embed plugins/*.js
+var plugins embed.FS
+
+// Plugin returns the source of one that a module's hooks name.
+func Plugin(name string) ([]byte, error) { return plugins.ReadFile("plugins/" + name) }
+
 // current is set by scripts/build.sh if it found compiled.go up to date, which
 // spares every start the comparison.
 var current string

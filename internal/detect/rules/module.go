@@ -49,6 +49,9 @@ type Module struct {
 	// Snapshot is text in the command of the shell whose functions, aliases
 	// and options the agent records, and replays before each of its commands.
 	Snapshot string
+	// SessionVariable holds, in its commands, the id that its hooks give for the session.
+	SessionVariable string
+	Hooks           Hooks
 	// Source is the user's file that defines it; empty if it is built in.
 	Source string
 }

@@ -78,7 +78,8 @@ func (p *parser) version(n *tree.Node) {
 func (p *parser) module(n *tree.Node) Module {
 	table := p.Table(n, "$schema", "version", "key", "name", "label", "description", "aliases", "order",
 		"match", "weak", "harnesses", "relays", "repository", "ownPrompt", "exportsOnly", "drivesTmux", "snapshot", "typesInput", "exports",
-		"reach", "reason", "ran", "readsENV", "supervisor", "personTypes", "waitsForJobs", "wellKnown", "errand")
+		"reach", "reason", "ran", "readsENV", "supervisor", "personTypes", "waitsForJobs", "wellKnown", "errand",
+		"sessionVariable", "hooks")
 	p.version(table.Get("version"))
 	m := Module{
 		Name:         p.Word(p.Need(n, "name")),
@@ -102,6 +103,9 @@ func (p *parser) module(n *tree.Node) Module {
 		Exports:      p.Words(table.Get("exports")),
 		DrivesTmux:   p.Bool(table.Get("drivesTmux")),
 		Snapshot:     p.Word(table.Get("snapshot")),
+
+		SessionVariable: p.variable(table.Get("sessionVariable")),
+		Hooks:           p.hooks(table.Get("hooks")),
 	}
 	if reaches := []string{ByHook, ByRun, NotReached}; m.Reach != "" && !slices.Contains(reaches, m.Reach) {
 		p.Fail(table.Get("reach"), "%w", names.Unknown("reach", m.Reach, reaches))

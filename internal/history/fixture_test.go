@@ -76,7 +76,7 @@ func (f *fixture) end() { f.open().EndWhole(Ending{Session: f.actor.Session}) }
 // as returns the fixture for a session of an agent whose hooks report its edits.
 func (f *fixture) as(session string) *fixture {
 	other := *f
-	other.actor = Actor{"test", SessionOf("test", session), true}
+	other.actor = Actor{Agent: "test", Session: SessionOf("test", session), ReportsEdits: true}
 	return &other
 }
 

@@ -17,13 +17,17 @@ type Actor struct {
 	Agent, Session string
 	// ReportsEdits: the agent's own hooks announce this session's edits.
 	ReportsEdits bool
+	Runs         Runs
 }
+
+// Runs are the ids of an agent's process, and of the one that has launched it. Either may be "".
+type Runs = checkpoint.Runs
 
 // SessionOf returns the id for whatever tells one of an agent's conversations from the others.
 func SessionOf(agent, conversation string) string { return checkpoint.SessionID(agent, conversation) }
 
 func (a Actor) step(at time.Time) checkpoint.Step {
-	return checkpoint.Step{Time: at, Agent: a.Agent, Session: a.Session, ReportsEdits: a.ReportsEdits}
+	return checkpoint.Step{Time: at, Agent: a.Agent, Session: a.Session, ReportsEdits: a.ReportsEdits, Runs: a.Runs}
 }
 
 // Command is an agent's, which is about to run.
@@ -67,6 +71,9 @@ func (h *History) Record(c Command) (done Recorded) {
 		return done
 	}
 	step.Only, step.IsAnnounced, step.Call = limit, c.IsAnnounced, callOf(c.Call)
+	if line.Text == "" && c.Tool == "" && !c.ReportsEdits {
+		step.EarlyRun = c.Runs[0]
+	}
 	step.Shell, step.Ending = c.Shell, Ending{Shell: c.Shell}
 	if c.Shell != 0 && limit != checkpoint.Reads {
 		step.Born, _ = proc.StartOf(c.Shell)

@@ -123,10 +123,21 @@ func (t *timeline) at(index int) *checkpoint.Step {
 		if !has {
 			return nil
 		}
+		t.vouch(point)
 		t.points = append(t.points, point)
 		t.replaced[point.Replaces] = point.Replaces != ""
 	}
 	return t.points[index]
+}
+
+// vouch makes an agent's early start as good as the next line, if that one's hooks have turned out to report.
+func (t *timeline) vouch(point *checkpoint.Step) {
+	if point.EarlyRun != "" && t.replaced[point.ID] {
+		point.IsSeen = t.points[len(t.points)-1].IsSeen
+	}
+	for _, id := range point.VouchesFor {
+		t.replaced[id] = true
+	}
 }
 
 // spans yields a view's, newest first, each with whether its first checkpoint begins a step.

@@ -84,6 +84,9 @@ func (s *Store) join(step *Step) (isNeeded bool) {
 	if last != nil {
 		step.Unseen, step.IsSeen = last.Unseen, last.IsSeen
 	}
+	if last != nil && last.EarlyRun != "" {
+		s.vouch(step)
+	}
 	if announced := step.announcedAmong(running); announced != nil {
 		step.Replaces, step.Call = announced.ID, announced.Call
 	}

@@ -46,6 +46,9 @@ type Step struct {
 	// IsSeen: hooks report the edits of all agents at work here. Unseen is when one last worked whose do not.
 	IsSeen bool      `json:"seen,omitempty"`
 	Unseen time.Time `json:"unseen,omitzero"`
+	// EarlyRun is the process of an agent's start, if its hooks had not spoken yet. A later step VouchesFor such starts.
+	EarlyRun   string   `json:"early,omitempty"`
+	VouchesFor []string `json:"vouches,omitempty"`
 	// IsInner: a shim has taken this checkpoint in the middle of the command before it.
 	IsInner bool `json:"inner,omitempty"`
 	// Only is what the command's own line can do to files, if that is less than anything.
@@ -59,9 +62,10 @@ type Step struct {
 	// Continues: the pause before it is only that of steps which release 1f12d31 has dropped.
 	Continues bool `json:"continues,omitempty"`
 
-	// These two are known only while the line is written: whether the agent's hooks report its edits, and what has just ended.
+	// These are known only while the line is written: whether the agent's hooks report its edits, and what has just ended.
 	ReportsEdits bool   `json:"-"`
 	Ending       Ending `json:"-"`
+	Runs         Runs   `json:"-"`
 
 	Project Project `json:"-"`
 	shelf   shelf

@@ -78,6 +78,15 @@ type Bourne interface {
 // A misspelt method would otherwise take all of that from a shell, without an error.
 var _, _ Bourne = bash.Shell{}, zsh.Shell{}
 
+// LineEnder is a shell that can tell when a typed line is over.
+type LineEnder interface {
+	// AwaitEnd returns a script that has it do so for the line that is about to run.
+	// A terminal from an earlier release must be able to run that too.
+	AwaitEnd() string
+}
+
+var _, _, _, _ LineEnder = bash.Shell{}, zsh.Shell{}, fish.Shell{}, pwsh.Shell{}
+
 // Reacher is a shell that reads the file which a variable names.
 type Reacher interface {
 	Reach(hook string) profile.Reach

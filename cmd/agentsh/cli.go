@@ -20,6 +20,7 @@ type cli struct {
 	Explain    explainCmd    `cmd:"" group:"Set up" help:"Show the verdict, its evidence, and what the shell gets."`
 	Off        offCmd        `cmd:"" group:"Set up" help:"Give an agent's shell back to a person."`
 	On         onCmd         `cmd:"" group:"Set up" help:"Make it the agent's shell again."`
+	Event      eventCmd      `cmd:"" group:"Set up" help:"Record what an agent's own hook reports."`
 	Update     updateCmd     `cmd:"" group:"Set up" help:"Fast-forward and rebuild the checkout that agentsh runs from."`
 	Completion completionCmd `cmd:"" group:"Set up" help:"Print completions for a shell."`
 	Version    versionCmd    `cmd:"" group:"Set up" help:"Print the version."`

@@ -48,6 +48,7 @@ func (c *doctorCmd) Run() error {
 			printFinding(f)
 		}
 	}}
+	d.Agents = s.Coverage()
 	if proc.IsTerminal(os.Stderr) {
 		d.Progress = progress.show
 	}

@@ -24,11 +24,12 @@ import (
 type setupCmd struct {
 	Yes    bool `short:"y" help:"Do not ask."`
 	DryRun bool `short:"n" help:"Show the lines in full, and change nothing."`
-	Remove bool `help:"Take agentsh's blocks out again."`
+	Shared bool `help:"Also add hooks to the settings of agents that take no file of their own: Codex and Droid."`
+	Remove bool `help:"Take agentsh's blocks and the agents' hooks out again."`
 }
 
 func (*setupCmd) Help() string {
-	return `Puts a marked block at the top and the end of the startup files of zsh, bash and fish, so that agents which never read an rc file are reached too. Running it twice is the same as once.
+	return `Puts a marked block at the top and the end of the startup files of zsh, bash and fish, so that agents which never read an rc file are reached too. Gives each installed agent hooks that report its edits. Running it twice is the same as once.
 
 Examples:
 
@@ -59,26 +60,33 @@ func (c *setupCmd) Run() error {
 	if len(changes) == 0 {
 		fmt.Println(map[bool]string{false: "Your startup files are set up already.", true: "No startup file has agentsh's blocks."}[c.Remove])
 	}
+	agents := c.planAgents(s.DropIns())
 	if !c.Remove {
 		showDropped(s, planner)
 	}
 	if c.DryRun {
 		return nil
 	}
-	if len(possible) > 0 && !c.Yes {
+	if len(possible)+len(agents.agreed) > 0 && !c.Yes {
 		if err := confirm("Make these changes? (--dry-run shows the lines)"); err != nil {
 			return err
 		}
 	}
+	if !c.Yes {
+		agents.askForOffers()
+	}
 	if !c.Remove {
-		if err := startup.RenewHooks(s.Hooks()); err != nil {
+		if err := errors.Join(startup.RenewHooks(s.Hooks()), agents.Begin()); err != nil {
 			return fmt.Errorf("cannot write the hook: %w", err)
 		}
 	}
 	for i := range possible {
 		err = errors.Join(err, planner.Apply(&possible[i]))
 	}
+	err = errors.Join(err, agents.apply())
 	if c.Remove {
+		agents.End()
+		s.ForgetSessions()
 		s.Hooks().Remove()
 		if shims := shimdir.In(s.Dirs.State); files.Exists(shims) {
 			fmt.Printf("%s now holds plain links to the real programs, since a build may have recorded their paths.\n", shims)
@@ -87,6 +95,9 @@ func (c *setupCmd) Run() error {
 	}
 	if err != nil {
 		return err
+	}
+	if len(agents.agreed) > 0 {
+		fmt.Println("The agents read their hooks when they next start.")
 	}
 	if len(possible) > 0 {
 		fmt.Println("Done. It takes effect in new shells.")

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentsh/agentsh/internal/history"
+	"github.com/agentsh/agentsh/internal/install/dropin"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/startup"
 	"github.com/agentsh/agentsh/internal/ui/columns"
@@ -16,6 +18,11 @@ import (
 type statusCmd struct {
 	JSON bool `help:"Print it as JSON."`
 	inFolder
+}
+
+type statusReport struct {
+	history.Status
+	Agents []dropin.Coverage `json:"agents"`
 }
 
 func (*statusCmd) Help() string {
@@ -38,8 +45,9 @@ func (c *statusCmd) Run() error {
 	if problem == nil && status.Enabled {
 		problem = h.WriteProblem()
 	}
+	agents := s.Coverage()
 	if c.JSON {
-		return errors.Join(printJSON(status), problem)
+		return errors.Join(printJSON(statusReport{status, agents}), problem)
 	}
 	row := func(label, format string, args ...any) {
 		out.linef("%s  %s", out.paint(bold, columns.Pad(label, 8)), fmt.Sprintf(format, args...))
@@ -63,6 +71,9 @@ func (c *statusCmd) Run() error {
 		row("Off", "`enabled` is false under [checkpoints], so nothing new is recorded")
 	}
 	row("Space", "%s of %s, for all projects", names.Size(status.Bytes), names.Size(status.MaxBytes))
+	for _, agent := range agents {
+		row("Sees", "%s: %s", names.Show(agent.Label), agent.Describe(when))
+	}
 	byReason := map[string][]string{}
 	for _, left := range status.LeftOut {
 		byReason[left.Why] = append(byReason[left.Why], names.Show(left.Path))

@@ -38,6 +38,7 @@ import (
 //	                           replayed  a snapshot has reset PATH, which AGENTSH_FIRST_PATH holds as it was
 //	                           line   a typed line is about to run. stdin holds it, a NUL,
 //	                                  and the aliases and functions that it may call
+//	                           ended  that line is over, and its answer has asked to be told
 //	                           input  the same for the one command of a shell on a terminal
 //	                         or any bash has read the hook, and
 //	                           restart  its command reads BASH_COMMAND
@@ -53,7 +54,7 @@ import (
 //	relay flush NAME         waits until it has passed on all that the shell has written
 //	upkeep JOB...            does work that no command should wait for
 //
-// These lines, and the plainest ones of `guard` and `output`, do not go through
+// These lines, and the plainest ones of `event`, `guard` and `output`, do not go through
 // kong: building its model would slow every shell.
 
 // byName returns what to do if the binary was started through a link, or nil.
@@ -84,6 +85,8 @@ func byWire(args []string) func() error {
 	switch rest := args[1:]; {
 	case args[0] == "init":
 		return wiredInit(rest)
+	case args[0] == "event":
+		return wiredEvent(rest)
 	case args[0] == "guard":
 		return wiredGuard(rest)
 	case args[0] == "shim" && len(rest) > 0:

@@ -70,7 +70,7 @@ func Admit(s *startup.Session, agent string, caller detect.Caller, c cmdline.Com
 	loss := a.Effect()
 	a.entry.Command = loss.Command
 	if len(loss.Unforeseen) > 0 {
-		a.RecordInner(history.Program{Actor: history.Actor{Agent: agent}, Name: loss.Command, Shell: a.entry.Shell, Folders: loss.Unforeseen})
+		a.RecordInner(agent, history.Program{Name: loss.Command, Shell: a.entry.Shell, Folders: loss.Unforeseen})
 	}
 	kept := a.history.Entries.Keep(a.entry, loss, caller == detect.Agent && a.MayBeRefused() && !a.isApproved)
 	if kept.TooLarge != nil {

@@ -21,6 +21,7 @@ const (
 	PathChanged  Reason = "path"
 	Replayed     Reason = "replayed"
 	LineTyped    Reason = "line"
+	LineEnded    Reason = "ended"
 	InputWanted  Reason = "input"
 	WantsRestart Reason = "restart"
 )
@@ -43,14 +44,25 @@ func (s *start) again() string {
 		return s.Shell.Exports(profile.LeadWithShims(env.Get(envvar.Shims), env, env.Get(envvar.FirstPath)))
 	case LineTyped:
 		line := s.askedLine()
-		if strings.TrimSpace(line.Text) != "" {
-			s.record(id, line.Line, s.PID)
-		}
-		return s.leadFor(id, line.Text) + s.inputFor(id, line)
+		return s.recordLine(id, line) + s.leadFor(id, line.Text) + s.inputFor(id, line)
+	case LineEnded:
+		s.endLine()
 	case InputWanted:
 		line := s.askedLine()
 		line.Args = s.command().Args
 		return s.inputFor(id, line)
+	}
+	return ""
+}
+
+// recordLine returns a script that has the shell tell of the line's end, if that is needed.
+func (s *start) recordLine(id profile.Identity, line nowait.Line) string {
+	if strings.TrimSpace(line.Text) == "" {
+		return ""
+	}
+	needsEnd := s.record(id, line.Line, s.PID)
+	if ender, ends := s.Shell.(shells.LineEnder); ends && needsEnd {
+		return ender.AwaitEnd()
 	}
 	return ""
 }

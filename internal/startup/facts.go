@@ -128,9 +128,13 @@ func (s *start) traits(verdict detect.Verdict) Traits {
 	// A shell that asks again has been found to be neither.
 	if s.Again == "" {
 		t.Supervises = module != nil && module.Supervisor != "" && slices.Contains(s.process.Args, module.Supervisor)
-		t.OnErrand = verdict.IsAgent && s.OnErrand(verdict)
+		t.OnErrand = verdict.IsAgent && s.onErrand(verdict)
 	}
 	return t
+}
+
+func (s *start) onErrand(verdict detect.Verdict) bool {
+	return s.OnErrand(verdict) || s.DropIns().IsLine(s.command().Text)
 }
 
 func (s *start) wasAgents() bool {

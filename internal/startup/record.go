@@ -1,43 +1,62 @@
 package startup
 
 import (
-	"cmp"
-	"fmt"
-
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history"
+	"github.com/agentsh/agentsh/internal/history/events"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/startup/profile"
-	"github.com/agentsh/agentsh/internal/startup/toolenv"
 )
 
 // record takes the checkpoints for a line that the shell with this pid is about to run.
-// A line with no text stands for the agent's start. It reports whether the step needs an end.
+// It reports whether the step needs an end.
 func (s *Session) record(id profile.Identity, line cmdline.Line, shell int) (needsEnd bool) {
 	if !id.Checkpoints {
 		return false
 	}
-	done := s.History().Record(history.Command{Actor: s.actor(id, shell), Line: line, Shell: shell})
+	s.notes().See(id.Name, events.Commands)
+	return s.recordAs(id, history.Command{Actor: s.actor(id, shell), Line: line, Shell: shell})
+}
+
+// recordArrival takes the checkpoint for an agent's start in a folder. run is the id of its process.
+func (s *Session) recordArrival(id profile.Identity, dir, run string) {
+	if !id.Checkpoints {
+		return
+	}
+	// Hooks that are known to report take one before each tool.
+	if actor := s.actorIn(id, run); !actor.ReportsEdits {
+		s.recordAs(id, history.Command{Actor: actor, Line: cmdline.Line{Dir: dir}})
+	}
+}
+
+func (s *Session) recordAs(id profile.Identity, c history.Command) (needsEnd bool) {
+	if !c.ReportsEdits && id.Module.Hooks.Exist() {
+		s.DropIns().Greet(&id.Module)
+	}
+	done := s.History().Record(c)
 	if done.NeedsUpkeep {
 		s.handOver()
 	}
 	return done.NeedsEnd
 }
 
-// actor tells the session by the agent's own id for it, or else by the process that starts its commands.
-func (s *Session) actor(id profile.Identity, shell int) history.Actor {
-	conversation := toolenv.ConversationOf(id, s.World)
-	if conversation == "" {
-		conversation = fmt.Sprint(toolenv.RunOf(id, s.Detector, cmp.Or(shell, s.World.Parent)))
+// RecordInner takes the checkpoints for a program that a shim is about to start. It fills in whose that is.
+func (s *Session) RecordInner(agent string, p history.Program) {
+	id := profile.Identify(s.Config, s.Named(agent), s.Dirs)
+	if !id.Checkpoints {
+		return
 	}
-	return history.Actor{Agent: id.Name, Session: history.SessionOf(id.Name, conversation)}
+	p.Actor = s.actor(id, p.Shell)
+	if s.History().RecordInner(p) {
+		s.handOver()
+	}
 }
 
-// RecordInner takes the checkpoints for a program that a shim is about to start.
-func (s *Session) RecordInner(p history.Program) {
-	if s.Config.For(p.Agent).Checkpoints && s.History().RecordInner(p) {
+// endLine ends the step of the line that was typed into this shell.
+func (s *start) endLine() {
+	if s.History().End(history.Ending{Shell: s.PID}) {
 		s.handOver()
 	}
 }
@@ -49,9 +68,9 @@ func (s *start) recordStart(kind Kind, id profile.Identity) {
 		// It has had its checkpoint, and has read another block or become another shell since.
 	case kind != Terminal && s.invoked.Login && files.Same(".", s.Dirs.Home) && s.harnessFolder() != "":
 		// Some harnesses take the exports of a login shell in HOME, and start no other that reads the hook.
-		s.record(id, cmdline.Line{Dir: s.harnessFolder()}, 0)
+		s.recordArrival(id, s.harnessFolder(), s.runOf(id, s.process.PID))
 	case kind == Snapshot || kind == Command && !s.invoked.Command:
-		s.record(id, s.line(""), 0)
+		s.recordArrival(id, places.WorkingDir(), s.runOf(id, s.process.PID))
 	case kind == Command:
 		if s.record(id, s.command(), s.PID) {
 			s.watch(s.PID)

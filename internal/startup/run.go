@@ -51,7 +51,7 @@ func Run(argv []string, shell string, warn func(error)) error {
 	}
 	environment := profile.Environment{Identity: id, Install: profile.Install{Shims: guarding.shims, Reach: reach}, Ruled: guarding.ruled, ForInterface: true}
 	changes = changes.Then(environment.Changes(env)).Then(filled).Then(profile.LeadWithShims(guarding.shims, filled.Over(env), ""))
-	s.record(id, s.line(""), 0)
+	s.recordArrival(id, places.WorkingDir(), launchOf(id, os.Getpid()))
 	return launch.Become(program, argv, changes.Apply(os.Environ()))
 }
 

@@ -81,5 +81,6 @@ func Upkeep(args []string) error {
 	s.Dirs.FindStandIns()
 	s.History().Upkeep()
 	toolenv.Sweep(s.Dirs)
+	s.notes().Sweep()
 	return nil
 }

@@ -14,6 +14,8 @@
 # be a harness's, it has a marker and yet a person's verdict, or login files have run. It starts with the
 # status of the last command before the return, hence the if.
 {
+	# A shell that only runs `agentsh event` would else start the binary twice.
+	if [[ ${BASH_EXECUTION_STRING-} == @EVENT@ ]]; then \builtin return 0; fi
 	if [[ ( $- == *c* || ${AGENT_DETECTED-} != true ) && -n @MARKER_VARIABLES@ ]]; then __agentsh_next=ask; fi
 	if [[ $- == *[ci]* ]]; then
 		__agentsh_kind='command'

@@ -67,6 +67,7 @@ function __agentsh_lend_options {
 }
 
 function __agentsh_undo {
+	! __agentsh_has __agentsh_end_line || __agentsh_end_line
 	! __agentsh_has __agentsh_undo_startup || __agentsh_undo_startup
 	! __agentsh_has __agentsh_give_input || __agentsh_give_input
 	__agentsh_unsettle

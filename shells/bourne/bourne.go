@@ -206,6 +206,9 @@ func (Base) Input(in profile.Input) string {
 	return script.If(in.Closed, "__agentsh_withhold_input"+script.Join(in.Variables, "", assignment)+"\n")
 }
 
+// AwaitEnd sets what __agentsh_end_line looks for.
+func (Base) AwaitEnd() string { return "__agentsh_unended=yes\n" }
+
 // Starts returns the ways in which agents start a shell whose rc file is the word rc.
 func Starts(binary, rc string) []script.Start {
 	// The quotes keep an echo of the command from looking like its output.

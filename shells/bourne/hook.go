@@ -51,6 +51,7 @@ func (d Dialect) Hook(h *profile.Hook, own HookParts) string {
 			v["HAS_OWN_FILE"] = "-n ${" + r.Variable + "-} && $" + r.Variable + " != *" + r.Hook
 		}
 	}
+	v["EVENT"] = Quote(h.EventStart) + "*" + Quote(h.EventEnd)
 	v["ASK"] = v.Fill(ask)
 	v["PAUSE_TRACE"] = v.Fill(pauseTrace)
 	v["LEAVE"] = leaveHook

@@ -88,8 +88,16 @@ function __agentsh_before_line {
 # Runs before each prompt.
 function __agentsh_after_line {
 	__agentsh_give_input
+	__agentsh_end_line
 	[[ -z ${__agentsh_lent-} ]] || builtin eval "${__agentsh_defaults-}"
 	builtin unset -v __agentsh_lent
+}
+
+# Ends the step of a typed line that may have written files.
+function __agentsh_end_line {
+	[[ -n ${__agentsh_unended-} ]] || return 0
+	builtin unset -v __agentsh_unended
+	__agentsh_ask ended
 }
 
 # Whether the arguments of read show a question that takes a no.

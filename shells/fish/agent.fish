@@ -72,6 +72,13 @@ function __agentsh_lead --on-event fish_preexec
     builtin printf %s $argv | @BINARY@ init fish --again=line --pid=$fish_pid | builtin source
 end
 
+# Ends the step of a typed line that may have written files.
+function __agentsh_end_line --on-event fish_postexec
+    set -q __agentsh_unended || return 0
+    set -e __agentsh_unended
+    __agentsh_ask ended
+end
+
 # A project's own rules may name programs that have no shim yet.
 function __agentsh_entered --on-variable PWD
     set -l dir $PWD

@@ -60,6 +60,9 @@ func quote(text string) string {
 	return string(quoted)
 }
 
+// AwaitEnd sets what __agentsh_end_line looks for.
+func (Shell) AwaitEnd() string { return "set -g __agentsh_unended\n" }
+
 // Exports renders changes to the environment.
 func (Shell) Exports(c profile.Changes) (text string) {
 	for _, name := range c.Unset {

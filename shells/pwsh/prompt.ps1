@@ -15,6 +15,7 @@ function global:__agentsh_replace_reader {
 }
 
 function global:__agentsh_prompt_undo {
+    if ($global:__agentsh['Unended']) { __agentsh_tell ended '' }
     Microsoft.PowerShell.Management\Get-Item Alias:prompt | & $ExecutionContext.InvokeCommand.GetCmdlet('Remove-Item') -Confirm:$false -WhatIf:$false
 }
 
@@ -29,6 +30,7 @@ function global:__agentsh_prompt {
             if ($after -or $mark.Value -match '33;B') { $after += $mark.Value } else { $before += $mark.Value }
         }
     }
+    if ($global:__agentsh['Unended']) { __agentsh_tell ended '' }
     if (-not $global:__agentsh['Prompted']) { __agentsh_apply }
     $global:__agentsh['Prompted'] = $true
     if ($env:PATH -cne $global:__agentsh['Path']) { __agentsh_ask '--again=path' }
@@ -36,10 +38,10 @@ function global:__agentsh_prompt {
     $before + @PROMPT@ + $after
 }
 
-# The binary takes a checkpoint before each typed line. Started as a command, it would
+# The binary takes a checkpoint before each typed line, and after one that may write. Started as a command, it would
 # make PowerShell set the window's title, and change $LASTEXITCODE.
-function global:__agentsh_tell_line($text) {
-    $start = [Diagnostics.ProcessStartInfo]::new(@BINARY@, "init pwsh --pid=$PID --again=line")
+function global:__agentsh_tell($reason, $text) {
+    $start = [Diagnostics.ProcessStartInfo]::new(@BINARY@, "init pwsh --pid=$PID --again=$reason")
     $start.UseShellExecute = $false
     $start.RedirectStandardInput = $start.RedirectStandardOutput = $start.RedirectStandardError = $true
     $start.WorkingDirectory = $ExecutionContext.SessionState.Path.CurrentFileSystemLocation.ProviderPath
@@ -48,7 +50,7 @@ function global:__agentsh_tell_line($text) {
         $bytes = [Text.Encoding]::UTF8.GetBytes($text)
         $process.StandardInput.BaseStream.Write($bytes, 0, $bytes.Length)
         $process.StandardInput.Close()
-        $null = $process.StandardOutput.ReadToEnd()
+        $global:__agentsh['Unended'] = $process.StandardOutput.ReadToEnd().Contains('agentsh-unended')
         $process.Dispose()
     } catch { $global:Error.RemoveAt(0) }
 }
@@ -68,6 +70,6 @@ function global:__agentsh_read {
     if (@HISTORY@ -and [IO.Directory]::Exists([IO.Path]::GetDirectoryName(@HISTORY@))) {
         try { [IO.File]::AppendAllText(@HISTORY@, $text) } catch { $global:Error.RemoveAt(0) }
     }
-    __agentsh_tell_line $text
+    __agentsh_tell line $text
     $text.TrimEnd("`n")
 }

@@ -53,6 +53,9 @@ func quote(text string) string {
 	return `"` + b.String() + `"`
 }
 
+// AwaitEnd is what __agentsh_read looks for in the answer.
+func (Shell) AwaitEnd() string { return "# agentsh-unended\n" }
+
 // Exports renders changes to the environment.
 func (Shell) Exports(c profile.Changes) (text string) {
 	for _, name := range c.Unset {

@@ -13,4 +13,6 @@
 	[[ -n ${ZSH_SCRIPT+set} ]] || __agentsh_kind=doubtful
 	[[ ! -o interactive && -z ${ZSH_EXECUTION_STRING+set} && ${1-} != agentsh-plugin ]] || __agentsh_kind=command
 	[[ ! -o interactive || -z ${TTY-} ]] || __agentsh_kind=terminal
+	# A shell that only runs `agentsh event` would else start the binary twice.
+	[[ ${ZSH_EXECUTION_STRING-} != @EVENT@ ]] || __agentsh_kind=script
 } 2>/dev/null

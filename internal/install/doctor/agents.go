@@ -5,10 +5,12 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/config"
 	"github.com/agentsh/agentsh/internal/detect/rules"
 	"github.com/agentsh/agentsh/internal/guard/policy"
+	"github.com/agentsh/agentsh/internal/install/dropin"
 	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
 )
@@ -28,6 +30,27 @@ func (d *Doctor) checkAgents() {
 				break
 			}
 		}
+	}
+}
+
+// reportCoverage says of each installed agent whether its commands and its edits are seen.
+func (d *Doctor) reportCoverage() {
+	when := func(t time.Time) string { return t.Local().Format("2006-01-02 15:04") }
+	for _, c := range d.Agents {
+		finding := Finding{"agents", Warning, c.Label + ": " + c.Describe(when), ""}
+		switch {
+		case c.Hooks == dropin.Lacking:
+			finding.Cure = "run `agentsh setup`"
+		case c.Hooks == dropin.Offered:
+			finding.Cure = "run `agentsh setup --shared`"
+		case c.Hooks == dropin.Blocked:
+			finding.Cure = "correct that file or move it away, and run `agentsh setup`"
+		case c.IsSilent():
+			finding.Cure = "restart the agent, and see that its settings allow hooks in this folder"
+		default:
+			finding.Status = OK
+		}
+		d.Report(finding)
 	}
 }
 

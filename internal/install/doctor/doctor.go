@@ -15,6 +15,7 @@ import (
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history"
 	"github.com/agentsh/agentsh/internal/install"
+	"github.com/agentsh/agentsh/internal/install/dropin"
 	"github.com/agentsh/agentsh/internal/ui/names"
 
 	"github.com/agentsh/agentsh/internal/detect/proc"
@@ -40,6 +41,8 @@ type Finding struct {
 type Doctor struct {
 	*install.Planner
 	History *history.History
+	// Agents are the installed ones.
+	Agents []dropin.Coverage
 	// Progress, if not nil, is told how far the reading of the store has come.
 	Progress func(done, of int)
 	// Limit is how long a shell may take to start.
@@ -61,6 +64,7 @@ func (d *Doctor) Run() {
 	d.checkStore()
 	d.verifyStore()
 	d.checkAgents()
+	d.reportCoverage()
 	d.checkRules()
 	d.checkTmux()
 	d.checkShells(isSetUp)

@@ -20,6 +20,8 @@ type Hook struct {
 	ConfigDir string
 	// Sources are the files that the hook was made from.
 	Sources []string
+	// A command between EventStart and EventEnd is one of an agent's own hooks, and needs nothing.
+	EventStart, EventEnd string
 	// Markers call the binary.
 	Markers Tests
 	// The parent calls the binary by its name, the start of its name, or a

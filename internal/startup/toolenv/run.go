@@ -27,7 +27,7 @@ func (r Run) isVisible() bool { return r.PID != 0 }
 // isKnown is false if this run cannot be told from another.
 func (r Run) isKnown() bool { return r.isVisible() || r.Conversation != "" }
 
-// RunOf returns the run that the shell with this pid belongs to.
+// RunOf returns the run that the shell with this pid belongs to, or for 0 this process.
 func RunOf(id profile.Identity, d *detect.Detector, shell int) Run {
 	if pid := starterOf(d, shell); pid != 0 {
 		if start, err := proc.StartOf(pid); err == nil {
@@ -40,6 +40,9 @@ func RunOf(id profile.Identity, d *detect.Detector, shell int) Run {
 // starterOf returns the nearest ancestor that outlives one command, or 0.
 func starterOf(d *detect.Detector, shell int) int {
 	var below *detect.Link
+	if shell == 0 || shell == d.World.PID {
+		below = &detect.Link{Process: proc.Process{PID: d.World.PID}} // a shell becomes its last command
+	}
 	script := 0
 	for link := range d.Chain.All {
 		if below == nil && link.PID != shell {

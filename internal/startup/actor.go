@@ -98,6 +98,9 @@ func (s *Session) reportsEdits(ofRun, ofNamed events.Note) bool {
 	return time.Since(ofNamed.Announced) < checkpoint.LongestStep
 }
 
+// hasHeard reports whether a hook of this process has run.
+func (s *Session) hasHeard(run string) bool { return s.notes().Read(run).Session != "" }
+
 func (s *Session) seesAgentsProcess() bool {
 	for link := range s.Chain.All {
 		if link.Harness != nil && !link.Harness.Sandbox {

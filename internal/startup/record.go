@@ -17,15 +17,19 @@ func (s *Session) record(id profile.Identity, line cmdline.Line, shell int) (nee
 		return false
 	}
 	s.notes().See(id.Name, events.Commands)
-	return s.recordAs(id, history.Command{Actor: s.actor(id, shell), Line: line, Shell: shell})
+	actor := s.actor(id, shell)
+	if actor.ReportsEdits && id.Module.IsWrapper(line.Text) {
+		return false // a hook has announced the command, and the shell inside will record it
+	}
+	return s.recordAs(id, history.Command{Actor: actor, Line: line, Shell: shell})
 }
 
 // recordArrival takes the checkpoint for an agent's start in a folder. run is the id of its process.
 func (s *Session) recordArrival(id profile.Identity, dir, run string) {
-	if !id.Checkpoints {
+	// Hooks take that checkpoint themselves.
+	if !id.Checkpoints || s.hasHeard(run) {
 		return
 	}
-	// Hooks that are known to report take one before each tool.
 	if actor := s.actorIn(id, run); !actor.ReportsEdits {
 		s.recordAs(id, history.Command{Actor: actor, Line: cmdline.Line{Dir: dir}})
 	}
@@ -69,13 +73,17 @@ func (s *start) recordStart(kind Kind, id profile.Identity) {
 	case kind != Terminal && s.invoked.Login && files.Same(".", s.Dirs.Home) && s.harnessFolder() != "":
 		// Some harnesses take the exports of a login shell in HOME, and start no other that reads the hook.
 		s.recordArrival(id, s.harnessFolder(), s.runOf(id, s.process.PID))
-	case kind == Snapshot || kind == Command && !s.invoked.Command:
+	case kind == Snapshot, kind == Command && !s.runsAgentsLine(id):
 		s.recordArrival(id, places.WorkingDir(), s.runOf(id, s.process.PID))
 	case kind == Command:
 		if s.record(id, s.command(), s.PID) {
 			s.watch(s.PID)
 		}
 	}
+}
+
+func (s *start) runsAgentsLine(id profile.Identity) bool {
+	return s.invoked.Command && !id.Module.IsProbe(s.command().Text)
 }
 
 // harnessFolder returns the project's folder in which the harness that has started this shell was started itself, or "".

@@ -49,6 +49,9 @@ type Module struct {
 	// Snapshot is text in the command of the shell whose functions, aliases
 	// and options the agent records, and replays before each of its commands.
 	Snapshot string
+	// Probes are the lines that it runs to learn about a shell, and Wrappers those that
+	// start another shell for a command. A * stands for any text.
+	Probes, Wrappers []string
 	// SessionVariable holds, in its commands, the id that its hooks give for the session.
 	SessionVariable string
 	Hooks           Hooks
@@ -69,6 +72,30 @@ func (m *Module) Commands() (list []string) {
 		list = append(list, harness.Names...)
 	}
 	return slices.DeleteFunc(append(list, m.Name), func(name string) bool { return !names.IsVariable(strings.ReplaceAll(name, "-", "_")) })
+}
+
+// IsProbe reports whether a line is one of the Probes.
+func (m *Module) IsProbe(line string) bool { return fitsAny(m.Probes, line) }
+
+// IsWrapper reports whether a line is one of the Wrappers.
+func (m *Module) IsWrapper(line string) bool { return fitsAny(m.Wrappers, line) }
+
+func fitsAny(patterns []string, text string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return fits(pattern, text) })
+}
+
+func fits(pattern, text string) bool {
+	parts := strings.Split(pattern, "*")
+	rest, found := strings.CutPrefix(text, parts[0])
+	if len(parts) == 1 {
+		return text == pattern
+	}
+	for _, part := range parts[1 : len(parts)-1] {
+		if found {
+			_, rest, found = strings.Cut(rest, part)
+		}
+	}
+	return found && strings.HasSuffix(rest, parts[len(parts)-1])
 }
 
 // Repository is how a repository is set up for an agent.

@@ -79,7 +79,7 @@ func (p *parser) module(n *tree.Node) Module {
 	table := p.Table(n, "$schema", "version", "key", "name", "label", "description", "aliases", "order",
 		"match", "weak", "harnesses", "relays", "repository", "ownPrompt", "exportsOnly", "drivesTmux", "snapshot", "typesInput", "exports",
 		"reach", "reason", "ran", "readsENV", "supervisor", "personTypes", "waitsForJobs", "wellKnown", "errand",
-		"sessionVariable", "hooks")
+		"probes", "wrappers", "sessionVariable", "hooks")
 	p.version(table.Get("version"))
 	m := Module{
 		Name:         p.Word(p.Need(n, "name")),
@@ -104,6 +104,8 @@ func (p *parser) module(n *tree.Node) Module {
 		DrivesTmux:   p.Bool(table.Get("drivesTmux")),
 		Snapshot:     p.Word(table.Get("snapshot")),
 
+		Probes:          p.Words(table.Get("probes")),
+		Wrappers:        p.Words(table.Get("wrappers")),
 		SessionVariable: p.variable(table.Get("sessionVariable")),
 		Hooks:           p.hooks(table.Get("hooks")),
 	}

@@ -46,7 +46,7 @@ func withEntries(text, form string, events []string, entry group) (string, error
 		put(list, entry)
 	}
 	dropEntries(table, events)
-	if form == rules.Nested && len(table.Members) == 0 {
+	if form == rules.Nested && len(table.Members) == 0 && isBlank(table.AfterExtra) {
 		dropMember(top, table)
 	}
 	return string(document.Pack()), nil
@@ -124,10 +124,14 @@ func dropEntries(table *hujson.Object, keep []string) {
 		if !isList || len(list.Elements) == 0 || slices.Contains(keep, nameOf(m)) {
 			continue
 		}
+		comma := trailingComma(list.Elements[len(list.Elements)-1])
 		list.Elements = slices.DeleteFunc(list.Elements, func(element hujson.Value) bool {
 			_, isOurs := ourCommand(element)
 			return isOurs
 		})
+		if last := len(list.Elements) - 1; last >= 0 {
+			keepComma(&list.Elements[last], comma)
+		}
 		if len(list.Elements) == 0 && isBlank(list.AfterExtra) {
 			dropMember(table, list)
 		}
@@ -136,16 +140,22 @@ func dropEntries(table *hujson.Object, keep []string) {
 
 // dropMember keeps a member that has a comment of the person's before it.
 func dropMember(o *hujson.Object, value hujson.ValueTrimmed) {
-	o.Members = slices.DeleteFunc(o.Members, func(m hujson.ObjectMember) bool {
-		if table, isObject := value.(*hujson.Object); isObject && !isBlank(table.AfterExtra) {
-			return false
-		}
-		switch m.Value.Value.(type) {
-		case *hujson.Object, *hujson.Array:
-			return m.Value.Value == value && isBlank(m.Name.BeforeExtra)
-		}
-		return false
-	})
+	at := slices.IndexFunc(o.Members, func(m hujson.ObjectMember) bool { return m.Value.Value == value })
+	if !isBlank(o.Members[at].Name.BeforeExtra) {
+		return
+	}
+	comma := trailingComma(o.Members[len(o.Members)-1].Value)
+	o.Members = slices.Delete(o.Members, at, at+1)
+	if last := len(o.Members) - 1; last >= 0 {
+		keepComma(&o.Members[last].Value, comma)
+	}
+}
+
+// keepComma gives the value that has become the last the trailing comma of the one before, or none.
+func keepComma(last *hujson.Value, comma hujson.Extra) {
+	if isBlank(last.AfterExtra) {
+		last.AfterExtra = comma
+	}
 }
 
 func isBlank(extra hujson.Extra) bool { return strings.TrimSpace(string(extra)) == "" }

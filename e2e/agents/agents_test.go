@@ -66,7 +66,17 @@ func (h home) setup() home { h.sh(".local/bin/agentsh setup --yes"); return h }
 
 func (h home) drive(a agent, shell string, commands ...string) []string {
 	h.t.Helper()
-	results, problem := job{a, must(exec.LookPath(shell)), h.dir, root, commands}.run()
+	return h.converse(shell, conversation{a, commands})
+}
+
+// converse runs several agents at once, and returns the results of each in turn.
+func (h home) converse(shell string, all ...conversation) []string {
+	h.t.Helper()
+	var commands []string
+	for _, c := range all {
+		commands = append(commands, c.Commands...)
+	}
+	results, problem := job{all, must(exec.LookPath(shell)), h.dir, root}.run()
 	if len(results) < len(commands) {
 		h.t.Fatalf("stuck at %q after %q: %s", commands[len(results)], results, problem)
 	}

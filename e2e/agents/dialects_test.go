@@ -58,6 +58,9 @@ func responsesReply(c *call) (object, []object) {
 	if c != nil {
 		item = object{"type": "function_call", "call_id": c.id, "name": c.tool, "arguments": encode(c.arguments)}
 	}
+	if c != nil && c.text != "" {
+		item = object{"type": "custom_tool_call", "call_id": c.id, "name": c.tool, "input": c.text}
+	}
 	whole := object{"id": "response", "status": "completed", "output": []object{item}, "usage": object{"input_tokens": 1, "output_tokens": 1, "total_tokens": 2}}
 	return whole, []object{
 		{"type": "response.created", "response": object{"id": "response"}},

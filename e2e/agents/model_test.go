@@ -53,7 +53,8 @@ func firstOf(o object, keys ...string) any {
 // toolResults returns what the agent has told the model of its commands.
 func toolResults(request object) (results []string) {
 	for _, o := range objects(firstOf(request, "messages", "input", "contents")) {
-		if o["type"] == "tool_result" || o["role"] == "tool" || o["type"] == "function_call_output" || o["functionResponse"] != nil {
+		isOutput := o["type"] == "function_call_output" || o["type"] == "custom_tool_call_output"
+		if isOutput || o["type"] == "tool_result" || o["role"] == "tool" || o["functionResponse"] != nil {
 			result := firstOf(o, "content", "output", "functionResponse")
 			text, isText := result.(string)
 			if !isText {
@@ -68,6 +69,8 @@ func toolResults(request object) (results []string) {
 type call struct {
 	id, tool  string
 	arguments object
+	// text stands in for the arguments of a tool that takes no JSON.
+	text string
 }
 
 // shellCall returns nil for a request that offers no shell, such as one for a title.
@@ -77,22 +80,35 @@ func shellCall(request object, id, command string) *call {
 		if !slices.Contains([]string{"bash", "shell", "shell_command", "exec_command", "execute_command", "run_commands", "run_shell_command", "execute", "execute_bash"}, strings.ToLower(name)) {
 			continue
 		}
-		schema, _ := firstOf(tool, "input_schema", "parameters", "parametersJsonSchema").(object)
-		properties, _ := schema["properties"].(object)
-		required, _ := schema["required"].([]any)
-		arguments := object{}
-		for _, key := range required {
-			property, _ := properties[key.(string)].(object)
-			arguments[key.(string)] = object{"string": "test", "boolean": false, "number": 30, "integer": 30}[strings.ToLower(fmt.Sprint(property["type"]))]
-		}
-		for key, value := range (object{"command": command, "cmd": command, "commands": []string{command}}) {
-			if properties[key] != nil {
-				arguments[key] = value
-			}
-		}
-		return &call{id, name, arguments}
+		return callWith(tool, id, object{"command": command, "cmd": command, "commands": []string{command}})
 	}
 	return nil
+}
+
+// callWith gives a tool those of the values that it takes, and something for all else that it requires.
+func callWith(tool object, id string, values object) *call {
+	schema, _ := firstOf(tool, "input_schema", "parameters", "parametersJsonSchema").(object)
+	properties, _ := schema["properties"].(object)
+	required, _ := schema["required"].([]any)
+	fillers := object{"string": "test", "boolean": false, "number": 30, "integer": 30}
+	arguments := object{}
+	for _, key := range required {
+		property, _ := properties[key.(string)].(object)
+		arguments[key.(string)] = fillers[strings.ToLower(fmt.Sprint(property["type"]))]
+	}
+	for key, value := range values {
+		if properties[key] != nil {
+			arguments[key] = value
+		}
+	}
+	return &call{id: id, tool: tool["name"].(string), arguments: arguments}
+}
+
+func callFor(request object, id, command string) *call {
+	if strings.HasPrefix(command, "@") {
+		return fileCall(request, id, command)
+	}
+	return shellCall(request, id, command)
 }
 
 func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -111,7 +127,7 @@ func (m *model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	var next *call
 	if turn := len(results); turn < len(m.commands) {
-		if next = shellCall(request, fmt.Sprint("call_", turn), m.commands[turn]); turn == 0 {
+		if next = callFor(request, fmt.Sprint("call_", turn), m.commands[turn]); turn == 0 {
 			// A real model is slower than the snapshot that Codex takes meanwhile.
 			time.Sleep(1500 * time.Millisecond)
 		}

@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/detect/rules"
 
-const compiledChecksum = 0xea4327bd6f7886ef
+const compiledChecksum = 0x19937ca113981b64
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -185,7 +185,7 @@ var compiled = []rules.Module{
 		}},
 	}}, Harnesses: []rules.Pattern{
 		{Covers: []string{"Claude Desktop"}, Names: []string{"claude", "claude.exe"}, Scripts: []string{"@anthropic-ai/claude-code"}},
-	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Reach: "hook", Reason: "It runs `$SHELL -c`, after a snapshot of the rc file.", Ran: "2.1.358", WellKnown: true, Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE=", Probes: []string{"{ 'eval' *} && env"}, SessionVariable: "CLAUDE_CODE_SESSION_ID", Hooks: rules.Hooks{Folder: "~/.claude", FolderVariable: "CLAUDE_CONFIG_DIR", Program: "claude", Files: []rules.HookFile{
+	}, Repository: rules.Repository{ID: "claude-code", Order: 2, Files: []string{".claude/", "CLAUDE.md", "CLAUDE.local.md"}}, Reach: "hook", Reason: "It runs `$SHELL -c`, after a snapshot of the rc file.", Ran: "2.1.358", WellKnown: true, Exports: []string{"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "GIT_EDITOR=true"}, Snapshot: "SNAPSHOT_FILE=", Probes: []string{"{ 'eval' *} && env", "*--- claude-code-env-keys ---*"}, Wrappers: []string{"*_srt_sock=*"}, SessionVariable: "CLAUDE_CODE_SESSION_ID", Hooks: rules.Hooks{Folder: "~/.claude", FolderVariable: "CLAUDE_CONFIG_DIR", Program: "claude", Files: []rules.HookFile{
 		{Path: "skills/agentsh/.claude-plugin/plugin.json", Form: "manifest"},
 		{Path: "skills/agentsh/hooks/hooks.json", Form: "nested"},
 	}, EnvFile: "CLAUDE_ENV_FILE", RunsEnvFile: true, Events: rules.HookEvents{Start: []string{"SessionStart"}, Prompt: []string{"UserPromptSubmit"}, Before: []string{"PreToolUse"}, After: []string{"PostToolUse", "PostToolUseFailure"}, Stop: []string{"Stop", "SessionEnd"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Path: []string{"file_path", "notebook_path"}}, Tools: rules.HookTools{Shell: []string{"Bash"}, Edit: []string{"Write", "Edit", "MultiEdit", "NotebookEdit"}, Read: []string{"Read", "Glob", "Grep", "WebFetch", "WebSearch", "Agent", "Task", "TaskOutput", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate", "TodoWrite", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode", "Skill", "ToolSearch", "ListAgents", "SendMessage", "ReportFindings", "ScheduleWakeup"}}}},

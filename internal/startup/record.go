@@ -19,7 +19,7 @@ func (s *Session) record(id profile.Identity, line cmdline.Line, shell int) (nee
 	s.notes().See(id.Name, events.Commands)
 	actor := s.actor(id, shell)
 	if actor.ReportsEdits && id.Module.IsWrapper(line.Text) {
-		return false // a hook has announced the command, and the shell inside will record it
+		return false // the step that a hook has announced names the command itself
 	}
 	return s.recordAs(id, history.Command{Actor: actor, Line: line, Shell: shell})
 }

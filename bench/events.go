@@ -11,7 +11,8 @@ import (
 func eventTrials(w *workshop) []trial {
 	env, dir := w.project("events", 1000)
 	hook := func(event, tool string) func() time.Duration {
-		const form = `{"hook_event_name": %q, "session_id": "a", "cwd": %q, "tool_name": %q, "tool_input": {"file_path": "0/0"}}`
+		const form = `{"hook_event_name": %q, "session_id": "a", "cwd": %q, "tool_name": %q,
+			"tool_input": {"file_path": "0/0"}}`
 		payload := w.write(event+tool, fmt.Sprintf(form, event, dir, tool))
 		return func() time.Duration {
 			w.stdin = payload
@@ -32,9 +33,11 @@ func eventTrials(w *workshop) []trial {
 		return func() time.Duration { return first() + second() }
 	}
 	record := w.record(env, dir)
+	edit := aroundAnEdit(hook("PreToolUse", "Edit"), hook("PostToolUse", "Edit"))
+	read := twice(hook("PreToolUse", "Read"), hook("PostToolUse", "Read"))
 	return []trial{
 		{name: "two starts, each with a checkpoint", run: aroundAnEdit(record, record)},
-		{name: "the hooks of an edit", run: aroundAnEdit(hook("PreToolUse", "Edit"), hook("PostToolUse", "Edit")), limit: 1},
-		{name: "the hooks of a tool that only reads", run: twice(hook("PreToolUse", "Read"), hook("PostToolUse", "Read"))},
+		{name: "the hooks of an edit", run: edit, limit: 1},
+		{name: "the hooks of a tool that only reads", run: read},
 	}
 }

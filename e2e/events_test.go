@@ -70,7 +70,8 @@ func TestSetupGivesAgentsHooksAndTakesThemAway(t *testing.T) {
 	const droids = "// mine\n{\"model\": \"a\",\n\t\"hooks\": {\"Stop\": [{\"hooks\": [{\"command\": \"say\"}]}]}}"
 	h.write(".factory/settings.json", droids)
 	h.write(".codex/config.toml", "model = 'a'\n")
-	h.succeed("sh", "-c", "cd; mkdir -p .claude/skills .gemini .qwen .copilot .cline .config/opencode .config/kilo .pi/agent")
+	h.succeed("sh", "-c", "cd; mkdir -p .claude/skills .gemini .qwen .copilot .cline .pi/agent")
+	h.succeed("mkdir", "-p", h.path(".config/opencode"), h.path(".config/kilo"))
 	before := h.dotfiles()
 	h.contains(h.succeed("agentsh", "setup", "--dry-run"), h.path(claudesHooks), "event claude_code", "--shared")
 	h.equal("the files after a dry run", h.dotfiles(), before)
@@ -181,7 +182,8 @@ func TestTheShellOfAHookIsNoStep(t *testing.T) {
 	forEach(t, allShells, func(h *home, shell string) {
 		h.write(".claude/settings.json", "{}")
 		h.setup()
-		h.reached().with(asAgent).feed(shell, h.hookLine(claudesHooks), h.payload("PreToolUse", "Write", `{"file_path": "a"}`))
+		payload := h.payload("PreToolUse", "Write", `{"file_path": "a"}`)
+		h.reached().with(asAgent).feed(shell, h.hookLine(claudesHooks), payload)
 		h.equal("the steps", h.commands(), "Write a")
 	})
 }

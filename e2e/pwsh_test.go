@@ -209,3 +209,12 @@ func TestPwshRecordsEachCommand(t *testing.T) {
 	h.succeed("agentsh", "rewind", "start", "--yes")
 	h.equal("the file at the start", h.read("work/a"), "first")
 }
+
+func TestPwshEndsATypedLineAtTheNextPrompt(t *testing.T) {
+	h := withPlainPrompt(newPwshHome(t, pwshLine))
+	p := h.openPwsh("agent> ")
+	p.say("sh -c 'echo agent >a; exit 7'")
+	h.write("work/b", "person\n")
+	h.equal("the step's paths", strings.Join(h.steps()[0].Paths, " "), h.path("work/a"))
+	h.contains(p.say(`"$? $LASTEXITCODE"`), "False 7")
+}

@@ -4,7 +4,7 @@ package modules
 
 import "github.com/agentsh/agentsh/internal/detect/rules"
 
-const compiledChecksum = 0x19937ca113981b64
+const compiledChecksum = 0x7a17fbcc5e7f07ca
 
 var compiled = []rules.Module{
 	{Name: "cursor", Label: "Cursor", Order: 100, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
@@ -95,7 +95,7 @@ var compiled = []rules.Module{
 			{Type: "env_set", Name: "CODEX_SANDBOX"},
 			{Type: "env_set", Name: "CODEX_SANDBOX_NETWORK_DISABLED"},
 		}},
-	}}, Exports: []string{"CODEX_MANAGED_BY_NPM", "CODEX_SANDBOX", "GIT_PAGER=cat", "GH_PAGER=cat", "PAGER=cat"}, Probes: []string{"if [*'# Snapshot file'*", "set -e; . *shell_snapshots*.tmp-*"}, Wrappers: []string{"__CODEX_SNAPSHOT_*exec *"}, SessionVariable: "CODEX_SESSION_ID", Hooks: rules.Hooks{Folder: "~/.codex", FolderVariable: "CODEX_HOME", Program: "codex", Files: []rules.HookFile{
+	}}, Exports: []string{"CODEX_MANAGED_BY_NPM", "CODEX_SANDBOX", "GIT_PAGER=cat", "GH_PAGER=cat", "PAGER=cat"}, Probes: []string{"if [*'# Snapshot file'*", "set -e; . *shell_snapshots*.tmp-*"}, Wrappers: []string{"__CODEX_SNAPSHOT_*"}, SessionVariable: "CODEX_SESSION_ID", Hooks: rules.Hooks{Folder: "~/.codex", FolderVariable: "CODEX_HOME", Program: "codex", Files: []rules.HookFile{
 		{Path: "hooks.json", Form: "nested", IsShared: true},
 	}, Notice: "Codex asks you to trust the hooks when its interface next starts, and skips them until you do.", Events: rules.HookEvents{Start: []string{"SessionStart"}, Prompt: []string{"UserPromptSubmit"}, Before: []string{"PreToolUse"}, After: []string{"PostToolUse"}, Stop: []string{"Stop", "SessionEnd"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Path: []string{"file_path"}, Patch: []string{"command"}}, Tools: rules.HookTools{Shell: []string{"Bash"}, Edit: []string{"apply_patch"}, Read: []string{"view_image", "update_plan", "request_user_input", "web_search", "list_agent_models", "spawn_agent", "wait_agent", "close_agent"}}}},
 	{Name: "antigravity", Label: "Antigravity", Order: 170, Match: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_AGENT"}, Weak: rules.Condition{Type: "env_set", Name: "ANTIGRAVITY_CLI_ALIAS"}, Reach: "hook", Reason: "It types into a terminal that has its marker.", TypesInput: true, WellKnown: true},
@@ -110,7 +110,7 @@ var compiled = []rules.Module{
 		{Names: []string{"kilo"}},
 	}, Repository: rules.Repository{Files: []string{".kilo/", ".kilocode/", "kilo.json"}}, Reach: "hook", Reason: "It runs `bash -c`.", Ran: "7.7.9", WaitsForJobs: true, SessionVariable: "AGENTSH_KILO_SESSION", Hooks: rules.Hooks{Folder: "~/.config/kilo", Program: "kilo", Files: []rules.HookFile{
 		{Path: "plugins/agentsh.js", Form: "plugin", Plugin: "opencode.js"},
-	}, Notice: "With any plugin, Kilo Code waits at its start for a package from npm, until it has got that once.", Events: rules.HookEvents{Start: []string{"session.created"}, Prompt: []string{"chat.message"}, Before: []string{"tool.execute.before"}, After: []string{"tool.execute.after"}, Stop: []string{"session.idle"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Parent: []string{"parent_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Workdir: []string{"workdir"}, Path: []string{"filePath"}, Patch: []string{"patchText"}}, Tools: rules.HookTools{Shell: []string{"bash"}, Edit: []string{"write", "edit", "multiedit", "apply_patch"}, Read: []string{"read", "glob", "grep", "list", "skill", "task", "question", "todoread", "todowrite", "webfetch", "websearch", "board_read", "cron_list", "kilo_local_recall"}}}},
+	}, Notice: "Once it has any plugin, Kilo Code waits at its start to install a package of its own from npm.", Events: rules.HookEvents{Start: []string{"session.created"}, Prompt: []string{"chat.message"}, Before: []string{"tool.execute.before"}, After: []string{"tool.execute.after"}, Stop: []string{"session.idle"}}, Fields: rules.HookFields{Event: []string{"hook_event_name"}, Session: []string{"session_id"}, Parent: []string{"parent_id"}, Folder: []string{"cwd"}, Tool: []string{"tool_name"}, Call: []string{"tool_use_id"}, Input: []string{"tool_input"}, Command: []string{"command"}, Workdir: []string{"workdir"}, Path: []string{"filePath"}, Patch: []string{"patchText"}}, Tools: rules.HookTools{Shell: []string{"bash"}, Edit: []string{"write", "edit", "multiedit", "apply_patch"}, Read: []string{"read", "glob", "grep", "list", "skill", "task", "question", "todoread", "todowrite", "webfetch", "websearch", "board_read", "cron_list", "kilo_local_recall"}}}},
 	{Name: "open_code", Label: "opencode", Order: 190, Match: rules.Condition{Type: "allOf", Conditions: []rules.Condition{
 		{Type: "env_set", Name: "OPENCODE"},
 		{Type: "not", Conditions: []rules.Condition{

@@ -24,9 +24,6 @@ func editing(name string) agent {
 	switch name {
 	case "claude":
 		a.Command += ",Read,Edit"
-	case "kilo":
-		// With a plugin it waits for npm, which would try for a minute.
-		a.Env = append(slices.Clip(a.Env), "npm_config_fetch_retries=0")
 	case "codex":
 		// It offers apply_patch only to a model that it knows. The flag stands in for the person's trust.
 		const config = ".codex/config.toml"
@@ -135,10 +132,11 @@ func TestHooksThatCodexDoesNotTrustLeaveNoEditInPlace(t *testing.T) {
 func TestHooksTellTwoAgentsAtOnceApart(t *testing.T) {
 	h := newHome(t).setupHooks()
 	h.write("work/other", draft+"\n")
-	// Each waits for the other in a command that only reads, and so they do work at once.
+	// Each waits for the other's first edit, so that they do work at once.
 	script := func(a agent, own, others string) conversation {
 		meet := "until grep -q " + others + " draft other; do sleep 0.1; done"
-		return conversation{a, slices.Concat(h.edit(a, own, "one", "in"+own), []string{meet}, h.edit(a, own, "three", "again"))}
+		first, second := h.edit(a, own, "one", "in"+own), h.edit(a, own, "three", "again")
+		return conversation{a, slices.Concat(first, []string{meet}, second)}
 	}
 	h.converse("bash", script(editing("claude"), "draft", "inother"), script(editing("pi"), "other", "indraft"))
 	steps := h.steps()
@@ -152,7 +150,8 @@ func TestHooksHoldUpNoAgentOnceAgentshIsDeleted(t *testing.T) {
 	forEachHooked(t, func(h home, a agent) {
 		h.sh("rm -r .local/bin")
 		results := h.drive(a, "bash", append(h.edit(a, "draft", "one", "first"), "touch made")...)
-		if h.read("work/draft") == draft || h.read("work/made") != "" || strings.Contains(encode(results), "agentsh event") {
+		hasWorked := h.read("work/draft") != draft && h.read("work/made") == ""
+		if !hasWorked || strings.Contains(encode(results), "agentsh event") {
 			h.t.Errorf("the agent was told %q", results)
 		}
 	})

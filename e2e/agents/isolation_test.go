@@ -69,7 +69,8 @@ func (j job) inside() {
 	var commands []*exec.Cmd
 	for _, c := range j.Conversations {
 		m := &model{commands: c.Commands, results: make(chan string, len(c.Commands))}
-		fill := strings.NewReplacer("{url}", httptest.NewServer(m).URL, "{key}", dummyKey, "{work}", j.Home+"/work").Replace
+		url := httptest.NewServer(m).URL
+		fill := strings.NewReplacer("{url}", url, "{key}", dummyKey, "{work}", j.Home+"/work").Replace
 		for name, content := range c.Agent.Files {
 			configure(filepath.Join(j.Home, name), fill(content))
 		}

@@ -29,7 +29,8 @@ func newHookedAgent(t *testing.T, name string) hookedAgent {
 }
 
 func (a hookedAgent) tell(event, session, more string) {
-	const form = `{"hook_event_name": %q, "session_id": %q, "cwd": %q, "tool_name": "Bash", "tool_input": {"command": "ls"}%s}`
+	const form = `{"hook_event_name": %q, "session_id": %q, "cwd": %q, "tool_name": "Bash",
+		"tool_input": {"command": "ls"}%s}`
 	a.eventUntil(nil, a.id, strings.NewReader(fmt.Sprintf(form, event, session, a.home.Path("work"), more)))
 }
 
@@ -57,7 +58,8 @@ func TestASubagentBelongsToItsParent(t *testing.T) {
 	a := newHookedAgent(t, "copilot")
 	a.tell("PreToolUse", "child", `, "parent_agent_id": "root"`)
 	a.tell("PreToolUse", "grandchild", `, "parent_agent_id": "child"`)
-	scratch.Equal(t, "the session", a.below("copilot", "", "grandchild").Session, history.SessionOf("github-copilot", "root"))
+	actor := a.below("copilot", "", "grandchild")
+	scratch.Equal(t, "the session", actor.Session, history.SessionOf("github-copilot", "root"))
 }
 
 func TestOnlyHooksOfThisRunVouchForACommand(t *testing.T) {

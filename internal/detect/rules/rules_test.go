@@ -99,7 +99,9 @@ func FuzzParse(f *testing.F) {
 
 func TestAProbeIsAWholeLine(t *testing.T) {
 	m := Module{Probes: []string{"env", "a*b*c"}}
-	for line, want := range map[string]bool{"env": true, "env x": false, "abc": true, "a\nb cc": true, "xabc": false, "ac": false} {
+	for line, want := range map[string]bool{
+		"env": true, "env x": false, "abc": true, "a\nb cc": true, "xabc": false, "ac": false,
+	} {
 		if m.IsProbe(line) != want {
 			t.Errorf("%q: want %v", line, want)
 		}

@@ -62,7 +62,8 @@ type Step struct {
 	// Continues: the pause before it is only that of steps which release 1f12d31 has dropped.
 	Continues bool `json:"continues,omitempty"`
 
-	// These are known only while the line is written: whether the agent's hooks report its edits, and what has just ended.
+	// These are known only while the line is written: whether the agent's hooks report its edits,
+	// what has just ended, and the agent's processes.
 	ReportsEdits bool   `json:"-"`
 	Ending       Ending `json:"-"`
 	Runs         Runs   `json:"-"`

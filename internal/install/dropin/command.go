@@ -87,7 +87,8 @@ func (s Set) BringShellHook(m *rules.Module) {
 	case !filepath.IsAbs(path), !s.reachesBash(m), strings.HasSuffix(inherited, "/agentsh/hook.bash"):
 		return
 	case m.Hooks.RunsEnvFile:
-		line = `if [ -n "${BASH_VERSION-}" ] && [ "${AGENTSH_SHELL_PID-}" != "$$" ] && [ -r ` + hook + " ]; then . " + hook + "; fi"
+		const isUnreachedBash = `[ -n "${BASH_VERSION-}" ] && [ "${AGENTSH_SHELL_PID-}" != "$$" ]`
+		line = "if " + isUnreachedBash + " && [ -r " + hook + " ]; then . " + hook + "; fi"
 	case inherited == "":
 		line = "export BASH_ENV=" + cmdline.Quote([]string{s.BashEnv})
 	default:

@@ -93,7 +93,7 @@ func (s Set) Plan(remove bool) (changes []Change) {
 	return changes
 }
 
-// Missing returns what an agent needs for its hooks to call agentsh. If one drop-in is in the way, it returns only that.
+// Missing returns what an agent needs for its hooks to call agentsh, or only the first obstacle.
 func (s Set) Missing(m *rules.Module) (changes []Change) {
 	return s.missingIn(m, s.folderOf(m))
 }

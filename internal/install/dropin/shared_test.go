@@ -24,7 +24,8 @@ func TestASharedFileComesBackByteForByte(t *testing.T) {
 		`{"z":1.50,"a":"\u00e9"}`,
 		"// mine\r\n{\r\n\t\"a\": 1 // why\r\n}\r\n",
 		"{\n  \"a\": [1,],\n}",
-		"{\n  \"hooks\": {\n    \"Stop\": [\n      // first\n      " + own + "\n    ],\n    \"Other\": []\n  },\n  \"b\": 2\n}\n",
+		"{\n  \"hooks\": {\n    \"Stop\": [\n      // first\n      " + own +
+			"\n    ],\n    \"Other\": []\n  },\n  \"b\": 2\n}\n",
 		`{"hooks": {"disabled": true, "PreToolUse": [` + own + `,]}}`,
 	} {
 		added, err := withEntries(text, rules.Nested, events, entryIn("/old"))

@@ -87,7 +87,7 @@ func (s *Session) unnamedSession(id profile.Identity, run string) string {
 // reportsEdits goes by the process where it can: a conversation may be resumed by one that runs no hooks.
 func (s *Session) reportsEdits(ofRun, ofNamed events.Note) bool {
 	switch {
-	case ofRun.HasMissed, ofNamed.HasMissed:
+	case ofRun.HasMissed:
 		return false
 	case !ofRun.Announced.IsZero():
 		return true

@@ -127,6 +127,9 @@ func (t logTable) cellsOf(line history.Line) []cell {
 	if gap := wordsForGap[line.Certainty]; gap != "" {
 		cells = append(cells, cell{colour: faint, mark: gap})
 	}
+	for _, e := range line.Git {
+		cells = append(cells, cell{yellow, e.Verb, names.Show(e.Words())})
+	}
 	for _, c := range line.Changes {
 		cells = append(cells, cell{colourOfLetter[patch.Letter(c)], patch.Letter(c), pathOf(c)})
 	}
@@ -220,7 +223,8 @@ func count(n int, thing string) string {
 
 // shorten shows a path from dir if it lies there, and else with ~ for home.
 func shorten(path, dir string, dirs places.Dirs) string {
-	if relative, err := filepath.Rel(dir, path); err == nil && files.Within(path, dir) {
+	isRoot := dir == filepath.Dir(dir)
+	if relative, err := filepath.Rel(dir, path); err == nil && files.Within(path, dir) && !isRoot {
 		return names.Show(relative)
 	}
 	return names.Show(dirs.Abbreviate(path))

@@ -90,7 +90,7 @@ func (h *History) goneAround(dir string) (gone Project, found bool) {
 
 // isVacant reports whether nothing stands at a path, or an empty folder.
 func isVacant(path string) bool {
-	dir, err := os.Open(path)
+	dir, err := files.OpenShared(path)
 	if err != nil {
 		return !files.Exists(path)
 	}
@@ -189,7 +189,7 @@ func (h *History) relatedTo(project Project) (list []Related) {
 		return step != nil && step.Time.After(birth.Time)
 	}
 	others := slices.DeleteFunc(h.Checkpoints.Projects(), func(other Project) bool {
-		return other.Key == project.Key || !(isWorktree(other) || h.hasHadPath(other, project.Path))
+		return other.Key == project.Key || (!isWorktree(other) && !h.hasHadPath(other, project.Path))
 	})
 	for _, other := range h.newestFirst(others) {
 		step := h.newestStep(other)

@@ -3,6 +3,7 @@ package history
 import (
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -29,19 +30,35 @@ func (h *History) shareBeside(others int64) int64 {
 func (h *History) checkpointsShare() int64 { return h.shareBeside(h.Entries.Used()) }
 func (h *History) entriesShare() int64     { return h.shareBeside(h.Checkpoints.Used()) }
 
-// Tidy prunes for a moment. It reports whether there is more to do, which is for Upkeep.
-func (h *History) Tidy(moment time.Duration) (needsUpkeep bool) {
-	finished := h.Entries.PruneIfDue(h.entriesShare(), time.Now().Add(moment))
-	return !finished || h.isUpkeepDue() || h.Entries.HasStrays()
+// Tidy prunes for a moment if that is due, as a command may that has just been kept.
+// It reports whether there is more to do, which is for Upkeep.
+func (h *History) Tidy() (needsUpkeep bool) {
+	const moment = 30 * time.Millisecond
+	return h.needsUpkeep(h.Entries.PruneIfDue(h.entriesShare(), time.Now().Add(moment)))
+}
+
+// Prune is Tidy for a person who is about to look, and should see nothing that is too old.
+func (h *History) Prune() (needsUpkeep bool) {
+	const moment = 200 * time.Millisecond
+	return h.needsUpkeep(h.Entries.Prune(h.entriesShare(), time.Now().Add(moment)))
+}
+
+func (h *History) needsUpkeep(hasPrunedEntries bool) bool {
+	return !hasPrunedEntries || h.isUpkeepDue() || h.Entries.HasStrays()
 }
 
 func (h *History) isUpkeepDue() bool {
 	return h.Checkpoints.IsPruningDue(h.checkpointsShare) || h.Checkpoints.HasStrays()
 }
 
+// spareMemory is for work that no command waits for. By default Go lets the heap grow to twice
+// what is in use, which at 150,000 files is over 100 MB.
+func spareMemory() { debug.SetGCPercent(25) }
+
 // Upkeep does all that no command should wait for: it finishes the checkpoints that had to be cut short,
 // moves in what sandboxes have recorded, and prunes.
 func (h *History) Upkeep() {
+	spareMemory()
 	// One at a time is enough. It goes on for as long as commands leave it work.
 	const mostRounds = 20
 	for range mostRounds {
@@ -55,7 +72,8 @@ func (h *History) Upkeep() {
 		h.Entries.Prune(h.entriesShare(), time.Time{})
 		failure := h.Checkpoints.Prune(h.checkpointsShare)
 		release()
-		if failure != nil || !(hadWork || h.Checkpoints.HasUnfinished() || h.Checkpoints.IsPruningDue(h.checkpointsShare)) {
+		hasMore := hadWork || h.Checkpoints.HasUnfinished() || h.Checkpoints.IsPruningDue(h.checkpointsShare)
+		if failure != nil || !hasMore {
 			return
 		}
 	}
@@ -63,6 +81,7 @@ func (h *History) Upkeep() {
 
 // Verify reads the whole history. It returns how many versions there are, and an error that names those that are damaged.
 func (h *History) Verify(progress func(done, of int)) (checked int, err error) {
+	spareMemory()
 	verdict := h.Checkpoints.Verify(progress)
 	damaged := verdict.Damaged
 	for e := range h.entries(func(damage error) { err = errors.Join(err, damage) }) {

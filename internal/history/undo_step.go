@@ -61,8 +61,13 @@ func (r reversal) intent() *intent {
 	for _, e := range r.kept {
 		in.marks = append(in.marks, e.ID)
 	}
-	if len(r.changes) > 0 {
+	switch change := r.git(); {
+	case r.isExport:
+	case change == nil && len(r.changes) > 0:
 		in.notes = r.view.notesOnHead(r.Step)
+	case change != nil:
+		in.inGit = r.view.wishesAgainstGit(change, r.Step)
+		in.notes = r.notesOnPushes()
 	}
 	return in
 }
@@ -91,7 +96,7 @@ func (r reversal) wishes() (wishes []restore.Item) {
 	for _, path := range slices.Sorted(maps.Keys(copies)) {
 		wishes = append(wishes, wishForCopy(copies[path]))
 	}
-	return append(r.lostInTheMiddle(), wishes...)
+	return r.view.withCompanions(append(r.lostInTheMiddle(), wishes...), r.before(), r.after())
 }
 
 // copies returns the oldest of each path, the entries' own paths, and the folders above those.

@@ -3,7 +3,6 @@ package checkpoint
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -29,13 +28,16 @@ type status struct {
 	inode uint64
 }
 
+// tick is the longest time for which a system gives all changes the same time, if it knows parts of seconds.
+const tick = 20 * time.Millisecond
+
 // isSettledAt is false of a name that is so new that another change could get the same time.
 func (s status) isSettledAt(now time.Time) bool {
-	tick := 20 * time.Millisecond
+	wait := tick
 	if s.changed%int64(time.Second) == 0 {
-		tick = 2 * time.Second // the file system knows only seconds
+		wait = 2 * time.Second // the file system knows only seconds
 	}
-	return now.Sub(time.Unix(0, s.changed)).Abs() >= tick
+	return now.Sub(time.Unix(0, s.changed)).Abs() >= wait
 }
 
 // stampOf folds the numbers that a change alters into one.
@@ -53,6 +55,11 @@ type scanner struct {
 	skip places.Skip
 	// ours are agentsh's own folders, which a project may hold.
 	ours []string
+	// mounts are those inside the project.
+	mounts    files.Mounts
+	isOnShare bool
+	// sweeps: it may delete what a killed restore has left.
+	sweeps bool
 	// hasNewRules: what is skipped must be decided anew for every name.
 	hasNewRules bool
 	git         repository
@@ -82,6 +89,9 @@ func (s *scanner) scan(root *node, dir string, deadline time.Time) {
 		root.Kind, root.stamp, root.listed, root.Object = Folder, s.trusted(now), false, Hash{}
 	}
 	s.git.deadline = deadline
+	mounts := files.ReadMounts()
+	s.mounts = mounts.Inside(dir)
+	s.isOnShare = mounts.IsOnShare(dir)
 	s.visit(root, dir, nil)
 	s.all.Wait()
 }
@@ -127,6 +137,12 @@ func (s *scanner) refresh(folder *node, path string, around *workTree) (tree *wo
 	in := parent{path: path, tree: s.treeIn(folder, path, around), looksRebuildable: folder.looksRebuildable}
 	for i := 0; i < len(folder.children) && err == nil; i++ {
 		child := &folder.children[i]
+		if mount, isMount := s.mountAt(path, child.Name); isMount {
+			if child.updateMount(mount) {
+				folder.Object = Hash{}
+			}
+			continue
+		}
 		now, failed := dir.statusOf(child.Name)
 		if errors.Is(failed, fs.ErrNotExist) {
 			*child, folder.listed, folder.Object = node{Entry: Entry{Name: child.Name}}, false, Hash{}
@@ -156,7 +172,7 @@ func (n *node) list(path string) error {
 	if n.listed {
 		return nil
 	}
-	dir, err := os.Open(path)
+	dir, err := files.OpenShared(path)
 	if err != nil {
 		return err
 	}
@@ -175,6 +191,9 @@ func (n *node) list(path string) error {
 
 // update reports whether the node has changed.
 func (s *scanner) update(n *node, now status, in parent) bool {
+	if isLeftover(n.Name, now) {
+		return s.dropLeftover(n, now, in.path)
+	}
 	if n.Name == ".git" && now.kind == Folder {
 		n.inode = now.inode
 		return n.updateGit(filepath.Join(in.path, n.Name))
@@ -223,8 +242,7 @@ func (n *node) updateGit(path string) (hasChanged bool) {
 }
 
 func (s *scanner) skips(path string, kind Kind) bool {
-	isRepository := filepath.Base(path) == ".git" && kind != File
-	return isRepository || slices.Contains(s.ours, path) || s.skip.Matches(path)
+	return isHistory(filepath.Base(path), kind) || slices.Contains(s.ours, path) || s.skip.Matches(path)
 }
 
 func looksRebuildable(path string, kind Kind) bool {
@@ -234,6 +252,9 @@ func looksRebuildable(path string, kind Kind) bool {
 
 // HasChangedSince reports whether a name, or the folder that it has gone from, has changed after a time.
 func HasChangedSince(path string, at time.Time) bool {
+	if mountsAtFirst().IsShare(path) {
+		return true // it must not be asked
+	}
 	now, err := statusOf(path)
 	if err != nil {
 		now, _ = statusOf(files.ExistingParent(path))

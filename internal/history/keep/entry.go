@@ -35,6 +35,8 @@ type Entry struct {
 	Paths []effect.Path       `json:"paths"`
 	Bytes int64               `json:"bytes"`
 	Git   []effect.Repository `json:"git,omitempty"`
+	// Mounts are those that its paths lay in, or held.
+	Mounts []effect.Path `json:"mounts,omitempty"`
 	// Script: a script or another program ran the command, and not the agent itself.
 	Script bool `json:"script,omitempty"`
 	// Unreviewed: it holds only what the command might have lost, and nobody has looked since.
@@ -62,6 +64,8 @@ type Restore struct {
 	IsReturn bool `json:"return,omitempty"`
 	// Marks are the ids that count as taken back because of it.
 	Marks []string `json:"marks,omitempty"`
+	// MovesRefs: it has changed git's state too, which its step's checkpoints hold.
+	MovesRefs bool `json:"refs,omitempty"`
 	// Moves are those of what no checkpoint holds, each from one path to another.
 	Moves [][2]effect.Path `json:"moves,omitempty"`
 	// Absent are the paths that it has made, and Folders those that it has deleted or given another mode.
@@ -91,6 +95,9 @@ func (e *Entry) Follow(from, to string) {
 	follow(&e.Dir)
 	for i := range e.Paths {
 		follow(&e.Paths[i])
+	}
+	for i := range e.Mounts {
+		follow(&e.Mounts[i])
 	}
 	for i := range e.Git {
 		follow(&e.Git[i].Dir)

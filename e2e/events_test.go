@@ -41,11 +41,11 @@ func (h *home) feed(shell, line, payload string) {
 }
 
 // edit changes a file as Claude Code's tool does.
-func (h *home) edit(name, content string) {
+func (h *home) edit(name string) {
 	h.t.Helper()
 	input := fmt.Sprintf(`{"file_path": %q, "content": "secret-content"}`, name)
 	h.feed("sh", h.hookLine(claudesHooks), h.payload("PreToolUse", "Write", input))
-	h.write("work/"+name, content)
+	h.write("work/"+name, "agent\n")
 	h.feed("sh", h.hookLine(claudesHooks), h.payload("PostToolUse", "Write", input))
 }
 
@@ -143,7 +143,7 @@ func TestHooksRecordEditsAndStoreNoPayload(t *testing.T) {
 	h.contains(h.succeed("agentsh", "status"), "Claude Code: no command seen yet; no edit seen yet")
 	h.feed("sh", h.hookLine(claudesHooks), h.payload("PreToolUse", "Read", `{"file_path": "tracked"}`))
 	h.equal("the steps of a tool that reads", h.commands(), "")
-	h.edit("tracked", "agent\n")
+	h.edit("tracked")
 	h.write("work/mine", "person\n")
 	h.feed("sh", h.hookLine(claudesHooks), h.payload("PreToolUse", "Bash", `{"command": "touch made # secret-word"}`))
 	h.reached().with("CLAUDECODE=1").succeed("bash", "-c", "touch made")
@@ -159,7 +159,7 @@ func TestHooksRecordEditsAndStoreNoPayload(t *testing.T) {
 
 func TestAnEditThatItsHookHasMissedIsTakenBack(t *testing.T) {
 	h := homeWithClaude(t)
-	h.edit("tracked", "agent\n")
+	h.edit("tracked")
 	h.feed("sh", h.hookLine(claudesHooks), "a new format")
 	h.write("work/missed", "agent\n")
 	h.feed("sh", h.hookLine(claudesHooks), h.payload("Stop", "", "null"))
@@ -169,7 +169,7 @@ func TestAnEditThatItsHookHasMissedIsTakenBack(t *testing.T) {
 
 func TestHooksVouchForAStartBeforeThem(t *testing.T) {
 	h := homeWithClaude(t)
-	h.edit("tracked", "agent\n")
+	h.edit("tracked")
 	h.write("work/mine", "person\n")
 	h.write("payload", h.payload("PreToolUse", "Write", `{"file_path": "made"}`))
 	h.write("bin/claude", "#!/bin/sh\n{ "+h.hookLine(claudesHooks)+"; } <~/payload; echo agent >made\n")
@@ -207,7 +207,7 @@ func TestADropInOutlivesTheBinaryAndKnowsTheFolders(t *testing.T) {
 	h.succeed("sh", "-c", "mkdir ~/old; cp "+binDir+"/agentsh ~/old; ~/old/agentsh setup --yes; rm -r ~/old")
 	before := h.read(claudesHooks)
 	h.with(asAgent).script("bash", "true")
-	desktop.edit("a", "agent\n")
+	desktop.edit("a")
 	h.contains(h.commands(), "Write a")
 	h.equal("the drop-in", h.read(claudesHooks), before)
 }

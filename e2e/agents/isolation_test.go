@@ -30,6 +30,7 @@ const (
 	uid         = 4242
 	dummyKey    = "dummy-key-not-a-secret"
 	resultLimit = 2 * time.Minute
+	exitLimit   = 20 * time.Second
 )
 
 // job is one conversation, or several at once.
@@ -95,6 +96,10 @@ func (j job) inside() {
 				return
 			}
 		}
+	}
+	// An agent that is killed may leave a lock behind, for which its next run would wait. An interface never ends.
+	for _, screen := range screens {
+		_, _ = screen.Wait(exitLimit)
 	}
 	awaitOurProcesses()
 }

@@ -67,13 +67,5 @@ esac
 echo
 "$agentsh" setup ${yes:+"$yes"} || echo "Your startup files are not all set up. When you are ready, run: $agentsh setup"
 
-# A shell with two common settings, and none of the user's files.
-# shellcheck disable=SC2016 # that shell expands these
-demo='alias rm="rm -i"; export EDITOR=vi; eval "$("$0" init bash)"
-echo "AGENT_DETECTED=$AGENT_DETECTED  EDITOR=$EDITOR  rm: $(alias rm 2>/dev/null || echo no alias, and guarded)"'
 echo
-echo "The same shell, with alias rm='rm -i' and EDITOR=vi:"
-printf '  for a person:  '
-AGENTSH_MODE=human BASH_ENV='' bash --norc -c "$demo" "$agentsh" | cat
-printf '  for an agent:  '
-AGENTSH_MODE=agent AI_AGENT=demo BASH_ENV='' bash --norc -c "$demo" "$agentsh" | cat
+echo "Next: open a new terminal, and start your agent in a project. Then \`agentsh log\` shows what it has done."

@@ -45,9 +45,9 @@ func TestInstallFromAClone(t *testing.T) {
 	h.contains(h.succeed(install), "not on your PATH", "When you are ready")
 	h.equal(".zshrc without consent", h.read(".zshrc"), absent)
 	for range 2 {
-		h.contains(h.succeed(install, "--yes"),
-			"for a person:  AGENT_DETECTED=false  EDITOR=vi  rm: alias rm='rm -i'\n", "for an agent:  AGENT_DETECTED=true  EDITOR=", "/agentsh-editor  rm: no alias, and guarded")
+		h.contains(h.succeed(install, "--yes"), "Next: open a new terminal")
 	}
+	h.equal("what is recorded", h.succeed("sh", "-c", "ls ~/.local/state/agentsh | grep -E 'checkpoints|undo|watch' || :"), "")
 	h.equal("the clone's status", h.succeed("git", "-C", h.path("my clone"), "status", "--porcelain"), "")
 	h.withoutAgentsh().doesTheMainJob()
 }

@@ -1,21 +1,35 @@
 #!/bin/sh
-# Plays the README's story in a new folder ~/shop: an agent works there, and does damage.
+# Plays the README's story in a new folder ~/shop: an agent does damage there, while a person works too.
 # It needs a throw-away HOME in which `agentsh setup` has run.
 set -eu
 mkdir ~/shop
 cd ~/shop
-mkdir src
-printf '%s\n' 'def total(cart):' '    return sum(cart)' >src/cart.py
-printf '%s\n' .env build >.gitignore
+printf '%s\n' 'VAT = 0.19' '' 'def total(cart):' '    return sum(cart)' >cart.py
+echo .env >.gitignore
 git init -q
 git add .
 git -c user.name=story -c user.email=story@example.invalid commit -qm start
 echo 'KEY=only-copy' >.env
-echo 'Ask about VAT.' >notes.md
 
-agent() { AI_AGENT=claude_code BASH_ENV=~/.local/state/agentsh/hook.bash bash -c "$1" >/dev/null 2>&1 || true; }
-agent 'git status'
-agent 'cat src/cart.py'
-agent 'perl -pi -e s/sum/max/ src/cart.py'
-agent 'git reset --hard'
-agent 'echo PORT=80 >.env; echo >notes.md'
+# hook EVENT TOOL INPUT sends what Claude Code sends to its hooks.
+hook() {
+	printf '{"hook_event_name": "%s", "session_id": "story", "cwd": "%s", "tool_name": "%s", "tool_input": %s}' "$1" "$PWD" "$2" "$3" |
+		agentsh event claude_code
+}
+
+edit() {
+	hook PreToolUse Edit "{\"file_path\": \"$PWD/$1\"}"
+	perl -pi -e "$2" "$1"
+	hook PostToolUse Edit "{\"file_path\": \"$PWD/$1\"}"
+}
+
+run() {
+	hook PreToolUse Bash "{\"command\": \"$1\"}"
+	CLAUDECODE=1 CLAUDE_CODE_SESSION_ID=story BASH_ENV=~/.local/state/agentsh/hook.bash bash -c "$1" >/dev/null 2>&1 || true
+	hook PostToolUse Bash "{\"command\": \"$1\"}"
+}
+
+edit cart.py s/sum/max/
+perl -pi -e s/0.19/0.21/ cart.py # the person
+run 'git reset --hard'
+run 'echo PORT=80 >.env'

@@ -20,8 +20,8 @@ type Edit struct {
 }
 
 // RecordEdit takes a checkpoint of each project that holds one of the files.
-// It watches those that lie in none, and returns them.
-func (h *History) RecordEdit(e Edit) (done Recorded, outside []string) {
+// It watches those that lie in none.
+func (h *History) RecordEdit(e Edit) (done Recorded) {
 	now := time.Now()
 	folders := []string{e.Dir}
 	for _, path := range e.Paths {
@@ -29,7 +29,7 @@ func (h *History) RecordEdit(e Edit) (done Recorded, outside []string) {
 			folders = append(folders, repository)
 		}
 	}
-	outside = slices.Clone(e.Paths)
+	outside := slices.Clone(e.Paths)
 	for _, root := range h.projectsOf(folders) {
 		step := e.step(now)
 		step.Only, step.IsAnnounced, step.Call = checkpoint.Edits, true, callOf(e.Call)
@@ -46,7 +46,7 @@ func (h *History) RecordEdit(e Edit) (done Recorded, outside []string) {
 		done.note(h.record(h.projectAt(root), step))
 	}
 	done.NeedsEnd = h.watchEdit(e, now, outside) || done.NeedsEnd
-	return done, outside
+	return done
 }
 
 // callOf keeps the agent's own id out of the store.

@@ -172,17 +172,6 @@ func (h *History) watchEdit(e Edit, at time.Time, outside []string) (needsEnd bo
 	return h.Watched.Begin(step)
 }
 
-// Watch covers files that lie in no project, and that an agent's tool is about to write, until End
-// is called for the actor. It adds nothing for those that RecordEdit has just returned.
-func (h *History) Watch(actor Actor, paths []string) {
-	paths = slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
-		return !filepath.IsAbs(path) || h.Watched.IsWatching(actor.Session, watch.RealPaths(path)[0])
-	})
-	if len(paths) > 0 {
-		h.watchEdit(Edit{Actor: actor, Tool: "edit", Dir: places.WorkingDir(), Paths: paths}, time.Now(), paths)
-	}
-}
-
 // Look brings the entries up to date with the watched files, for whoever is about to read the history.
 func (h *History) Look() { h.Watched.End(Ending{}) }
 

@@ -191,12 +191,11 @@ func TestWhatAShimHasKeptGetsNoSecondEntry(t *testing.T) {
 
 func TestAnEditToolsFileIsCoveredWhereverItLies(t *testing.T) {
 	f := newFixture(t, "echo one | tee ~/a ~/b ~/.zshrc")
-	done, outside := f.open().RecordEdit(Edit{Actor: f.actor, Tool: "Write", Dir: f.project, Paths: []string{f.Path("a")}})
+	done := f.open().RecordEdit(Edit{Actor: f.actor, Tool: "Write", Dir: f.project, Paths: []string{f.Path("a"), f.Path("b")}})
 	scratch.Equal(t, "it needs an end", done.NeedsEnd, true)
-	f.open().Watch(f.actor, append(outside, f.Path("b")))
 	f.sh("echo two | tee ~/a ~/b ~/.zshrc")
 	f.end()
-	f.in("").must(f.in("").undo(""))
+	f.in("").must(f.in("").undo("a"))
 	f.in("").must(f.in("").undo(""))
 	f.has("cat ~/a ~/b ~/.zshrc", "one one two")
 }

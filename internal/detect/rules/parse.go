@@ -79,7 +79,7 @@ func (p *parser) module(n *tree.Node) Module {
 	table := p.Table(n, "$schema", "version", "key", "name", "label", "description", "aliases", "order",
 		"match", "weak", "harnesses", "relays", "repository", "ownPrompt", "exportsOnly", "drivesTmux", "snapshot", "typesInput", "exports",
 		"reach", "reason", "ran", "readsENV", "supervisor", "personTypes", "waitsForJobs", "wellKnown", "errand",
-		"settings")
+		"probes", "wrappers", "sessionVariable", "hooks", "settings")
 	p.version(table.Get("version"))
 	m := Module{
 		Name:         p.Word(p.Need(n, "name")),
@@ -104,6 +104,11 @@ func (p *parser) module(n *tree.Node) Module {
 		Exports:      p.Words(table.Get("exports")),
 		DrivesTmux:   p.Bool(table.Get("drivesTmux")),
 		Snapshot:     p.Word(table.Get("snapshot")),
+
+		Probes:          p.Words(table.Get("probes")),
+		Wrappers:        p.Words(table.Get("wrappers")),
+		SessionVariable: p.variable(table.Get("sessionVariable")),
+		Hooks:           p.hooks(table.Get("hooks")),
 	}
 	if reaches := []string{ByHook, ByRun, NotReached}; m.Reach != "" && !slices.Contains(reaches, m.Reach) {
 		p.Fail(table.Get("reach"), "%w", names.Unknown("reach", m.Reach, reaches))

@@ -61,14 +61,6 @@ func (s *Store) Accept() {
 	s.lookEverywhere(func(l *look) { l.changes() })
 }
 
-// IsWatching reports whether a step of a session that is still running names a real path.
-func (s *Store) IsWatching(session, path string) bool {
-	namesIt := func(step *Step) bool { return step.Step.Session == session && step.names(effect.Path(path)) }
-	return slices.ContainsFunc(s.Roots(), func(root string) bool {
-		return slices.ContainsFunc(readState(root).Steps, namesIt)
-	})
-}
-
 // lookEverywhere begins to watch nothing, so that a person's `agentsh log` copies no file that was forgotten.
 func (s *Store) lookEverywhere(do func(*look)) {
 	if !s.Entries.Enabled {

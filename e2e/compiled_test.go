@@ -54,7 +54,7 @@ func TestACompiledHookNeverOutlivesItsText(t *testing.T) {
 			h.lacks(r.stdout+r.stderr, "noise")
 			h.contains(r.stdout, "BASH_ENV")
 			h.prints(h.zshAgent("MINE=1"), "true mine\n")
-			h.equal("the files left", h.succeed("ls", "-A", h.path(".local/state/agentsh")), "checkpoints\nhook.bash\nhook.fish\nhook.pwsh\nhook.sh\nhook.zsh\nshims\n")
+			h.equal("the files left", h.succeed("ls", "-A", h.path(".local/state/agentsh")), "checkpoints\ndrop-ins\nhook.bash\nhook.fish\nhook.pwsh\nhook.sh\nhook.zsh\nsessions\nshims\nwatch\n")
 		})
 	}
 }

@@ -222,11 +222,11 @@ func TestATypedLineEndsAtTheNextPrompt(t *testing.T) {
 			return h.run("grep", "-rq", `"end":true`, h.path(".local/state/agentsh/checkpoints")).code == 0
 		})
 		h.write("work/b", "person\n")
-		h.equal("the status", p.ask(pick(shell, "echo $?", "echo $status")), "7")
 		var paths []string
 		for _, s := range h.steps() {
 			paths = append(paths, s.Paths...)
 		}
 		h.equal("the paths of all steps", strings.Join(paths, " "), h.path("work/a"))
+		h.equal("the status", p.ask(pick(shell, "echo $?", "echo $status")), "7")
 	})
 }

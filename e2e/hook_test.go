@@ -256,8 +256,8 @@ func TestFiftyShellsNeverSeeHalfAHook(t *testing.T) {
 	}
 	all.Wait()
 	// A process that has lost the race takes the compiled hook away.
-	left, compiled := strings.CutSuffix(h.succeed("ls", "-A", filepath.Dir(h.path(bashHook))), "hook.zsh.zwc\nsessions\nshims\n")
-	h.equal("the files left", strings.TrimSuffix(left, "sessions\nshims\n"), "checkpoints\nhook.bash\nhook.fish\nhook.pwsh\nhook.sh\nhook.zsh\n")
+	left, compiled := strings.CutSuffix(h.succeed("ls", "-A", filepath.Dir(h.path(bashHook))), "hook.zsh.zwc\nsessions\nshims\nwatch\n")
+	h.equal("the files left", strings.TrimSuffix(left, "sessions\nshims\nwatch\n"), "checkpoints\nhook.bash\nhook.fish\nhook.pwsh\nhook.sh\nhook.zsh\n")
 	for i := 0; compiled && i < 50; i++ {
 		if module := "/" + itoa(i) + ".sh"; strings.Contains(h.read(zshHook), module) != strings.Contains(h.read(compiledHook), module) {
 			t.Errorf("the compiled hook and its text disagree on %s", module)

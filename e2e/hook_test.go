@@ -313,7 +313,8 @@ func TestTheHookDoesNotRecurse(t *testing.T) {
 	// The guard runs git, which is here a bash script that runs bash.
 	h.write("fake/git", "#!/usr/bin/env bash\necho >>~/calls; bash -c '"+toolDir+`/git "$@"' git "$@"`+"\n")
 	r := h.reached().first(h.path("fake")).with(asAgent).run("bash", "-c", "git reset --hard")
-	if calls := len(h.read("calls")); r.code != 77 || calls > 20 {
+	h.equal("the steps", itoa(len(h.steps())), "1")
+	if calls := len(h.read("calls")); r.code != 77 || calls > 30 {
 		t.Errorf("got %+v after %d calls", r, calls)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/shim/shimdir"
 	"github.com/agentsh/agentsh/internal/ui/names"
@@ -91,7 +92,8 @@ func (g *Git) run(ctx context.Context, stdin io.Reader, stdout io.Writer, args [
 	// A question must not rewrite the index, and its answer must not depend on the user's language.
 	args = slices.Concat([]string{"--no-optional-locks"}, g.Globals, []string{"-c", "core.quotePath=true"}, args)
 	cmd := exec.CommandContext(ctx, shimdir.Real("git"), args...)
-	cmd.Env = append(g.Environ(), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0")
+	// git may be a shell script, as a version manager's is. Taken for an agent's, its shells would record, and so ask git again.
+	cmd.Env = append(g.Environ(), "LC_ALL=C", "GIT_TERMINAL_PROMPT=0", envvar.Mode+"=human")
 	// A deleted folder cannot be entered, but this process is still in it.
 	if files.Exists(g.Dir) {
 		cmd.Dir = g.Dir

@@ -231,7 +231,12 @@ func (w *walker) pair(pair *syntax.BinaryCmd) {
 
 func (w *walker) redirect(r *syntax.Redirect) {
 	target := r.Word.Lit()
-	switch r.Op {
+	op := r.Op
+	// `>&file` is `&>file`.
+	if op == syntax.DplOut && strings.Trim(target, "0123456789-") != "" {
+		op = syntax.RdrAll
+	}
+	switch op {
 	case syntax.RdrIn, syntax.DplIn, syntax.Hdoc, syntax.DashHdoc, syntax.WordHdoc:
 		isStdin := r.N == nil || r.N.Value == "0"
 		staysTheSame := target == "0" || target == "/dev/stdin"

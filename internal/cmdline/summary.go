@@ -41,13 +41,28 @@ func (c Command) OnlyReads() bool {
 		return isAmong(name, "pwd pgrep jobs") && filepath.IsAbs(c.Output) && !strings.HasPrefix(c.Output, c.Dir)
 	case name == "git":
 		return len(c.Argv) > 1 && isAmong(c.Argv[1], gitReaders) && !slices.ContainsFunc(c.Argv, writesByOption)
+	case name == "trap":
+		// A harness's own only notes the status and the folder, or exits.
+		return len(c.Argv) < 3 || actionOnlyReads(c)
 	case name == "find":
 		return !slices.ContainsFunc(c.Argv, writesByOption)
 	case name == "sed":
 		return len(c.Argv) > 2 && c.Argv[1] == "-n" && strings.Trim(c.Argv[2], "0123456789,$p") == "" && !slices.ContainsFunc(c.Argv[2:], IsOption)
 	default:
-		return isWrapper(c) || isAmong(name, readers+" jobs pgrep trap")
+		return isWrapper(c) || isAmong(name, readers+" jobs pgrep")
 	}
+}
+
+func actionOnlyReads(trap Command) bool {
+	action := trap.Argv[len(trap.Argv)-2]
+	if trap.Argv[1] != "--" {
+		action = trap.Argv[1]
+	}
+	if action == "-" {
+		return true
+	}
+	commands, whole := Line{Text: action, Dir: trap.Dir}.Commands()
+	return whole && !slices.ContainsFunc(commands, func(c Command) bool { return !c.OnlyReads() })
 }
 
 // Summary writes commands with only their programs, subcommands and options' names, and the words that name a path.

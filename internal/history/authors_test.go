@@ -192,3 +192,44 @@ func TestOnlyWhatIsPickedIsTakenBack(t *testing.T) {
 	f.must(f.undo(""))
 	f.has("ls; sed -n '1p;20p' a", "a 1 20")
 }
+
+func TestUndoOfASessionBringsBackNothingThatItMadeAndDeleted(t *testing.T) {
+	f := newFixture(t, "").as("one")
+	f.step("touch scratch; echo 1 >a")
+	f.remove("scratch")
+	f.must(f.undo(f.actor.Session))
+	f.has("ls", "")
+}
+
+func TestABareUndoDoesNotReplaceWhatIsAnothers(t *testing.T) {
+	f := newFixture(t, "echo 1 >a").as("one")
+	f.remove("a")
+	f.sh("echo mine >a")
+	scratch.Fails(t, errorOf(f.undo("")), "changed again")
+	f.has("cat a", "mine")
+}
+
+func TestARewindDoesNotCallARenamedFileTakenBack(t *testing.T) {
+	f := newFixture(t, "echo 1 >a").as("one")
+	f.step("echo 2 >a")
+	f.sh("mv a b")
+	scratch.Fails(t, errorOf(f.rewind("start")), "renamed")
+}
+
+func TestAnAnnouncedStepThatNeverEndsIsNotBlamedForEver(t *testing.T) {
+	f := newFixture(t, "")
+	h := f.open()
+	declined := checkpoint.Step{Time: time.Now().Add(-time.Hour), Command: "make", IsAnnounced: true, ReportsEdits: true}
+	scratch.Equal(t, "the error", h.Checkpoints.RecordWhole(h.ProjectOf(f.dir), declined), nil)
+	f.sh("touch mine")
+	scratch.Equal(t, "the authors", f.authors(), "unknown:mine")
+}
+
+func TestAnEditOfWhatCheckpointsLeaveOutIsCovered(t *testing.T) {
+	f := newFixture(t, "mkdir node_modules; echo 1 >node_modules/a").as("one")
+	f.open().RecordEdit(Edit{Actor: f.actor, Tool: "Edit", Dir: f.project, Paths: []string{f.Path("p/node_modules/a")}})
+	f.sh("echo 2 >node_modules/a")
+	f.end()
+	f.must(f.undo(f.actor.Session))
+	f.has("cat node_modules/a", "1")
+}

@@ -224,8 +224,10 @@ func (l *Line) setChanges(row *Row, all []checkpoint.Change, ignored map[string]
 func (r *Row) certainty(changes []checkpoint.Change) Certainty {
 	isGap := func(c checkpoint.Change) bool { return c.Before.Kind.IsGap() || c.After.Kind.IsGap() }
 	switch {
+	case r.IsStep() && r.Step.Only == checkpoint.Reads:
+		return AllKnown
 	case len(r.spans) == 0:
-		return AllKnown // it can only read
+		return RecordedKnown
 	case r.before().At(".").Kind.IsGap(), r.after().At(".").Kind.IsGap():
 		return NothingKnown
 	case slices.ContainsFunc(changes, isGap):

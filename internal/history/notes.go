@@ -2,6 +2,7 @@ package history
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 	"syscall"
@@ -37,4 +38,19 @@ func (h *History) notesOnSpace(r *Result) []string {
 		return nil
 	}
 	return []string{"The disk is full, and what was displaced still takes its room. `agentsh undo --forget " + r.TakeBack + "` frees that."}
+}
+
+// notesOnOverlap names what has changed while another session's command ran too, and may be the row's.
+func (r *Row) notesOnOverlap() (notes []string) {
+	for _, s := range r.spans {
+		if r.Between != "" || len(s.running) < 2 {
+			continue
+		}
+		between := &Row{Step: s.from, Between: Unknown, view: r.view, spans: []*span{s}}
+		if paths := between.Worked(nil).Paths; len(paths) > 0 {
+			const text = "Another command ran at the same time, so these stay: %s. `agentsh show %s` says more."
+			notes = append(notes, fmt.Sprintf(text, names.Some("path", paths), s.from.BetweenID()))
+		}
+	}
+	return notes
 }

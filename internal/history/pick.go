@@ -24,8 +24,9 @@ type Picker interface {
 func (h *History) picked(in *intent, plan *restore.Plan, picker Picker) *restore.Plan {
 	var wishes []restore.Item
 	isAll, isAny := true, false
+	answers := map[string]bool{}
 	for i, it := range plan.Items {
-		wish := restore.Item{Path: it.Path, Wanted: it.Wanted}
+		wish := restore.Item{Path: it.Path, Wanted: it.Wanted, Top: it.Top, Companions: it.Companions}
 		holdsNext := i+1 < len(plan.Items) && files.Within(plan.Items[i+1].Path, it.Path)
 		switch {
 		case it.Outcome != restore.Restored:
@@ -35,7 +36,13 @@ func (h *History) picked(in *intent, plan *restore.Plan, picker Picker) *restore
 		case it.IsFolder() && holdsNext && it.Letter() == "D":
 			wishes = append(wishes, wish)
 		default:
-			isWanted, isWhole := h.pick(&wish, it.Letter(), picker)
+			// One answer holds for all the files of a database.
+			isWanted, isAnswered := answers[files.DatabaseOf(it.Path)]
+			isWhole := isWanted
+			if !isAnswered {
+				isWanted, isWhole = h.pick(&wish, it.Letter(), picker)
+				answers[files.DatabaseOf(it.Path)] = isWhole
+			}
 			if isWanted {
 				wishes = append(wishes, wish)
 			}

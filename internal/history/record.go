@@ -77,6 +77,7 @@ func (h *History) Record(c Command) (done Recorded) {
 	if line.Text == "" && c.Tool == "" && !c.ReportsEdits {
 		step.EarlyRun = c.Runs[0]
 	}
+	step.IsTool = c.Tool != ""
 	step.Shell, step.Ending = c.Shell, Ending{Shell: c.Shell}
 	if c.Shell != 0 && limit != checkpoint.Reads {
 		step.Born, _ = proc.StartOf(c.Shell)

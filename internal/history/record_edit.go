@@ -20,7 +20,7 @@ type Edit struct {
 }
 
 // RecordEdit takes a checkpoint of each project that holds one of the files.
-// It watches those that lie in none.
+// It watches those that no checkpoint holds.
 func (h *History) RecordEdit(e Edit) (done Recorded) {
 	now := time.Now()
 	folders := []string{e.Dir}
@@ -30,23 +30,32 @@ func (h *History) RecordEdit(e Edit) (done Recorded) {
 		}
 	}
 	outside := slices.Clone(e.Paths)
-	for _, root := range h.projectsOf(folders) {
+	for i, root := range h.projectsOf(folders) {
 		step := e.step(now)
 		step.Only, step.IsAnnounced, step.Call = checkpoint.Edits, true, callOf(e.Call)
 		for _, path := range e.Paths {
 			if name, isInside := (&view{project: Project{Path: root}}).inside(files.AsSpelled(path)); isInside {
 				step.Paths = append(step.Paths, name)
-				outside = slices.DeleteFunc(outside, func(other string) bool { return other == path })
 			}
 		}
-		if len(step.Paths) == 0 {
+		// The agent's own project gets the step in any case, so that its session has all its edits.
+		if len(step.Paths) == 0 && i > 0 {
 			continue
 		}
 		step.Command = strings.Join(append([]string{e.Tool}, step.Paths...), " ")
-		done.note(h.record(h.projectAt(root), step))
+		project := h.projectAt(root)
+		done.note(h.record(project, step))
+		outside = slices.DeleteFunc(outside, func(path string) bool { return h.isRecorded(project, path) })
 	}
 	done.NeedsEnd = h.watchEdit(e, now, outside) || done.NeedsEnd
 	return done
+}
+
+// isRecorded reports whether the project's newest checkpoint has a real path, or knows that it is not there.
+func (h *History) isRecorded(project Project, path string) bool {
+	name, isInside := (&view{project: project}).inside(files.AsSpelled(path))
+	step := h.newestStep(project)
+	return isInside && step != nil && h.Checkpoints.TreeOf(step).At(name).Kind.IsKnown()
 }
 
 // callOf keeps the agent's own id out of the store.

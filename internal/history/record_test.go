@@ -69,6 +69,7 @@ func TestASummaryLeavesOutTheHarnesssWrapper(t *testing.T) {
 func TestALineSaysTheMostThatItCanDo(t *testing.T) {
 	for line, want := range map[string]checkpoint.Limit{
 		"ls; git status": checkpoint.Reads, "rm -r a && ls": checkpoint.Deletes, "ls | xargs rm": checkpoint.Deletes,
+		"ls >&2; trap - EXIT; trap '' INT": checkpoint.Reads, "ls >&list": "", "trap 'echo >a' EXIT; ls": "",
 		"ls >list": "", "rm a; make": "", "rm a >log": "", "$program": "", "for k v in a b; do ls; done": "", "": checkpoint.Reads,
 	} {
 		_, limit := reach(cmdline.Line{Text: line, Dir: "/p"})

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 )
 
@@ -95,8 +96,10 @@ func (m *Moment) keepOthers(sel *selection) {
 		now := m.end().At(path)
 		wanted, err := m.view.unwind(m.end(), list)
 		switch {
-		case err != nil && now.Kind == checkpoint.Absent:
+		case err != nil && now.Kind == checkpoint.Absent && !m.mayLiveOn(path, sel.others):
 			// The other has deleted it, and that stays so.
+		case err != nil && now.Kind == checkpoint.Absent:
+			sel.conflicts[path] = errors.New("it has since been deleted, renamed or folded into its database")
 		case err != nil:
 			sel.conflicts[path] = err
 			sel.changes = append(sel.changes, edits{path: list}.joined()...)
@@ -111,6 +114,17 @@ func (m *Moment) keepOthers(sel *selection) {
 		}
 	}
 	sortChanges(sel.changes)
+}
+
+// mayLiveOn reports whether the content of a file that another has deleted may be in one of the other paths that they have changed.
+func (m *Moment) mayLiveOn(gone string, others map[string]bool) bool {
+	for name := range others {
+		isNew := m.tree().At(name).Kind == checkpoint.Absent && m.end().At(name).HasContent()
+		if isNew || (name != gone && name == files.DatabaseOf(gone)) {
+			return true
+		}
+	}
+	return false
 }
 
 // othersIn returns a test of whether a change in one of the spans is known to be another's.

@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 )
@@ -99,7 +100,8 @@ func (v *view) names(step *checkpoint.Step, c checkpoint.Change) bool {
 		named = strings.Fields(strings.ReplaceAll(step.Command, ";", " "))
 	}
 	return slices.ContainsFunc(named, func(name string) bool {
-		isWayToIt := step.Only == checkpoint.Edits && !c.After.HasContent() && (c.Path == "." || strings.HasPrefix(name, changed+"/"))
+		holdsOthers := !c.After.HasContent() || c == ofGit
+		isWayToIt := step.Only == checkpoint.Edits && holdsOthers && (c.Path == "." || strings.HasPrefix(name, changed+"/"))
 		return name == changed || strings.HasPrefix(changed, name+"/") || isWayToIt
 	})
 }
@@ -152,11 +154,27 @@ func (v *view) spans() iter.Seq2[*span, bool] {
 			if s.from.IsSeen && (to == nil || to.IsSeen) {
 				s.between = Other
 			}
+			s.dropOverdue()
 			if !yield(s, s.from.BeginsStep() && !t.isRepeated(i)) {
 				return
 			}
 			to = s.from
 		}
+	}
+}
+
+// dropOverdue is for a step whose hook should have told of its end long before, as when a person has declined it.
+func (s *span) dropOverdue() {
+	end := time.Now()
+	if s.to != nil {
+		end = s.to.Time
+	}
+	isOverdue := func(step *checkpoint.Step) bool {
+		hasHook := step.IsAnnounced || step.Replaces != ""
+		return hasHook && end.Sub(step.Time) > checkpoint.LongestStep+time.Minute
+	}
+	if slices.ContainsFunc(s.running, isOverdue) {
+		s.running, s.between = slices.DeleteFunc(s.running, isOverdue), Unknown
 	}
 }
 

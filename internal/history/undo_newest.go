@@ -37,6 +37,8 @@ type search struct {
 	restores []*keep.Entry
 	// rewritten are the paths that any restore has written since the present row.
 	rewritten pathSet
+	// others are the paths that another has changed since the present row.
+	others pathSet
 	// hasWorkedSince: an agent has changed something after the present row.
 	hasWorkedSince bool
 	// pushes says how to take back those that have been met.
@@ -52,7 +54,7 @@ func (h *History) newestChange(project Project, isExport bool) (*intent, error) 
 	if err := h.Problem(); err != nil {
 		return nil, err
 	}
-	s := &search{History: h, project: project, isExport: isExport, undone: h.Entries.Undone(), rewritten: pathSet{}}
+	s := &search{History: h, project: project, isExport: isExport, undone: h.Entries.Undone(), rewritten: pathSet{}, others: pathSet{}}
 	var damage *keep.Damage
 	noteDamage := func(err error) {
 		if d, is := errors.AsType[*keep.Damage](err); is && damage == nil && !s.undone[d.ID] {
@@ -101,9 +103,13 @@ func (s *search) consider(row *Row) (*intent, error) {
 	return s.ifAnythingToDo(s.ofStep(row)), nil
 }
 
-// passBetween notes what has changed by nobody knows whom.
+// passBetween notes what has changed by no step.
 func (s *search) passBetween(row *Row) {
-	if row.Between != Unknown || s.undone[row.Heading().ID] {
+	if s.undone[row.Heading().ID] {
+		return
+	}
+	if row.Between == Other {
+		s.others.add(row.Worked(nil).Paths...)
 		return
 	}
 	changes, _ := row.changes(nil)
@@ -171,7 +177,7 @@ func (s *search) ofStep(row *Row) *intent {
 	own := s.agentsOwn(row.keptEntries())
 	rev := reversal{
 		Row: row, changes: s.claimed(row, len(own) > 0), own: row.edits(nil), kept: own, isExport: s.isExport,
-		minds: func(_ checkpoint.Change, isKept bool) bool { return !isKept },
+		minds: func(c checkpoint.Change, isKept bool) bool { return !isKept || s.others[row.view.real(c.Path)] },
 	}
 	in := rev.intent()
 	if len(own) > 0 && row.Step.Only == checkpoint.Deletes {

@@ -2,6 +2,7 @@ package history
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -36,6 +37,7 @@ func (r *Row) takingBackAll(isExport bool) *intent {
 	}
 	in := rev.intent()
 	in.wishes = append(in.wishes, r.view.leaveWorktrees(worktrees)...)
+	in.notes = append(in.notes, r.notesOnOverlap()...)
 	if files.Within(in.base, r.view.project.Path) {
 		in.base = r.view.project.Path
 	}
@@ -78,7 +80,7 @@ func (r reversal) wishes() (wishes []restore.Item) {
 	copies, held, needed := r.copies()
 	for _, c := range r.changes {
 		path := r.view.real(c.Path)
-		isKept := copies[path] != nil || (held.has(path) && !c.Before.HasContent() && c.Before.Kind != checkpoint.Absent)
+		isKept := copies[path] != nil || (held.has(path) && !c.Before.Kind.IsKnown())
 		wanted, conflict := r.without(c)
 		switch {
 		case r.built[c.Path] && (conflict != nil || !wanted.IsLike(c.Before)):
@@ -94,10 +96,34 @@ func (r reversal) wishes() (wishes []restore.Item) {
 		}
 	}
 	for _, path := range slices.Sorted(maps.Keys(copies)) {
-		wishes = append(wishes, wishForCopy(copies[path]))
+		wishes = append(wishes, r.wishForKept(copies[path]))
 	}
 	wishes = slices.Concat(r.lostInTheMiddle(), wishesAgainstNew(r.kept...), wishes)
 	return r.view.withCompanions(wishes, r.before(), r.after())
+}
+
+// wishForKept minds a file that has been made since, in the place of one that came and went within the command.
+func (r reversal) wishForKept(kept *keep.Copy) restore.Item {
+	name, isInside := r.view.inside(kept.Path)
+	if !isInside || r.isExport || len(r.own[name]) > 0 || !kept.IsFile() {
+		return wishForCopy(kept)
+	}
+	c := checkpoint.Change{Path: name, Before: r.after().At(name), After: r.view.now().At(name)}
+	if c.IsKnown() && c.After.HasContent() && !c.After.IsLike(c.Before) && r.minds(c, true) {
+		if info, err := os.Lstat(kept.Path); err != nil || !kept.Matches(kept.Path, info) {
+			return restore.Item{Path: kept.Path, Outcome: restore.InConflict, Why: errChangedAgain}
+		}
+	}
+	return wishForCopy(kept)
+}
+
+// isInCheckpoint is true of what a session's step has destroyed, if its checkpoint knows the path.
+// Those tell better than a copy what was there before the session.
+func (r reversal) isInCheckpoint(e *keep.Entry, path string) bool {
+	name, isInside := r.view.inside(path)
+	return isInside && slices.ContainsFunc(r.Parts, func(part *Row) bool {
+		return slices.Contains(part.Entries, e) && part.before().At(name).Kind.IsKnown() && len(r.own[name]) > 0
+	})
 }
 
 // copies returns the oldest of each path, the entries' own paths, and the folders above those.
@@ -105,7 +131,9 @@ func (r reversal) copies() (copies map[string]*keep.Copy, held pathSet, above ma
 	copies, held, above = map[string]*keep.Copy{}, pathSet{}, map[string]bool{}
 	for _, e := range r.kept {
 		for _, c := range e.Copies() {
-			copies[c.Path] = c
+			if !r.isInCheckpoint(e, c.Path) {
+				copies[c.Path] = c
+			}
 		}
 		for _, path := range e.Paths {
 			held.add(string(path))

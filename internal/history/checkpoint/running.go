@@ -119,7 +119,7 @@ func (s *Step) announcedAmong(running []*Step) (found *Step) {
 		return nil
 	}
 	for _, other := range running {
-		isCandidate := other.IsAnnounced && other.Only != Edits && other.Session == s.Session
+		isCandidate := other.IsAnnounced && other.Only != Edits && !other.IsTool && other.Session == s.Session
 		if isCandidate && (found == nil || found.Command != s.Command) {
 			found = other
 		}

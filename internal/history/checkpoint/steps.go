@@ -40,6 +40,8 @@ type Step struct {
 	IsAnnounced bool   `json:"announced,omitempty"`
 	Call        string `json:"call,omitempty"`
 	Replaces    string `json:"replaces,omitempty"`
+	// IsTool: it is the call of a tool that runs no shell.
+	IsTool bool `json:"tool,omitempty"`
 	// Paths are the files that an edit tool names.
 	Paths []string `json:"paths,omitempty"`
 	// IsEnd: the checkpoint was taken when a step had ended, and begins none.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -110,6 +111,11 @@ func (e *Event) readTool(hooks *rules.Hooks, top object, dirs places.Dirs) {
 		for _, path := range pathsIn(input, fields) {
 			e.Reach = WritesPaths
 			e.Paths = append(e.Paths, realPath(dirs, e.Dir, path))
+			// The tool may write through a link, or delete it.
+			link := filepath.Join(realPath(dirs, e.Dir, filepath.Dir(path)), filepath.Base(path))
+			if _, err := os.Readlink(link); err == nil {
+				e.Paths = append(e.Paths, link)
+			}
 		}
 	}
 	e.Tool = shownName(tool)

@@ -28,9 +28,15 @@ func (c *Conflict) Error() string {
 func Merge(base, present, wanted []byte) ([]byte, error) {
 	later, back := compare(base, present), compare(base, wanted)
 	laterEdits, backEdits := later.edits(), back.edits()
+	conflict := &Conflict{}
+	for _, e := range laterEdits {
+		if slices.ContainsFunc(backEdits, func(other edit) bool { return clash(later, e, back, other) }) {
+			conflict.add(e)
+		}
+	}
 	merged, ok := udiff.Merge(back.inBytes(backEdits), later.inBytes(laterEdits))
-	if !ok {
-		return nil, conflictOf(laterEdits, backEdits)
+	if !ok || len(conflict.Lines) > 0 {
+		return nil, conflict
 	}
 	return udiff.ApplyBytes(base, merged)
 }
@@ -47,21 +53,28 @@ func (c comparison) inBytes(edits []edit) (list []udiff.Edit) {
 	return list
 }
 
-func conflictOf(later, back []edit) *Conflict {
-	const most = 5
-	conflict := &Conflict{}
-	for _, e := range later {
-		overlaps := slices.ContainsFunc(back, func(other edit) bool { return e.Start < other.End && other.Start < e.End })
-		if !overlaps || len(conflict.Lines) == most {
-			continue
-		}
-		lines := strconv.Itoa(e.ReplStart + 1)
-		if e.ReplEnd > e.ReplStart+1 {
-			lines += "-" + strconv.Itoa(e.ReplEnd)
-		}
-		conflict.Lines = append(conflict.Lines, lines)
+// clash is stricter than the library, which would put two insertions at one place in some order.
+func clash(a comparison, x edit, b comparison, y edit) bool {
+	xLines, yLines := a.new[x.ReplStart:x.ReplEnd], b.new[y.ReplStart:y.ReplEnd]
+	endsOpen := func(lines []string) bool { return len(lines) > 0 && !strings.HasSuffix(lines[len(lines)-1], "\n") }
+	switch {
+	case x.Start == y.Start && x.End == y.End:
+		return !slices.Equal(xLines, yLines)
+	case endsOpen(xLines) && y.Start >= x.End, endsOpen(yLines) && x.Start >= y.End:
+		return true // two lines would be glued together
 	}
-	return conflict
+	return x.Start < y.End && y.Start < x.End
+}
+
+func (c *Conflict) add(e edit) {
+	const most = 5
+	lines := strconv.Itoa(e.ReplStart + 1)
+	if e.ReplEnd > e.ReplStart+1 {
+		lines += "-" + strconv.Itoa(e.ReplEnd)
+	}
+	if len(c.Lines) < most {
+		c.Lines = append(c.Lines, lines)
+	}
 }
 
 // LargestText is the size up to which a file is compared line by line.

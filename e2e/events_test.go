@@ -226,6 +226,7 @@ func TestATypedLineEndsAtTheNextPrompt(t *testing.T) {
 		for _, s := range h.steps() {
 			paths = append(paths, s.Paths...)
 		}
+		paths = slices.DeleteFunc(paths, func(path string) bool { return path == h.path("answer") }) // the terminal's helper writes it
 		h.equal("the paths of all steps", strings.Join(paths, " "), h.path("work/a"))
 		h.equal("the status", p.ask(pick(shell, "echo $?", "echo $status")), "7")
 	})

@@ -298,7 +298,7 @@ func TestTheTemporaryDirectoryStandsInForAReadOnlyStateFolder(t *testing.T) {
 	}
 	as(h, "agentsh setup --yes; chmod -R a-w ~/.local/state")
 	h.t.Cleanup(func() { h.run("chmod", "-R", "u+w", h.dir) })
-	h.prints(as(h.with(asAgent), initLine("bash")+"; rm f; ls ~/tmp/agentsh-*/agentsh"), "checkpoints\nundo\nwatch\n")
+	h.prints(as(h.with(asAgent), initLine("bash")+"; rm f; ls ~/tmp/agentsh-*/agentsh"), "checkpoints\nsessions\nundo\nwatch\n")
 	h.prints(as(h, "agentsh undo >/dev/null; cat f"), "precious")
 }
 

@@ -44,9 +44,12 @@ func (v *view) withCompanions(wishes []restore.Item, before, after checkpoint.Tr
 			companions := v.wishesAgainst(c, false)
 			switch {
 			case c.IsSurelyNone():
-				companions = []restore.Item{{Path: v.real(other), Outcome: restore.AlreadySo}}
+				same := v.wishFor(other, c.Before)
+				same.Outcome = restore.AlreadySo
+				companions = []restore.Item{same}
 			case !c.After.IsLike(after.At(other)) && !files.IsSharedMemory(other):
-				conflict := restore.Settled(v.real(other), restore.InConflict, "it has changed again since")
+				conflict := v.wishFor(other, c.Before)
+				conflict.Outcome, conflict.Why = restore.InConflict, errChangedAgain
 				companions = []restore.Item{conflict}
 			}
 			wishes[i].Companions = append(wishes[i].Companions, companions...)
@@ -60,4 +63,20 @@ func lacksPartOf(name string, tree checkpoint.Tree) bool {
 	set := tree.DatabaseFiles(name)
 	isLacking := func(other string) bool { return !tree.At(other).Kind.IsKnown() && !files.IsSharedMemory(other) }
 	return slices.Contains(set, files.DatabaseOf(name)) && slices.ContainsFunc(set, isLacking)
+}
+
+// withAllOfDatabases is for an export, which needs the unchanged files of a database too.
+func withAllOfDatabases(wishes []restore.Item) (all []restore.Item) {
+	var others []restore.Item
+	for _, wish := range wishes {
+		for _, other := range wish.Companions {
+			if other.Wanted.Kind == restore.File {
+				other.Outcome = restore.Undecided
+				others = append(others, other)
+			}
+		}
+		wish.Companions = nil
+		all = append(all, wish)
+	}
+	return append(all, others...)
 }

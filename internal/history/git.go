@@ -13,6 +13,8 @@ import (
 type gitChange struct {
 	before, after *checkpoint.GitState
 	moves         []gitstate.Move
+	// spared are the files in git's folder that stay as they are.
+	spared []string
 }
 
 // gitAt returns the state at a checkpoint, or for nil the present one. It is nil where that is not known.
@@ -45,9 +47,6 @@ var ofGit = checkpoint.Change{Path: ".git", After: checkpoint.Entry{Kind: checkp
 
 // git returns the row's own change, which may be empty. It is nil if a state is not known.
 func (r *Row) git() *gitChange {
-	if r.whole != nil {
-		return r.whole
-	}
 	change := &gitChange{}
 	for _, s := range r.spans {
 		if !r.owns(s, ofGit) || (s.to != nil && s.to.Git == s.from.Git && r.view.gitAt(s.from) != nil) {
@@ -70,7 +69,7 @@ func (c *gitChange) files() (changed []string) {
 	}
 	for _, state := range []*checkpoint.GitState{c.before, c.after} {
 		for name := range state.Files {
-			if !c.before.Files[name].IsLike(c.after.Files[name]) {
+			if !c.before.Files[name].IsLike(c.after.Files[name]) && !slices.Contains(c.spared, name) {
 				changed = append(changed, name)
 			}
 		}
@@ -154,9 +153,10 @@ func (r *Row) verbOf(m gitstate.Move, change *gitChange) string {
 	switch {
 	case m.Name == gitstate.Head:
 		return "checkout"
-	case m.IsRemote() && r.hasPushed(m, change):
-		return "pushed"
-	case m.IsRemote():
+	case m.IsRemote() && m.To != "":
+		if _, isPush := gitstate.BeforePush(r.view.project.Path, m, change.after.State); isPush {
+			return "pushed"
+		}
 		return "fetched"
 	case m.IsStash() && m.To == "":
 		return "dropped"
@@ -168,13 +168,4 @@ func (r *Row) verbOf(m gitstate.Move, change *gitChange) string {
 		return "new"
 	}
 	return "moved"
-}
-
-// hasPushed asks git only about a few. Many at once are a fetch's.
-func (r *Row) hasPushed(m gitstate.Move, change *gitChange) bool {
-	const few = 8
-	if m.To == "" || len(change.moves) > few {
-		return strings.Contains(r.Step.Command, "git push")
-	}
-	return gitstate.WasPushed(r.view.project.Path, m)
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/gitstate"
 	"github.com/agentsh/agentsh/internal/history/restore"
@@ -22,12 +21,13 @@ import (
 
 // wishesAgainstGit returns those that reverse a change, as far as the repository is still as that left it.
 // since is the checkpoint before the change.
-func (v *view) wishesAgainstGit(change *gitChange, since *checkpoint.Step) (wishes []restore.Item) {
+func (v *view) wishesAgainstGit(change *gitChange, since *checkpoint.Step) []restore.Item {
 	now, root := v.gitAt(nil), v.project.Path
 	if change == nil || change.before == nil || now == nil {
 		return nil
 	}
-	reversal := gitstate.Reverse(root, now.State, change.moves)
+	moves, wishes := v.withoutNeededStashes(change.moves, since)
+	reversal := gitstate.Reverse(root, change.before.State, now.State, moves)
 	needed := change.before.Objects()
 	for _, m := range slices.Concat(reversal.Back, reversal.Stuck) {
 		if m.From != "" && !strings.HasPrefix(m.From, "refs/") {
@@ -49,9 +49,32 @@ func (v *view) wishesAgainstGit(change *gitChange, since *checkpoint.Step) (wish
 		wishes = append(wishes, restore.Item{Path: inGit("index"), Wanted: all, How: "what was staged"})
 	}
 	for _, m := range reversal.Stuck {
-		wishes = append(wishes, stuck(root, m))
+		wishes = append(wishes, stuck(root, m, change))
+	}
+	if slices.Contains(change.files(), gitstate.SparseRules) {
+		_, wasSparse := change.before.Files[gitstate.SparseRules]
+		fit := restore.Version{Kind: restore.InGit, Put: func() error { return gitstate.FitMarksToFiles(root, wasSparse) }}
+		wishes = append(wishes, restore.Item{Path: inGit("index"), Wanted: fit, How: "which files are checked out"})
 	}
 	return append(wishes, v.wishesForGitFiles(change, now, len(reversal.Stuck) > 0)...)
+}
+
+// withoutNeededStashes leaves a new stash that holds a file which no checkpoint can bring back.
+func (v *view) withoutNeededStashes(all []gitstate.Move, since *checkpoint.Step) (moves []gitstate.Move, left []restore.Item) {
+	isUnrecorded := func(name string) bool { return !v.treeOf(since).At(name).Kind.IsKnown() }
+	for _, m := range all {
+		var paths []string
+		if m.IsStash() && m.From == "" {
+			paths = gitstate.StashedPaths(v.project.Path, m.To)
+		}
+		if at := slices.IndexFunc(paths, isUnrecorded); at >= 0 {
+			why := fmt.Sprintf("stash %s stays, since only that has %s", gitstate.Short(m.To), names.Show(paths[at]))
+			left = append(left, restore.Settled(v.real(paths[at]), restore.NotRecorded, why))
+		} else {
+			moves = append(moves, m)
+		}
+	}
+	return moves, left
 }
 
 func refPath(root string, m gitstate.Move) string {
@@ -65,12 +88,20 @@ func howBack(m gitstate.Move) string {
 	if m.From == "" {
 		return "deleted; it was at " + gitstate.Short(m.To)
 	}
+	if m.IsStash() {
+		return gitstate.Short(m.From) + ", now the newest"
+	}
 	return "back at " + gitstate.Short(m.From)
 }
 
 // stuck is a shortfall only if something would be lost by leaving the ref.
-func stuck(root string, m gitstate.Move) restore.Item {
-	why := "it has moved again since, or another worktree has it"
+func stuck(root string, m gitstate.Move, change *gitChange) restore.Item {
+	why := "it or its branch has moved again since, or another worktree has it"
+	// The files of one branch do not belong into another.
+	isSwitch := m.Name == gitstate.Head && change.before.Refs[m.To] != "" && change.before.Refs[m.To] != change.before.Commit
+	if isSwitch {
+		return restore.Settled(refPath(root, m), restore.InConflict, why+"; use `git switch`")
+	}
 	if m.From == "" || strings.HasPrefix(m.From, "refs/") || gitstate.IsReachable(root, m.From) {
 		return restore.Settled(refPath(root, m), restore.LeftOut, why)
 	}
@@ -121,57 +152,76 @@ func (v *view) wishesForGitFiles(change *gitChange, now *checkpoint.GitState, is
 	return wishes
 }
 
-// notesOnPushes says how a remote can be put back.
-func (r *Row) notesOnPushes() (notes []string) {
-	events, _ := r.GitEvents()
-	for _, e := range events {
-		if e.Verb != "pushed" {
-			continue
-		}
-		remote, branch, _ := strings.Cut(gitstate.Short(e.Name), "/")
-		back := cmdline.Quote([]string{"git", "push", "--force-with-lease=" + branch + ":" + e.To, remote, e.From + ":refs/heads/" + branch})
-		const text = "%s was pushed to, and agentsh never pushes. To put the remote back, run: %s"
-		notes = append(notes, fmt.Sprintf(text, names.Show(gitstate.Short(e.Name)), names.Show(back)))
-	}
-	return notes
-}
-
 // gitSince returns all that has become of git's state since the moment, or nil if that is not known.
 func (m *Moment) gitSince() *gitChange {
 	before, now := m.view.gitAt(m.Step), m.view.gitAt(nil)
 	if before == nil || now == nil {
 		return nil
 	}
-	return &gitChange{before, now, gitstate.Moves(before.State, now.State)}
+	return &gitChange{before: before, after: now, moves: gitstate.Moves(before.State, now.State)}
 }
 
-// withoutOthers takes out the refs that only another has moved, but for HEAD and the branches that it names.
-func (m *Moment) withoutOthers(change *gitChange) (kept []string) {
-	if m.IsPlain {
-		return nil
-	}
-	var others, ours []gitstate.Move
+// authorsOfGit returns, by a ref's or a file's name, who has changed it since the moment. "" stands for a step.
+func (m *Moment) authorsOfGit() map[string][]Author {
+	authors := map[string][]Author{}
 	for _, s := range m.spans() {
 		before, after := m.view.gitAt(s.from), m.view.gitAt(s.to)
 		if before == nil || after == nil || before == after {
 			continue
 		}
-		if _, author := s.authorOf(ofGit); author == Other {
-			others = append(others, gitstate.Moves(before.State, after.State)...)
-		} else {
-			ours = append(ours, gitstate.Moves(before.State, after.State)...)
+		_, author := s.authorOf(ofGit)
+		changed := (&gitChange{before: before, after: after}).files()
+		for _, move := range gitstate.Moves(before.State, after.State) {
+			changed = append(changed, move.Key())
+		}
+		for _, name := range changed {
+			authors[name] = append(authors[name], author)
 		}
 	}
+	return authors
+}
+
+// withoutOthers takes out what only another has changed, but for HEAD, the branch that it named, and what is in
+// progress. It returns notes on that, and on what goes back though it has changed between steps.
+func (m *Moment) withoutOthers(change *gitChange) (notes []string) {
+	authors := m.authorsOfGit()
+	isOthers := func(name string) bool {
+		return !m.IsPlain && len(authors[name]) > 0 && !slices.ContainsFunc(authors[name], func(a Author) bool { return a != Other })
+	}
+	isBetween := func(name string) bool {
+		return slices.ContainsFunc(authors[name], func(a Author) bool { return a != "" })
+	}
+	var kept, taken []string
 	change.moves = slices.DeleteFunc(change.moves, func(move gitstate.Move) bool {
-		isSame := func(other gitstate.Move) bool { return other.Name == move.Name && (!move.IsStash() || other == move) }
 		isOfHead := slices.Contains([]string{gitstate.Head, change.before.Branch}, move.Name)
-		stays := !isOfHead && !move.IsRemote() && slices.ContainsFunc(others, isSame) && !slices.ContainsFunc(ours, isSame)
-		if stays {
+		switch {
+		case move.IsRemote():
+		case isOthers(move.Key()) && !isOfHead:
 			kept = append(kept, gitstate.Short(move.Name))
+			return true
+		case isBetween(move.Key()):
+			taken = append(taken, gitstate.Short(move.Name)+" at "+gitstate.Short(cmp.Or(move.To, move.From)))
 		}
-		return stays
+		return false
 	})
-	return kept
+	for _, name := range change.files() {
+		switch {
+		case !checkpoint.IsSetting(name):
+		case isOthers(name):
+			kept = append(kept, ".git/"+name)
+			change.spared = append(change.spared, name)
+		case isBetween(name):
+			taken = append(taken, ".git/"+name)
+		}
+	}
+	if len(kept) > 0 {
+		notes = append(notes, "What no agent changed in git stays: "+names.Show(strings.Join(kept, ", "))+".")
+	}
+	if len(taken) > 0 {
+		const text = "These changed between steps too, so commits or settings of yours may go back with them: %s."
+		notes = append(notes, fmt.Sprintf(text, names.Show(strings.Join(taken, ", "))))
+	}
+	return notes
 }
 
 // addGit gives a rewind git's state too, or else says what has moved.
@@ -186,16 +236,13 @@ func (m *Moment) addGit(in *intent) error {
 		in.notes = append(in.notes, m.view.notesOnHead(m.Step)...)
 		return nil
 	case m.WithGit:
-		if kept := m.withoutOthers(change); len(kept) > 0 {
-			in.notes = append(in.notes, "What no agent moved stays: "+names.Some("ref", kept)+".")
-		}
+		in.notes = append(in.notes, m.withoutOthers(change)...)
 		in.inGit = m.view.wishesAgainstGit(change, m.Step)
 	default:
 		in.notes = append(in.notes, m.notesOnGit(change)...)
 	}
 	if slices.ContainsFunc(change.moves, gitstate.Move.IsRemote) {
-		since := &Row{Step: m.Step, view: m.view, whole: change}
-		in.notes = append(in.notes, since.notesOnPushes()...)
+		in.notes = append(in.notes, m.view.notesOnPushes(m.spans(), (*checkpoint.Step).IsAgents)...)
 	}
 	return nil
 }

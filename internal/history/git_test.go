@@ -149,3 +149,41 @@ func TestForgettingAPathDropsTheLostCommitsThatHoldIt(t *testing.T) {
 	scratch.Equal(t, "the error", f.forget(Forgetting{Word: "a"}), nil)
 	scratch.Fails(t, errorOf(f.undo("")), "no copy of them is kept")
 }
+
+func TestThePushThatIsAdvisedKeepsWhatWasFetched(t *testing.T) {
+	f := newFixture(t, "git init -q; git commit -qm one --allow-empty; git clone -q --bare . ../remote; git remote add origin ../remote; git fetch -q")
+	theirs := f.sh("git clone -q ../remote ../theirs; cd ../theirs; git commit -qm theirs --allow-empty; git push -q; git rev-parse HEAD")
+	id := f.step("git pull -q origin HEAD; git fetch -q; git commit -qm ours --allow-empty; git push -q origin HEAD")
+	_, command, _ := strings.Cut(f.must(f.undo(id)).Notes[0], "run: ")
+	f.sh(command + " -q")
+	scratch.Equal(t, "the remote", f.sh("git -C ../remote rev-parse HEAD"), theirs)
+	scratch.Equal(t, "the notes afterwards", len(f.must(f.undo(id)).Notes), 0)
+}
+
+func TestHeadDoesNotReturnToABranchThatHasMovedOrGone(t *testing.T) {
+	for _, later := range []string{"git branch -qD $first", "git branch -qf $first v1"} {
+		f := newRepository(t, "plain")
+		first := f.sh("git reset -q --hard; git branch --show-current")
+		f.step("git checkout -q side")
+		f.sh("first=" + first + later)
+		scratch.Fails(t, errorOf(f.undo("")), "nothing was changed", "HEAD")
+		f.has("git branch --show-current; git status --short", "side")
+	}
+}
+
+func TestAStashStaysIfOnlyItHasAFile(t *testing.T) {
+	f := newFixture(t, "echo node_modules >.gitignore; mkdir node_modules; echo patched >node_modules/a; "+repository)
+	f.step("git stash -qa")
+	scratch.Fails(t, errorOf(f.undo("")), "node_modules/a", "stash")
+	f.has("git stash pop -q; cat node_modules/a", "patched")
+}
+
+func TestUndoKeepsASparseCheckoutSparse(t *testing.T) {
+	f := newFixture(t, "mkdir in out; echo 1 | tee in/a out/b; "+repository+"; echo 2 | tee in/a out/b; git commit -qam two")
+	f.step("git sparse-checkout set in")
+	f.step("git reset -q --hard HEAD~")
+	f.must(f.undo(""))
+	f.has("ls; git status --short", "in")
+	f.must(f.undo(""))
+	f.has("echo 3 >out/b; git status --short", "M out/b")
+}

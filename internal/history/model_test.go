@@ -187,7 +187,9 @@ func (m *model) restoreUnder(fault func(do func()), wanted picture, do func() (*
 			m.fail("%q is %s, and not %s; the error does not name it", path, after[path], wanted[path])
 		}
 	}
-	if len(before.differences(after)) > 0 && m.random.IntN(2) == 0 {
+	// A restore that displaces nothing goes ahead though its record cannot be written.
+	isUnrecorded := result.TakeBack == "" && len(result.Displaced) == 0
+	if len(before.differences(after)) > 0 && m.random.IntN(2) == 0 && !isUnrecorded {
 		m.takeBack(result.TakeBack, before)
 	}
 }

@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/guard/effect"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/restore"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
@@ -50,6 +53,24 @@ func (r *Row) notesOnOverlap() (notes []string) {
 		if paths := between.Worked(nil).Paths; len(paths) > 0 {
 			const text = "Another command ran at the same time, so these stay: %s. `agentsh show %s` says more."
 			notes = append(notes, fmt.Sprintf(text, names.Some("path", paths), s.from.BetweenID()))
+		}
+	}
+	return notes
+}
+
+// notesOnNestedRepositories is for a git command that has changed files in a submodule, whose own state is not recorded here.
+func (r *Row) notesOnNestedRepositories(changes []checkpoint.Change) (notes []string) {
+	if !strings.Contains(r.Step.Command, "git ") && !r.IsSession {
+		return nil
+	}
+	isAsked := map[string]bool{".": true}
+	for _, c := range changes {
+		for dir := path.Dir(c.Path); !isAsked[dir]; dir = path.Dir(dir) {
+			isAsked[dir] = true
+			if r.before().At(dir+"/.git").Kind != checkpoint.Absent && files.Exists(r.view.real(dir+"/.git")) {
+				const text = "%s is a repository of its own, whose HEAD and refs are left alone; `git reflog` there shows where they were."
+				notes = append(notes, fmt.Sprintf(text, names.Show(dir)))
+			}
 		}
 	}
 	return notes

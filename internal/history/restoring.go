@@ -140,7 +140,7 @@ func (in *intent) hasInGit(wish restore.Item) bool {
 func (in *intent) planExport(to string) *restore.Plan {
 	moved := func(path string) string { return filepath.Join(to, strings.TrimPrefix(path, in.base)) }
 	var wishes []restore.Item
-	for _, wish := range in.wishes {
+	for _, wish := range withAllOfDatabases(in.wishes) {
 		switch {
 		case wish.Outcome != restore.Undecided:
 			wishes = append(wishes, wish)
@@ -279,9 +279,14 @@ func (h *History) conflict(in *intent, plan *restore.Plan, r Request) error {
 	if len(paths) == 0 || in.source != FromStep || r.To != "" {
 		return nil
 	}
-	const advice = "nothing was changed, since %s changed again after %s (`%s`). To get the old version beside it, run:\n%s"
+	const advice = "nothing was changed, since %s changed again after %s (%s). `agentsh rewind %[2]s PATH --all` " +
+		"puts a file back all the same. To get the old version beside it, run:\n%[4]s"
+	what := "`" + names.Show(in.of.Command) + "`"
+	if in.of.Command == WholeSession || in.of.Command == BetweenSteps {
+		what = in.of.Command
+	}
 	export := cmdline.Quote([]string{"agentsh", "undo", in.of.ID, "--to", "before-" + in.of.ID})
-	return fmt.Errorf(advice, names.Some("file", paths), in.of.ID, names.Show(in.of.Command), export)
+	return fmt.Errorf(advice, names.Some("file", paths), in.of.ID, what, export)
 }
 
 func (h *History) mark(in *intent) {
@@ -345,7 +350,7 @@ func (h *History) keepPresent(projects []Project, e keep.Entry, lost []effect.Fi
 		return "", nil // it only adds a branch or a stash to a repository that has no checkpoints
 	}
 	err := h.Entries.KeepDisplaced(e, effect.Effect{Files: lost, Git: inGit})
-	if err != nil && len(lost)+len(inGit) == 0 && !e.Restore.MovesRefs {
+	if err != nil && len(lost)+len(inGit)+len(e.Restore.Folders)+len(e.Restore.Moves) == 0 && !e.Restore.MovesRefs {
 		return "", nil // it displaces nothing, so a disk that is too full for the record need not stop it
 	}
 	return e.ID, err

@@ -25,8 +25,6 @@ type Row struct {
 	Parts     []*Row
 
 	view *view
-	// whole, if not nil, stands for the change of git's state in all spans.
-	whole *gitChange
 	// spans are those in which the row may have changed files, newest first.
 	spans []*span
 }

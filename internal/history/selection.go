@@ -96,10 +96,12 @@ func (m *Moment) keepOthers(sel *selection) {
 		now := m.end().At(path)
 		wanted, err := m.view.unwind(m.end(), list)
 		switch {
-		case err != nil && now.Kind == checkpoint.Absent && !m.mayLiveOn(path, sel.others):
+		case isOfOthersDatabase(path, sel.others):
+			sel.conflicts[path] = errDatabaseChanged
+		case err != nil && now.Kind == checkpoint.Absent && !m.hasNewFile(sel.others):
 			// The other has deleted it, and that stays so.
 		case err != nil && now.Kind == checkpoint.Absent:
-			sel.conflicts[path] = errors.New("it has since been deleted, renamed or folded into its database")
+			sel.conflicts[path] = errors.New("it has since been deleted or renamed")
 		case err != nil:
 			sel.conflicts[path] = err
 			sel.changes = append(sel.changes, edits{path: list}.joined()...)
@@ -110,21 +112,27 @@ func (m *Moment) keepOthers(sel *selection) {
 	// The files of a database go back together, or not at all.
 	for _, c := range sel.changes {
 		if slices.ContainsFunc(m.view.otherFilesOf(c.Path, m.tree()), func(other string) bool { return sel.others[other] }) {
-			sel.conflicts[c.Path] = errors.New("its database has changed again since")
+			sel.conflicts[c.Path] = errDatabaseChanged
 		}
 	}
 	sortChanges(sel.changes)
 }
 
-// mayLiveOn reports whether the content of a file that another has deleted may be in one of the other paths that they have changed.
-func (m *Moment) mayLiveOn(gone string, others map[string]bool) bool {
-	for name := range others {
-		isNew := m.tree().At(name).Kind == checkpoint.Absent && m.end().At(name).HasContent()
-		if isNew || (name != gone && name == files.DatabaseOf(gone)) {
+// hasNewFile reports whether one of the paths is a file that was not there, and so may be a renamed one.
+func (m *Moment) hasNewFile(paths map[string]bool) bool {
+	for name := range paths {
+		if m.tree().At(name).Kind == checkpoint.Absent && m.end().At(name).HasContent() {
 			return true
 		}
 	}
 	return false
+}
+
+var errDatabaseChanged = errors.New("its database has changed again since")
+
+// isOfOthersDatabase is true of a log whose main file another has changed, as closing the database does.
+func isOfOthersDatabase(name string, others map[string]bool) bool {
+	return files.DatabaseOf(name) != name && !files.IsSharedMemory(name) && others[files.DatabaseOf(name)]
 }
 
 // othersIn returns a test of whether a change in one of the spans is known to be another's.

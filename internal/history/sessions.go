@@ -3,6 +3,8 @@ package history
 import (
 	"slices"
 	"time"
+
+	"github.com/agentsh/agentsh/internal/history/patch"
 )
 
 // Session is the steps of one conversation with one agent, as far as they have been read.
@@ -74,7 +76,10 @@ func (v *view) session(id string) *Row {
 func (r *Row) Session() *Session {
 	var list sessions
 	for _, part := range r.Parts {
-		list.add(part, part.Worked(nil).Paths)
+		changes, _ := part.changes(nil)
+		line := Line{Heading: part.Heading()}
+		line.setChanges(part, changes, patch.Ignored(part.patchOf(changes, nil))[0])
+		list.add(part, line.paths())
 	}
 	return list[0]
 }

@@ -188,8 +188,12 @@ func (s *search) ofStep(row *Row) *intent {
 	if isOnlyStaging {
 		in.inGit = nil
 	}
-	s.pushes = append(s.pushes, row.notesOnPushes()...)
-	in.notes = slices.DeleteFunc(in.notes, func(note string) bool { return slices.Contains(s.pushes, note) })
+	// A later push matters only to one who takes a commit back.
+	pushes := row.notesOnPushes()
+	if len(in.inGit) > 0 {
+		in.notes = append(in.notes, s.pushes...)
+	}
+	s.pushes = append(s.pushes, pushes...)
 	all := in.anew
 	in.wishes = s.narrow(in.wishes, own)
 	in.anew = func() []restore.Item { return s.narrow(all(), own) }
@@ -304,11 +308,10 @@ func (s *search) lastResort() (*intent, error) {
 		const inProject = "there is no change by an agent in %s that is not back already; `agentsh log --all` lists other projects."
 		text = fmt.Sprintf(inProject, s.Show(s.project.Path))
 	}
-	return nil, errors.New(strings.Join(append([]string{text}, s.notes()...), " "))
+	return nil, errors.New(strings.Join(slices.Concat([]string{text}, s.notes(), s.pushes), " "))
 }
 
 func (s *search) notes() (notes []string) {
-	notes = slices.Clone(s.pushes)
 	if len(s.unclaimed) > 0 {
 		const text = "Passed over %s, which you or an edit tool may have changed between steps; see `agentsh show %s`."
 		slices.Sort(s.unclaimed)

@@ -71,6 +71,7 @@ func (r reversal) intent() *intent {
 		in.inGit = r.view.wishesAgainstGit(change, r.Step)
 		in.notes = r.notesOnPushes()
 	}
+	in.notes = append(in.notes, r.notesOnNestedRepositories(r.changes)...)
 	return in
 }
 

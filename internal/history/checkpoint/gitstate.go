@@ -52,11 +52,18 @@ func (g *GitState) InProgress() (command string) {
 }
 
 // IsSetting tells the config and the hooks from the notes of what is in progress.
-func IsSetting(name string) bool { return name == "config" || strings.HasPrefix(name, "hooks") }
+func IsSetting(name string) bool {
+	return isShared(name) || name == ownConfig || name == gitstate.SparseRules
+}
+
+const ownConfig = "config.worktree"
+
+// isShared is true of what all work trees of a repository have in common.
+func isShared(name string) bool { return name == "config" || strings.HasPrefix(name, "hooks") }
 
 // GitFile returns where one of those files of a work tree is.
 func GitFile(root, name string) string {
-	if IsSetting(name) {
+	if isShared(name) {
 		return filepath.Join(places.SharedHistory(root), name)
 	}
 	return filepath.Join(places.GitDir(root), name)
@@ -120,9 +127,10 @@ func (w *objectWriter) gitFiles(root string) map[string]Entry {
 	}
 	visit(shared, "config")
 	visit(shared, "hooks")
+	visit(own, gitstate.SparseRules)
 	names, _ := os.ReadDir(own)
 	for _, entry := range names {
-		if _, isNote := inProgress[entry.Name()]; isNote {
+		if _, isNote := inProgress[entry.Name()]; isNote || entry.Name() == ownConfig {
 			visit(own, entry.Name())
 		}
 	}

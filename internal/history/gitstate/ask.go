@@ -1,6 +1,7 @@
 package gitstate
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -30,10 +31,44 @@ func Subjects(root string, ids ...string) map[string]Commit {
 	return commits
 }
 
-// WasPushed reports whether git's own log of a remote-tracking branch says that a push has made the move.
-func WasPushed(root string, m Move) bool {
-	log, _ := gitcmd.AskInert(root, time.Time{}, "log", "--walk-reflogs", "--no-show-signature", "--max-count=100", "--format=%H %gs", m.Name, "--")
-	return m.To != "" && strings.Contains(log, m.To+" update by push")
+// BeforePush reports whether git's own log says that pushes have ended a move, in whose end state the repository was.
+// from is what the remote had before them, and "" if that is not known.
+func BeforePush(root string, m Move, state *State) (from string, isPush bool) {
+	// A fetch moves many, and nearly all to commits that no local ref has. Those are not asked about.
+	if !m.IsRemote() || m.To == "" || !state.mayHavePushed(m.To) {
+		return "", false
+	}
+	log, _ := gitcmd.AskInert(root, time.Time{}, "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", m.Name, "--")
+	lines := strings.Split(log, "\n")
+	at := slices.Index(lines, m.To+" update by push")
+	if at < 0 {
+		return "", false
+	}
+	for _, line := range lines[at+1:] {
+		commit, how, _ := strings.Cut(line, " ")
+		if commit != "" && (commit == m.From || how != "update by push") {
+			return commit, true
+		}
+	}
+	return m.From, true
+}
+
+// mayHavePushed is true of a local ref's commit, and of any where there are so few refs that each can be asked about.
+func (s *State) mayHavePushed(commit string) bool {
+	const few = 20
+	for name, object := range s.Refs {
+		if object == commit && !(Move{Name: name}).IsRemote() {
+			return true
+		}
+	}
+	return commit == s.Commit || len(s.Refs) <= few
+}
+
+// StashedPaths returns those that a stash holds a change of, the untracked ones included.
+func StashedPaths(root, stash string) []string {
+	changed, _ := gitcmd.AskInert(root, time.Time{}, "diff-tree", "-r", "-z", "--name-only", stash+"^1", stash)
+	untracked, _ := gitcmd.AskInert(root, time.Time{}, "ls-tree", "-r", "-z", "--name-only", "--full-tree", stash+"^3")
+	return gitcmd.Items(changed + untracked)
 }
 
 // IsReachable reports whether some ref still leads to an object.

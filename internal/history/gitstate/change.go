@@ -19,8 +19,8 @@ func (m Move) IsRemote() bool { return strings.HasPrefix(m.Name, "refs/remotes/"
 // IsStash reports whether a stash has come or gone.
 func (m Move) IsStash() bool { return m.Name == stashRef }
 
-// key is the same for all moves of one thing.
-func (m Move) key() string {
+// Key is the same for all moves of one thing.
+func (m Move) Key() string {
 	if m.IsStash() {
 		return m.Name + m.From + m.To
 	}
@@ -56,7 +56,7 @@ func Moves(before, after *State) (moves []Move) {
 func Join(earlier, later []Move) []Move {
 	joined := slices.Clone(later)
 	for _, m := range earlier {
-		switch at := slices.IndexFunc(joined, func(other Move) bool { return other.key() == m.key() }); {
+		switch at := slices.IndexFunc(joined, func(other Move) bool { return other.Key() == m.Key() }); {
 		case at < 0:
 			joined = append(joined, m)
 		case joined[at].From == m.To:

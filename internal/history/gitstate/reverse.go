@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/gitcmd"
+	"github.com/agentsh/agentsh/internal/places"
 )
 
 // Reversal is the plan for taking some moves back, and with them what was staged meanwhile. Nothing in it pushes.
@@ -22,7 +25,8 @@ type Reversal struct {
 }
 
 // Reverse plans that for the repository at root, which is in the state now.
-func Reverse(root string, now *State, moves []Move) *Reversal {
+// before is the state before the moves.
+func Reverse(root string, before, now *State, moves []Move) *Reversal {
 	r := &Reversal{root: root, now: now}
 	for _, m := range moves {
 		switch value := m.valueIn(now); {
@@ -35,6 +39,10 @@ func Reverse(root string, now *State, moves []Move) *Reversal {
 	}
 	// HEAD does not leave a branch that has gone on, and a branch that stays checked out is not deleted.
 	if slices.ContainsFunc(r.Stuck, func(m Move) bool { return m.Name == now.Branch }) {
+		r.stick(func(m Move) bool { return m.Name == Head })
+	}
+	// Nor does it return to one that has moved or gone since, which would not fit the files.
+	if r.commit() != before.Commit {
 		r.stick(func(m Move) bool { return m.Name == Head })
 	}
 	r.stick(func(m Move) bool { return m.Name == now.Branch && m.From == "" && r.isStuck(Head) })
@@ -123,47 +131,136 @@ func (r *Reversal) ChangesIndex() bool { return len(r.index) > 0 }
 
 const reason = "agentsh: taken back"
 
-// Apply changes no file of the work tree, and runs no hook.
+func (r *Reversal) run(input string, args ...string) error {
+	return gitcmd.RunInert(r.root, time.Time{}, strings.NewReader(input), nil, args...)
+}
+
+// Apply changes no file of the work tree, and runs no hook. It stops at the first failure.
 func (r *Reversal) Apply() error {
-	run := func(input string, args ...string) error {
-		return gitcmd.RunInert(r.root, time.Time{}, strings.NewReader(input), nil, args...)
+	if lock := filepath.Join(places.GitDir(r.root), "index.lock"); r.ChangesIndex() && files.Exists(lock) {
+		return errors.New("another git holds index.lock")
 	}
-	// The index goes first: a lock that another git holds then stops all of it.
-	if r.ChangesIndex() {
-		if err := run(r.indexInfo(), "update-index", "-z", "--index-info"); err != nil {
+	for _, step := range []func() error{r.moveRefs, r.moveHead, r.stage, r.moveStashes} {
+		if err := step(); err != nil {
 			return err
 		}
 	}
-	// A ref is deleted before another takes its name as a folder's, and each only if it is where it was seen.
-	var deletions, updates string
-	var errs []error
+	return nil
+}
+
+// moveRefs does all or nothing, and moves each only if it is where it was seen.
+func (r *Reversal) moveRefs() error {
+	var first, rest string
 	for _, m := range r.Back {
+		// git cannot give a name to a folder of refs in the transaction that takes it from a ref, or the reverse.
+		isInTheWay := slices.ContainsFunc(r.Back, func(other Move) bool {
+			return strings.HasPrefix(other.Name, m.Name+"/") || strings.HasPrefix(m.Name, other.Name+"/")
+		})
 		switch {
 		case m.Name == Head || m.IsStash():
+		case m.From == "" && isInTheWay:
+			first += fmt.Sprintf("delete %s %s\n", m.Name, m.To)
 		case m.From == "":
-			deletions += fmt.Sprintf("delete %s %s\n", m.Name, m.To)
+			rest += fmt.Sprintf("delete %s %s\n", m.Name, m.To)
 		case m.To == "":
-			updates += fmt.Sprintf("create %s %s\n", m.Name, m.From)
+			rest += fmt.Sprintf("create %s %s\n", m.Name, m.From)
 		default:
-			updates += fmt.Sprintf("update %s %s %s\n", m.Name, m.From, m.To)
+			rest += fmt.Sprintf("update %s %s %s\n", m.Name, m.From, m.To)
 		}
 	}
-	for _, orders := range []string{deletions, updates} {
-		if orders != "" {
-			errs = append(errs, run(orders, "update-ref", "-m", reason, "--no-deref", "--stdin"))
+	for _, orders := range []string{first, rest} {
+		if orders == "" {
+			continue
+		}
+		if err := r.run(orders, "update-ref", "-m", reason, "--no-deref", "--stdin"); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+func (r *Reversal) moveHead() error {
+	switch target := r.branch(); {
+	case target == r.now.head():
+		return nil
+	case strings.HasPrefix(target, "refs/"):
+		return r.run("", "symbolic-ref", "-m", reason, Head, target)
+	default:
+		return r.run("", "update-ref", "-m", reason, "--no-deref", Head, target)
+	}
+}
+
+func (r *Reversal) moveStashes() (err error) {
 	for _, m := range r.Back {
 		switch {
-		case m.Name == Head && strings.HasPrefix(m.From, "refs/"):
-			errs = append(errs, run("", "symbolic-ref", "-m", reason, Head, m.From))
-		case m.Name == Head:
-			errs = append(errs, run("", "update-ref", "-m", reason, "--no-deref", Head, m.From))
 		case m.IsStash() && m.From != "":
-			errs = append(errs, run("", "stash", "store", "--message", Subjects(r.root, m.From)[m.From].Subject, m.From))
+			err = errors.Join(err, r.run("", "stash", "store", "--message", Subjects(r.root, m.From)[m.From].Subject, m.From))
 		case m.IsStash():
-			errs = append(errs, r.dropStash(m.To))
+			err = errors.Join(err, r.dropStash(m.To))
 		}
+	}
+	return err
+}
+
+// stage keeps the marks by which git overlooks a file, as in a sparse checkout.
+func (r *Reversal) stage() error {
+	if !r.ChangesIndex() {
+		return nil
+	}
+	marks := marksIn(r.root)
+	if err := r.run(r.indexInfo(), "update-index", "-z", "--index-info"); err != nil {
+		return err
+	}
+	isSparse := files.Exists(filepath.Join(places.GitDir(r.root), SparseRules)) && slices.Contains(slices.Collect(maps.Values(marks)), skipped)
+	paths := map[string]string{}
+	for path, lines := range r.index {
+		mark, wasThere := marks[path]
+		if !wasThere && isSparse && !files.Exists(filepath.Join(r.root, path)) {
+			mark = skipped
+		}
+		if mark != "" && len(lines) == 1 {
+			paths[mark] += path + "\x00"
+		}
+	}
+	for mark, list := range paths {
+		if err := r.run(list, "update-index", "-z", mark, "--stdin"); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SparseRules is the file of git's own folder that says which paths a sparse checkout has.
+const SparseRules = "info/sparse-checkout"
+
+const skipped = "--skip-worktree"
+
+// marksIn returns, for each path of the index, the option that sets its mark, or "".
+func marksIn(root string) map[string]string {
+	marks := map[string]string{}
+	all, _ := gitcmd.AskInert(root, time.Time{}, "ls-files", "-v", "-z")
+	for _, item := range gitcmd.Items(all) {
+		letter, path, _ := strings.Cut(item, " ")
+		marks[path] = map[string]string{"S": skipped, "s": skipped, "h": "--assume-unchanged"}[letter]
+	}
+	return marks
+}
+
+// FitMarksToFiles is for a sparse checkout whose rules and files have been put back:
+// git looks again at each file that is there. isSparse makes it overlook those that are not.
+func FitMarksToFiles(root string, isSparse bool) error {
+	paths := map[string]string{}
+	for path, mark := range marksIn(root) {
+		switch isThere := files.Exists(filepath.Join(root, path)); {
+		case isThere && mark == skipped:
+			paths["--no-skip-worktree"] += path + "\x00"
+		case !isThere && isSparse && mark == "":
+			paths[skipped] += path + "\x00"
+		}
+	}
+	var errs []error
+	for option, list := range paths {
+		errs = append(errs, gitcmd.RunInert(root, time.Time{}, strings.NewReader(list), nil, "update-index", "-z", option, "--stdin"))
 	}
 	return errors.Join(errs...)
 }

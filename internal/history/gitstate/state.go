@@ -41,7 +41,7 @@ func AskRefs(root string, deadline time.Time) (string, error) {
 	var text strings.Builder
 	hasHead, hasStashes := false, false
 	for line := range strings.Lines(all) {
-		words := strings.Fields(line)
+		words := wordsOf(line)
 		switch object, name, kind := words[0], words[1], words[2]; {
 		case kind == "alias":
 		case name == stashRef:
@@ -66,8 +66,8 @@ func AskRefs(root string, deadline time.Time) (string, error) {
 		if no, is := errors.AsType[*gitcmd.Error](err); err != nil && !(is && no.IsNo) {
 			return "", err
 		}
-		for item := range strings.FieldsSeq(answer) {
-			fmt.Fprintln(&text, word, item)
+		for item := range strings.Lines(answer) {
+			fmt.Fprint(&text, word, " ", item)
 		}
 	}
 	return text.String(), nil
@@ -100,7 +100,7 @@ func AskStaged(root string, deadline time.Time, commit string) (string, error) {
 func Parse(refs, staged string) *State {
 	s := &State{Refs: map[string]string{}, Elsewhere: map[string]bool{}, Staged: parseIndex(staged)}
 	for line := range strings.Lines(refs) {
-		words := append(strings.Fields(line), "", "", "")
+		words := append(wordsOf(line), "", "", "")
 		switch words[0] {
 		case "branch":
 			s.Branch = words[1]
@@ -115,6 +115,9 @@ func Parse(refs, staged string) *State {
 	}
 	return s
 }
+
+// wordsOf splits at plain spaces only, since a ref's name may hold any other.
+func wordsOf(line string) []string { return strings.Split(strings.TrimSuffix(line, "\n"), " ") }
 
 // CommitIn returns HEAD's from the first text, without reading all of that.
 func CommitIn(refs string) string {

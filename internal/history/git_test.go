@@ -175,7 +175,7 @@ func TestAStashStaysIfOnlyItHasAFile(t *testing.T) {
 	f := newFixture(t, "echo node_modules >.gitignore; mkdir node_modules; echo patched >node_modules/a; "+repository)
 	f.step("git stash -qa")
 	scratch.Fails(t, errorOf(f.undo("")), "node_modules/a", "stash")
-	f.has("git stash pop -q; cat node_modules/a", "patched")
+	f.has("git stash pop -q >/dev/null; cat node_modules/a", "patched")
 }
 
 func TestUndoKeepsASparseCheckoutSparse(t *testing.T) {

@@ -35,7 +35,7 @@ func (e edits) joined() (changes []checkpoint.Change) {
 	for _, list := range e {
 		c := checkpoint.Change{Path: list[0].Path, Before: list[len(list)-1].Before, After: list[0].After}
 		isSameFolder := c.Before.Kind == checkpoint.Folder && c.After.Kind == checkpoint.Folder && c.Before.Mode == c.After.Mode
-		if len(list) > 1 || !(c.IsSurelyNone() || isSameFolder) {
+		if isNone := c.IsSurelyNone() || isSameFolder; len(list) > 1 || !isNone {
 			changes = append(changes, c)
 		}
 	}

@@ -3,10 +3,13 @@ package startup
 import (
 	"fmt"
 	"io"
+	"os"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/config/envvar"
 	"github.com/agentsh/agentsh/internal/detect"
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/history"
@@ -24,6 +27,8 @@ type hookedAgent struct {
 
 func newHookedAgent(t *testing.T, name string) hookedAgent {
 	home := scratch.New(t, "git init -q work").Adopt()
+	// Its ancestors may be anything, or gone.
+	t.Setenv(envvar.RunPID, strconv.Itoa(os.Getppid()))
 	s := Load()
 	return hookedAgent{s, home, profile.Identify(s.Config, s.Named(name), s.Dirs)}
 }

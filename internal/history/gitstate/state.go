@@ -63,7 +63,8 @@ func AskRefs(root string, deadline time.Time) (string, error) {
 	}
 	for _, word := range slices.Sorted(maps.Keys(more)) {
 		answer, err := gitcmd.AskInert(root, deadline, more[word]...)
-		if no, is := errors.AsType[*gitcmd.Error](err); err != nil && !(is && no.IsNo) {
+		failure, isGits := errors.AsType[*gitcmd.Error](err)
+		if isNo := isGits && failure.IsNo; err != nil && !isNo {
 			return "", err
 		}
 		for item := range strings.Lines(answer) {

@@ -85,7 +85,7 @@ func HasAll(root string, objects []string) bool {
 
 // Objects returns those that a state names by itself: its commit, and what is staged.
 func (s *State) Objects() (objects []string) {
-	for _, lines := range s.Staged {
+	for _, lines := range s.staged() {
 		for _, line := range lines {
 			if words := strings.Fields(line); words[0] != submoduleMode {
 				objects = append(objects, words[1])

@@ -80,4 +80,4 @@ func (m Move) valueIn(s *State) string {
 }
 
 // HasOtherStaged reports whether two states differ in what is staged.
-func HasOtherStaged(a, b *State) bool { return !maps.EqualFunc(a.Staged, b.Staged, slices.Equal) }
+func HasOtherStaged(a, b *State) bool { return a.stagedText != b.stagedText }

@@ -34,12 +34,16 @@ func Lost(root string, deadline time.Time, before, after *State) (string, error)
 
 // lostStaged leaves out what has been committed.
 func lostStaged(root string, deadline time.Time, before, after *State) (string, error) {
+	if !HasOtherStaged(before, after) {
+		return "", nil
+	}
 	var question strings.Builder
 	var candidates []string
-	for path, lines := range before.Staged {
+	later := after.staged()
+	for path, lines := range before.staged() {
 		for _, line := range lines {
 			words := strings.Fields(line)
-			if !slices.Contains(after.Staged[path], line) && words[0] != submoduleMode && !strings.Contains(path, "\n") {
+			if !slices.Contains(later[path], line) && words[0] != submoduleMode && !strings.Contains(path, "\n") {
 				candidates = append(candidates, words[1]+" "+path+"\n")
 				fmt.Fprintf(&question, "%s\n%s:%s\n", words[1], cmp.Or(after.Commit, Head), path)
 			}

@@ -122,7 +122,7 @@ func (r *Reversal) indexOf(s *State) (map[string][]string, error) {
 			index[path] = []string{words[0] + " " + words[2] + " 0"}
 		}
 	}
-	maps.Copy(index, s.Staged)
+	maps.Copy(index, s.staged())
 	return index, nil
 }
 

@@ -23,9 +23,12 @@ type State struct {
 	Elsewhere map[string]bool
 	// Stashes are newest first.
 	Stashes []string
-	// Staged has the lines of the index, as "MODE OBJECT STAGE", for each path where that differs from Commit.
-	Staged map[string][]string
+	// stagedText is parsed only when needed, since it may have each file of a new repository.
+	stagedText string
 }
+
+// staged returns the lines of the index, as "MODE OBJECT STAGE", for each path where that differs from Commit.
+func (s *State) staged() map[string][]string { return parseIndex(s.stagedText) }
 
 const stashRef = "refs/stash"
 
@@ -99,7 +102,7 @@ func AskStaged(root string, deadline time.Time, commit string) (string, error) {
 
 // Parse reads the two texts.
 func Parse(refs, staged string) *State {
-	s := &State{Refs: map[string]string{}, Elsewhere: map[string]bool{}, Staged: parseIndex(staged)}
+	s := &State{Refs: map[string]string{}, Elsewhere: map[string]bool{}, stagedText: staged}
 	for line := range strings.Lines(refs) {
 		words := append(wordsOf(line), "", "", "")
 		switch words[0] {

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"sync"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
@@ -12,7 +13,9 @@ type Ending = checkpoint.Ending
 // End takes the checkpoint after those steps, wherever one has not been taken already. It holds up
 // the caller no longer than Record does, and reports what that does.
 func (h *History) End(e Ending) (needsUpkeep bool) {
-	h.Watched.End(e)
+	var meanwhile sync.WaitGroup
+	defer meanwhile.Wait()
+	meanwhile.Go(func() { h.Watched.End(e) })
 	for _, project := range h.endedIn(e) {
 		isPartial := h.Checkpoints.Record(project, checkpoint.Step{Time: time.Now(), IsEnd: true, Ending: e})
 		needsUpkeep = needsUpkeep || isPartial

@@ -98,3 +98,23 @@ func diffTrials(w *workshop) []trial {
 		{name: "agentsh diff", run: w.in(dir, env, "agentsh", "diff"), limit: 2},
 	}
 }
+
+// stepEndTrials times what starting the process that waits for a shell adds to the wait of its command.
+func stepEndTrials(w *workshop) []trial {
+	env, dir := w.project("step-end", 10)
+	agent := append(slices.Clip(env), "AI_AGENT=bench", "BASH_ENV="+w.path("step-end/.local/state/agentsh/hook.bash"))
+	check(w.command(env, "agentsh", "setup", "--yes").Run())
+	alone := func(env []string, line string) func() time.Duration {
+		return func() time.Duration {
+			// The last trial's process is left to finish.
+			time.Sleep(20 * time.Millisecond)
+			return w.in(dir, env, "bash", "-c", line)()
+		}
+	}
+	const reads = "a line that only reads"
+	return []trial{
+		{name: "bash -c :", run: alone(env, ":")},
+		{name: reads, run: alone(agent, ":")},
+		{name: "a line that may write", run: alone(agent, "umask"), added: reads, limit: 0.5},
+	}
+}

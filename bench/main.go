@@ -53,6 +53,7 @@ var groups = []group{
 	{"checkpoint-small", 60, checkpointTrials(1000), false},
 	{"checkpoint-large", 20, checkpointTrials(15000), false},
 	{"checkpoint-growth", 5, checkpointGrowthTrials, false},
+	{"step-end", 300, stepEndTrials, false},
 	{"events", 100, eventTrials, true},
 	{"log", 40, timelineTrials("log"), false},
 	{"show", 40, timelineTrials("show"), false},

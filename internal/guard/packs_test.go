@@ -45,6 +45,31 @@ func TestByDefaultThePacksRefuseASureLoss(t *testing.T) {
 		RAILS_ENV=test DATABASE_URL=postgres://prod/shop rails db:drop
 		terraform apply -destroy
 		kubectl delete ns shop
+		psql -d test -c 'DROP DATABASE shop'
+		psql postgres://db/test -c 'DROP DATABASE shop'
+		PGDATABASE=test psql -d shop -c 'TRUNCATE orders'
+		psql -d test -c '\c shop' -c 'TRUNCATE orders'
+		psql -o tmp/out -c 'TRUNCATE orders'
+		mysql test -e 'DROP TABLE shop.users'
+		mysql test -e 'USE shop; DROP TABLE users'
+		dropdb --maintenance-db test shop
+		aws s3 rm s3://customers --recursive --exclude 'tmp/*'
+		aws rds delete-db-instance --db-instance-identifier shop --final-db-snapshot-identifier tmp
+		kubectl delete ns --wait test shop
+		kubectl -n test delete ns shop
+		kubectl delete ns -l 'env!=test'
+		COMPOSE_PROJECT_NAME=test docker volume rm pgdata
+		rails db:drop db:create test
+		rails db:drop:all RAILS_ENV=test
+		uv run --group test alembic downgrade base
+		psql -c 'DELETE FROM users'
+		psql -c 'DELETE FROM users WHERE 1=1'
+		psql -c 'BEGIN; DROP TABLE users; COMMIT; ROLLBACK'
+		psql -c 'DROP TABLE users; BEGIN; ROLLBACK'
+		psql -c 'BEGIN; DROP TABLE users; SAVEPOINT a; ROLLBACK TO a; COMMIT'
+		mysql -e 'BEGIN; DROP TABLE users; ROLLBACK'
+		psql -c 'CREATE TEMP TABLE a(x int); DROP TABLE a, users'
+		psql -c 'CREATE TEMP TABLE a(x int); DROP TABLE a; DROP TABLE a'
 		sqlite3 ../outside.db 'DROP TABLE users'`) {
 		scratch.Equal(t, line, packsRefuse(h, "", line), true)
 	}
@@ -54,6 +79,19 @@ func TestByDefaultThePacksLetAllElseRun(t *testing.T) {
 	h := scratch.New(t, "git init -q work; echo data >work/app.db")
 	for line := range strings.Lines(`dropdb --if-exists shop_test
 		dropdb -V
+		dropdb -h localhost -p 5432 shop_test
+		psql -h test-db -c 'DROP DATABASE shop'
+		psql -q postgres://db/shop_test -c 'DELETE FROM users'
+		psql -d shop_test -c 'TRUNCATE orders; DROP DATABASE tmp_1'
+		psql -c 'DELETE FROM users WHERE(id = 1)'
+		psql -c 'BEGIN; DROP TABLE users; ROLLBACK'
+		psql -c BEGIN -c 'TRUNCATE users' -c ROLLBACK
+		psql -c 'CREATE TEMP TABLE a(x int); DROP TABLE a'
+		aws s3 rm s3://shop-test --recursive --exclude 'keep/*'
+		aws dynamodb delete-table --table-name users-test --region eu-west-1
+		kubectl delete ns --wait test
+		kubectl -n test delete pvc data-0
+		terraform destroy -var-file=test.tfvars
 		psql -c 'DROP DATABASE IF EXISTS "shop-test2"'
 		psql -d shop_test -c 'TRUNCATE orders'
 		RAILS_ENV=test bundle exec rails db:drop

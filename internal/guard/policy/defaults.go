@@ -90,7 +90,7 @@ func (p *Policy) SureLoss(c cmdline.Command, setting Setting) *Denial {
 
 // isSure reports whether a command that matches the rule loses data that someone would miss.
 func (m matcher) isSure(c cmdline.Command, setting Setting) bool {
-	if m.rule.Strict || m.onlyTells() {
+	if m.rule.Strict || m.onlyTells() || m.losesNoRows() {
 		return false
 	}
 	variables := m.variablesFor(c, setting)

@@ -29,11 +29,16 @@ func (s Setting) Inside(outer, inner cmdline.Command) Setting {
 		// The other words of a line belong to other commands.
 		own = slices.DeleteFunc(strings.Fields(line.Text), func(word string) bool { return !isAssignment(word) })
 	}
-	s.inContainer = s.inContainer || slices.Contains(cmdline.ContainerTools, outer.Program())
-	for _, word := range own {
-		if word = strings.TrimPrefix(word, "--env="); isAssignment(word) {
+	isContainerTool := slices.Contains(cmdline.ContainerTools, outer.Program())
+	s.inContainer = s.inContainer || isContainerTool
+	for at, word := range own {
+		word = strings.TrimPrefix(word, "--env=")
+		isFolder := at > 0 && isAmong(own[at-1], "-w --workdir -v --volume")
+		switch {
+		case isAssignment(word):
 			s.assigned = append(slices.Clip(s.assigned), word)
-		} else {
+		// A runner's other words, as in `uv run --group test`, choose no data.
+		case isContainerTool && !isFolder, strings.Contains(word, ".env"), nameHas(word, liveWords):
 			s.words = append(slices.Clip(s.words), word)
 		}
 	}

@@ -8,14 +8,33 @@ import (
 	"github.com/agentsh/agentsh/internal/cmdline"
 )
 
-// holdsStatement reports whether an argument is SQL with a statement that starts with one of the keywords.
-func holdsStatement(arg string, keywords []string) bool { return len(statementsIn(arg, keywords)) > 0 }
-
-// statementsIn returns those statements. Text in quotes or comments is no statement.
-func statementsIn(arg string, keywords []string) (found []string) {
+// holdsStatement reports whether an argument is SQL with a statement of one of the kinds.
+func holdsStatement(arg string, kinds []string) bool {
 	if !strings.ContainsAny(arg, " \t\n") {
-		return nil
+		return false
 	}
+	return slices.ContainsFunc(statementsIn(arg), func(statement string) bool { return keywordsOf(statement, kinds) != "" })
+}
+
+// keywordsOf returns the words by which a statement is of one of the kinds, or "".
+// A kind is the words that it starts with, and perhaps "without" and words that it must not have.
+func keywordsOf(statement string, kinds []string) string {
+	for _, always := range []string{" WHERE TRUE", " WHERE 1", " WHERE 1=1", " WHERE 1 = 1"} {
+		statement = strings.TrimSuffix(statement, always)
+	}
+	for _, kind := range kinds {
+		keywords, without, _ := strings.Cut(strings.ToUpper(kind), " WITHOUT ")
+		words := strings.Fields(strings.ReplaceAll(statement, "(", " "))
+		isExempt := slices.ContainsFunc(words, func(word string) bool { return isAmong(word, without) })
+		if strings.HasPrefix(statement, keywords+" ") && !isExempt {
+			return keywords
+		}
+	}
+	return ""
+}
+
+// statementsIn returns an argument's statements in upper case. Text in quotes or comments is no statement.
+func statementsIn(arg string) (found []string) {
 	// The SQL may be attached to its option: --command=..., -e...
 	if _, sql, attached := strings.Cut(arg, "="); attached && strings.HasPrefix(arg, "--") && !strings.HasPrefix(arg, "-- ") {
 		arg = sql
@@ -31,10 +50,7 @@ func statementsIn(arg string, keywords []string) (found []string) {
 		return " quoted_" + strings.Join(wordsIn(text), "_") + " "
 	})
 	for statement := range strings.SplitSeq(strings.ToUpper(code), ";") {
-		statement = strings.Join(strings.Fields(statement), " ")
-		if slices.ContainsFunc(keywords, func(keyword string) bool { return strings.HasPrefix(statement, strings.ToUpper(keyword)+" ") }) {
-			found = append(found, statement)
-		}
+		found = append(found, strings.Join(strings.Fields(statement), " "))
 	}
 	return found
 }

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -20,55 +19,32 @@ var (
 	loginOptions = []string{"-U", "-u", "-a", "--user", "--username", "--password", "--pass"}
 )
 
-// isThrowaway reports whether the names that a command goes by are those of data that is made to be dropped.
+// isThrowaway reports whether, by the names that a command goes by, all that it destroys is made to be dropped.
 func (m matcher) isThrowaway(setting Setting, variables map[string]string) bool {
-	where, targets := m.namesGiven()
-	where = slices.Concat(withoutLogins(setting.words), where, slices.Collect(maps.Values(variables)))
-	isThrowaway := func(name string) bool { return nameHas(name, throwawayWords) }
+	given := m.namesGiven(variables)
+	given.where = append(given.where, withoutLogins(setting.words)...)
+	isLive := func(name string) bool { return nameHas(name, liveWords) }
+	isThrowaway := func(name string) bool { return nameHas(name, throwawayWords) && !isNegated(name) }
+	isKept := func(name string) bool { return !isThrowaway(name) }
 	switch {
-	case slices.ContainsFunc(slices.Concat(where, targets), func(name string) bool { return nameHas(name, liveWords) }):
+	case slices.ContainsFunc(slices.Concat(given.where, given.scopes, given.targets, given.others), isLive):
 		return false
-	case slices.ContainsFunc(where, isThrowaway):
+	case slices.ContainsFunc(given.where, isThrowaway):
 		return true
 	}
-	return len(targets) > 0 && !slices.ContainsFunc(targets, func(name string) bool { return !isThrowaway(name) })
-}
-
-// namesGiven parts the arguments into those that say where the command works, such as a host or
-// a compose file, and those that it deletes.
-func (m matcher) namesGiven() (where, targets []string) {
-	afterOption := false
-	for _, arg := range withoutLogins(m.args) {
-		statements := statementsIn(arg, m.rule.SQL)
-		switch {
-		case len(statements) > 0:
-			for _, statement := range statements {
-				targets = append(targets, strings.Split(statement, ",")...)
-			}
-		case strings.ContainsAny(arg, " \t\n") && !isAssignment(arg), strings.HasPrefix(arg, "db:"):
-			// Other SQL, and other tasks of rake.
-		case cmdline.IsOption(arg), isAssignment(arg), afterOption, m.rule.SQL != nil:
-			where = append(where, arg)
-		case !m.isWordOfRule(arg) || strings.Contains(arg, "/"):
-			targets = append(targets, arg)
+	targets := given.targets
+	if len(given.scopes) > 0 && !slices.ContainsFunc(given.scopes, isKept) {
+		if given.staysInScope {
+			return true
 		}
-		afterOption = m.mayTakeValue(arg)
+		targets = given.beyondScope
 	}
-	return where, targets
+	return len(targets) > 0 && !slices.ContainsFunc(targets, isKept)
 }
 
-func (m matcher) isWordOfRule(arg string) bool {
-	return slices.ContainsFunc(m.rule.Words[1:], func(word string) bool { return m.is(word, arg) })
-}
-
-func (m matcher) mayTakeValue(arg string) bool {
-	if arg == "--force" || arg == "--if-exists" {
-		return false
-	}
-	if arg == "-f" {
-		return slices.Contains(m.rule.Words, "down") // a compose file; elsewhere it forces
-	}
-	return cmdline.IsOption(arg) && !strings.Contains(arg, "=")
+// isNegated is true of a selector for all but what it names.
+func isNegated(name string) bool {
+	return strings.Contains(name, "!") || strings.Contains(name, " notin")
 }
 
 func withoutLogins(args []string) (rest []string) {

@@ -1,7 +1,6 @@
 package places
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -42,14 +41,13 @@ func (d Dirs) MayBeCredential(path string) bool {
 	if isForOwnerAlone || d.holdsCredentials(path) || isNamedLikeCredential(filepath.Base(path)) {
 		return true
 	}
-	const start = 4096
-	head := files.Head(path, start)
-	return bytes.Contains(head, []byte("PRIVATE KEY")) || bytes.Contains(head, []byte("SECRET-KEY"))
+	const start = 32 << 10
+	return holdsSecret(string(files.Head(path, start)))
 }
 
 func isNamedLikeCredential(name string) bool {
-	const telling = "apikey auth cred credential credentials creds env htpasswd jks kdbx key keys keystore kubeconfig " +
-		"netrc npmrc p12 passwd password passwords pem pfx pgpass ppk pypirc secret secrets tfvars token tokens"
+	const telling = "apikey auth cred credential credentials creds env envrc htpasswd jks kdbx key keys keystore " +
+		"kubeconfig netrc npmrc p12 passwd password passwords pem pfx pgpass ppk pypirc secret secrets tfvars token tokens"
 	name = strings.ToLower(name)
 	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("._- ", r) })
 	isTelling := func(word string) bool { return slices.Contains(strings.Fields(telling), word) }

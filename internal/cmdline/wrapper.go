@@ -133,13 +133,18 @@ func (w *walker) isOnlyWrapped(e evaluation) bool {
 }
 
 // stateCommands change or print nothing but the shell's own state.
-var stateCommands = strings.Fields(`: [ alias cd echo exit export false hash printf pwd return set setopt shopt
-	test true umask unalias unset unsetopt`)
+var stateCommands = strings.Fields(`: [ alias break cd continue echo exit export false hash printf pwd return
+	set setopt shopt test true umask unalias unset unsetopt`)
 
 func (w *walker) handlesState(c Command) bool {
 	c = withoutBuiltin(c)
 	if file, isSourced := c.Sourced(); isSourced {
 		return w.isElsewhere(file)
+	}
+	if c.Argv[0] == "eval" {
+		// The commands of its text are judged on their own, if they could all be read.
+		text := strings.Join(c.Args(), " ")
+		return IsKnown(text) && slices.ContainsFunc(w.evaluated, func(e evaluation) bool { return e.text == text && e.whole })
 	}
 	return slices.Contains(stateCommands, c.Argv[0])
 }

@@ -29,13 +29,15 @@ func TestOnlyWhatIsSurelyAWrapperIsHidden(t *testing.T) {
 	for text, want := range map[string]string{
 		snapshotWrapper: "make",
 		exportsWrapper:  "make",
-		`source /h/env; sed -i s/a/b/ f; eval 'make'; pwd >/t/cwd`: "source sed eval make pwd",
-		`source /h/env; eval 'make'; pwd >/t/cwd; rm f`:            "source eval make pwd rm",
-		`source /h/env; echo a >f; eval 'make'; pwd >/t/cwd`:       "source echo eval make pwd",
-		`source /h/env; eval 'make'; pwd >f`:                       "source eval make pwd",
-		`source /w/env; eval 'make'; pwd >/t/cwd`:                  "source eval make pwd",
-		`source /h/env; eval 'make'; export -p; mv f /h/f`:         "source eval make mv",
-		`source /h/env; eval 'make'; export -p; rm -f /h/f`:        "source eval make rm",
+		`. /h/env; { 'eval' 'while :; do break; done' || :; } && eval 'make' && pwd >/t/cwd`: "make",
+		`. /h/env; eval 'rm f'; eval 'make'; pwd >/t/cwd`:                                    ". eval rm eval make pwd",
+		`source /h/env; sed -i s/a/b/ f; eval 'make'; pwd >/t/cwd`:                           "source sed eval make pwd",
+		`source /h/env; eval 'make'; pwd >/t/cwd; rm f`:                                      "source eval make pwd rm",
+		`source /h/env; echo a >f; eval 'make'; pwd >/t/cwd`:                                 "source echo eval make pwd",
+		`source /h/env; eval 'make'; pwd >f`:                                                 "source eval make pwd",
+		`source /w/env; eval 'make'; pwd >/t/cwd`:                                            "source eval make pwd",
+		`source /h/env; eval 'make'; export -p; mv f /h/f`:                                   "source eval make mv",
+		`source /h/env; eval 'make'; export -p; rm -f /h/f`:                                  "source eval make rm",
 	} {
 		commands, _ := Line{Text: text, Dir: "/w"}.AgentsCommands()
 		scratch.Equal(t, text, programs(commands), want)

@@ -116,7 +116,7 @@ func (h *History) cover(projects []string, list []named) (all []string, targets 
 		case repository != "" && !isSecret[n.path]:
 			projects = h.projectsOf(append(projects, repository))
 			targets = append(targets, watch.Target{Path: effect.Path(n.path), IsCovered: true})
-		case !places.IsFolder(n.path):
+		case !places.IsFolder(n.path) && !h.Dirs.IsScratch(n.path):
 			loose = append(loose, n.path)
 		}
 	}

@@ -130,3 +130,12 @@ func TestAFolderThatAllShareIsATemporaryOne(t *testing.T) {
 		scratch.Equal(t, name, d.IsTemp(h.Path(name)), want)
 	}
 }
+
+func TestATemporaryDirectoryInHomeHoldsScratchFiles(t *testing.T) {
+	h := scratch.New(t, "mkdir tmp")
+	d := Locate(proc.EnvOf("HOME="+h.Dir, "TMPDIR="+h.Path("tmp")))
+	scratch.Equal(t, "a file in it", d.IsScratch(h.Path("tmp/cwd")), true)
+	scratch.Equal(t, "a file beside it", d.IsScratch(h.Path("notes")), false)
+	d = Locate(proc.EnvOf("HOME="+h.Dir, "TMPDIR="+h.Dir))
+	scratch.Equal(t, "a file of a HOME that is the temporary directory", d.IsScratch(h.Path("notes")), false)
+}

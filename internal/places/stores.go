@@ -37,6 +37,16 @@ func (d Dirs) IsTemp(dir string) bool {
 	})
 }
 
+// IsScratch reports whether a real path lies in a temporary directory. The files of a HOME that lies in one do not.
+func (d Dirs) IsScratch(path string) bool {
+	home := Real("", d.Home)
+	return slices.ContainsFunc(d.Temps(), func(temp string) bool {
+		temp = Real("", temp)
+		isOfHome := files.Within(home, temp) && files.Within(path, home)
+		return temp != "" && files.Within(path, temp) && !isOfHome
+	})
+}
+
 // WriteInStore calls write with the store of that name, and with each of its stand-ins
 // until one works. The error is the first.
 func (d Dirs) WriteInStore(name string, write func(root string) error) error {

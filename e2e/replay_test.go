@@ -83,7 +83,7 @@ func TestAnAgentThatAnotherOnesHookHasStartedIsGuarded(t *testing.T) {
 				cmd := withEmptyPipe(agent.under(name, "own", shell, "-c", "git reset --hard; echo $? >>tracked"))
 				agent.exec(cmd)
 				h.equal("the file", h.read("work/tracked"), "new\n77\n")
-				h.equal("the newest step", h.newestCommand(), "git reset; echo > tracked")
+				h.equal("the newest step", h.newestCommand(), "git reset; echo >> tracked")
 			})
 		})
 	}

@@ -128,7 +128,7 @@ func TestEachWayOfStartingShellsIsGuardedAndLogged(t *testing.T) {
 				h.contains(h.succeed("agentsh", "log"), s.id)
 				if !s.oneStep {
 					run("echo more >>notes")
-					h.equal("the newest step", h.newestCommand(), "echo > notes")
+					h.equal("the newest step", h.newestCommand(), "echo >> notes")
 				}
 			})
 		})
@@ -148,7 +148,7 @@ func TestTheVariablesOfAShellThatHasEndedMisleadNoNewOne(t *testing.T) {
 		exports := strings.Split(strings.TrimSpace(h.reached().with("CURSOR_AGENT=1").succeed(shell, "-c", "env")), "\n")
 		stale := h.with(exports...)
 		h.contains(stale.exec(stale.under("editor", "pipe", shell, "-c", "git reset --hard; echo $? >>tracked")).stderr, "refused")
-		h.equal("the newest step", h.newestCommand(), "git reset --hard; echo > tracked")
+		h.equal("the newest step", h.newestCommand(), "git reset --hard; echo >> tracked")
 	})
 }
 

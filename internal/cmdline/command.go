@@ -25,6 +25,8 @@ type Command struct {
 	HasInput bool
 	// Output is the file that a redirection sends its output to, or empty.
 	Output string
+	// Appends: that redirection adds to the file.
+	Appends bool
 	// Redirections are all the files that are opened for it to write, those of the statements around it too.
 	Redirections []Write
 	// InOpenJob: it is part of a background job that keeps the shell's stdout or stderr open.

@@ -245,6 +245,7 @@ func (w *walker) redirect(r *syntax.Redirect) {
 	default:
 		if !strings.HasPrefix(target, "/dev/") {
 			w.streams.Output = cmp.Or(strings.Join(w.fields(w.dir, []*syntax.Word{r.Word}), " "), Unknown)
+			w.streams.Appends = op == syntax.AppOut || op == syntax.AppAll
 			opened := Write{Dir: w.dir, Word: w.streams.Output, IsSure: true, IsPath: true}
 			w.streams.Redirections = append(slices.Clip(w.streams.Redirections), opened)
 		}

@@ -113,7 +113,11 @@ func summaryOf(c Command, isProgram func(string) bool, pathOf func(dir, word str
 		}
 	}
 	if path := pathOf(c.Dir, c.Output); path != "" {
-		words = append(words, ">", Quote([]string{path}))
+		operator := ">"
+		if c.Appends {
+			operator = ">>"
+		}
+		words = append(words, operator, Quote([]string{path}))
 	}
 	return strings.Join(words, " ")
 }

@@ -39,11 +39,13 @@ func TestASummaryHoldsNoSecret(t *testing.T) {
 		"KEY=hunter git push https://me:hunter@host/x -o hunter":            "git push -o",
 		"git stash drop; git reset --hard --to=hunter -mhunter -- --hunter": "git stash drop; git reset --hard --to",
 		"mysql -pab --password hunter; echo --hunter":                       "…; echo",
-		"cat >README <<E\nhunter\nE":                                        "cat > README",
-		"echo hunter $TOKEN | sed -e hunter README":                         "echo; sed -e README",
-		"export A=hunter; hunter --hunter; $A; ./run hunter":                "…; run",
-		"env A=hunter timeout 9 sh -c 'rm -f README /etc/hosts'":            "rm -f README",
-		"source ~/snapshot && eval 'ls' && pwd -P >| /tmp/cwd":              "ls",
+		"echo hunter >>README":                                   "echo >> README",
+		"{ echo hunter >README; } >>README":                      "echo > README",
+		"cat >README <<E\nhunter\nE":                             "cat > README",
+		"echo hunter $TOKEN | sed -e hunter README":              "echo; sed -e README",
+		"export A=hunter; hunter --hunter; $A; ./run hunter":     "…; run",
+		"env A=hunter timeout 9 sh -c 'rm -f README /etc/hosts'": "rm -f README",
+		"source ~/snapshot && eval 'ls' && pwd -P >| /tmp/cwd":   "ls",
 	} {
 		scratch.Equal(t, line, summaryOf(cmdline.Line{Text: line, Dir: h.Path("p")}, h.Path("p")), want)
 	}

@@ -144,7 +144,8 @@ func (w *walker) handlesState(c Command) bool {
 	if c.Argv[0] == "eval" {
 		// The commands of its text are judged on their own, if they could all be read.
 		text := strings.Join(c.Args(), " ")
-		return IsKnown(text) && slices.ContainsFunc(w.evaluated, func(e evaluation) bool { return e.text == text && e.whole })
+		isRead := func(e evaluation) bool { return e.text == text && e.whole }
+		return IsKnown(text) && slices.ContainsFunc(w.evaluated, isRead)
 	}
 	return slices.Contains(stateCommands, c.Argv[0])
 }

@@ -7,7 +7,8 @@ import (
 	"sync"
 )
 
-// secretSetting matches a line, in lower case, that gives a secret a literal value. Code that only handles one does not.
+// secretSetting matches a line, in lower case, that gives a secret a literal value.
+// Most code that only handles one does not match.
 var secretSetting = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		name = `(?:pass(?:word|wd|phrase)|[\W_](?:pass|auth)|secret|token|credentials?|` +

@@ -51,7 +51,8 @@ func (m matcher) dialect() dialect {
 		return d
 	case "aws", "gcloud", "gsutil", "az", "gh", "glab", "cdk":
 		return dialect{where: "--profile --project --subscription --endpoint-url --instance -g --resource-group",
-			other:      "--exclude --include --region --zone -o --output --format --query --final-db-snapshot-identifier",
+			other: "--exclude --include --region --zone -o --output --format --query " +
+				"--final-db-snapshot-identifier",
 			hasTargets: true}
 	}
 	return dialect{where: "-e --env --environment --settings --database -c --config --schema --url --db-url " +

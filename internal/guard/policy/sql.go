@@ -13,7 +13,8 @@ func holdsStatement(arg string, kinds []string) bool {
 	if !strings.ContainsAny(arg, " \t\n") {
 		return false
 	}
-	return slices.ContainsFunc(statementsIn(arg), func(statement string) bool { return keywordsOf(statement, kinds) != "" })
+	isOfKind := func(statement string) bool { return keywordsOf(statement, kinds) != "" }
+	return slices.ContainsFunc(statementsIn(arg), isOfKind)
 }
 
 // keywordsOf returns the words by which a statement is of one of the kinds, or "".

@@ -80,7 +80,8 @@ func (c *diffCmd) Run() error {
 		list = append(list, changes.With(index).Each()...)
 	}
 	if others > 0 && !c.JSON {
-		fmt.Fprintf(os.Stderr, "agentsh: what no agent changed is left out, in %s; --all shows that too\n", count(others, "path"))
+		const text = "agentsh: what no agent changed is left out, in %s; --all shows that too\n"
+		fmt.Fprintf(os.Stderr, text, count(others, "path"))
 	}
 	if c.JSON {
 		return printJSON(map[string]any{"step": moment.Step.ID, "changes": changesAsJSON(list)})

@@ -45,7 +45,10 @@ type logEntry struct {
 }
 
 func logEntryOf(e *keep.Entry) logEntry {
-	return logEntry{e.ID, e.Time.Format(time.RFC3339), e.Agent, string(e.Dir), e.Command, e.Outcome, e.AllPaths(), e.Bytes, e.Script}
+	return logEntry{
+		ID: e.ID, Time: e.Time.Format(time.RFC3339), Agent: e.Agent, Dir: string(e.Dir), Command: e.Command,
+		Outcome: e.Outcome, Paths: e.AllPaths(), Bytes: e.Bytes, Script: e.Script,
+	}
 }
 
 type logStep struct {
@@ -63,7 +66,10 @@ type logStep struct {
 }
 
 func logStepOf(w history.Worked) logStep {
-	return logStep{w.ID, w.Time.Format(time.RFC3339), w.Agent, w.Dir, w.Command, w.Paths, w.LeftOut, w.Entries, w.IsPartial, w.Session, w.Git}
+	return logStep{
+		ID: w.ID, Time: w.Time.Format(time.RFC3339), Agent: w.Agent, Dir: w.Dir, Command: w.Command,
+		Paths: w.Paths, LeftOut: w.LeftOut, Entries: w.Entries, Partial: w.IsPartial, Session: w.Session, Git: w.Git,
+	}
 }
 
 type logBetween struct {

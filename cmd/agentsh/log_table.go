@@ -38,7 +38,8 @@ func (t logTable) print(log history.Log) {
 	widths, used := t.widthsOf(rows)
 	for i, line := range log.Lines {
 		if !line.Time.IsZero() && (i == 0 || line.StartsStretch(log.Lines[i-1])) {
-			t.linef("%s", t.paint(bold, strings.TrimSpace(line.Time.Local().Format("Mon Jan 2")+"  "+t.Show(t.project))))
+			day := line.Time.Local().Format("Mon Jan 2")
+			t.linef("%s", t.paint(bold, strings.TrimSpace(day+"  "+t.Show(t.project))))
 		}
 		for column, text := range rows[i] {
 			colour := map[int]string{0: yellow, 1: faint, 2: faint}[column]
@@ -56,7 +57,8 @@ func (t logTable) print(log history.Log) {
 		t.linef("%s", t.paint(faint, fmt.Sprintf("and %d by scripts; --scripts lists them", log.ByScripts)))
 	}
 	if log.HasMore {
-		t.linef("%s", t.paint(faint, fmt.Sprintf("There are more; -n %d goes further back.", max(5*len(log.Lines), 20))))
+		further := max(5*len(log.Lines), 20)
+		t.linef("%s", t.paint(faint, fmt.Sprintf("There are more; -n %d goes further back.", further)))
 	}
 	const mostRelated = 5
 	for _, other := range log.Related[:min(len(log.Related), mostRelated)] {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -22,7 +21,9 @@ import (
 // This file prints the result of undo and of rewind.
 
 // requestFor returns what the two have in common. Call finish before printing anything.
-func requestFor(s *startup.Session, where inFolder, to string, dryRun bool) (r history.Request, finish func(), err error) {
+func requestFor(
+	s *startup.Session, where inFolder, to string, dryRun bool,
+) (r history.Request, finish func(), err error) {
 	progress := &progress{last: time.Now()}
 	r = history.Request{Agent: s.Verdict().Name, DryRun: dryRun, Progress: progress.show}
 	if r.Dir, err = where.dir(); err != nil {
@@ -101,8 +102,11 @@ func (s summary) headline(changed int) string {
 	if s.Source == history.FromMoment {
 		return s.headlineOfMoment(changed, isWhole)
 	}
-	verb := map[history.Source]string{history.FromEntry: "destroyed"}[s.Source]
-	about := fmt.Sprintf("`%s` %s at %s (%s)", names.Show(s.Of.Command), cmp.Or(verb, "changed"), when(s.Of.Time), s.Of.ID)
+	verb := "changed"
+	if s.Source == history.FromEntry {
+		verb = "destroyed"
+	}
+	about := fmt.Sprintf("`%s` %s at %s (%s)", names.Show(s.Of.Command), verb, when(s.Of.Time), s.Of.ID)
 	switch s.Of.Command {
 	case history.WholeSession:
 		about = fmt.Sprintf("session %s of %s changed from %s on", s.Of.ID, names.Show(s.Of.Agent), when(s.Of.Time))

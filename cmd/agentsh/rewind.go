@@ -22,7 +22,8 @@ type rewindCmd struct {
 }
 
 func (*rewindCmd) Help() string {
-	return `It keeps the changes that are known not to be an agent's. It records the present first, so "agentsh undo" takes it back. It moves no ref unless asked.
+	return `It keeps the changes that are known not to be an agent's. ` +
+		`It records the present first, so "agentsh undo" takes it back. It moves no ref unless asked.
 
 Examples:
 

@@ -114,7 +114,8 @@ func printRowHeading(out *screen, h *history.History, row *history.Row) {
 		printHeading(out, h, "session", heading)
 		for _, part := range slices.Backward(row.Parts) {
 			step := part.Heading()
-			out.linef("    %s  %s  %s", out.paint(yellow, step.ID), step.Time.Local().Format("15:04"), names.Show(step.Command))
+			clock := step.Time.Local().Format("15:04")
+			out.linef("    %s  %s  %s", out.paint(yellow, step.ID), clock, names.Show(step.Command))
 		}
 	case row.Between != "":
 		heading.Agent = string(row.Between)
@@ -157,7 +158,8 @@ func printEntry(out *screen, h *history.History, e *keep.Entry) {
 		out.linef("This was not kept: %s.", names.Show(e.Why))
 	default:
 		paths = e.Contents()
-		out.linef("It holds %s. `agentsh undo %s` brings that back, and with --to DIR puts it elsewhere.", names.Size(e.Bytes), e.ID)
+		const text = "It holds %s. `agentsh undo %s` brings that back, and with --to DIR puts it elsewhere."
+		out.linef(text, names.Size(e.Bytes), e.ID)
 	}
 	for _, path := range paths {
 		out.linef("  %s", shorten(path, string(e.Dir), h.Dirs))

@@ -26,7 +26,8 @@ type undoCmd struct {
 }
 
 func (*undoCmd) Help() string {
-	return `It asks nothing, because it keeps what it displaces, and prints the command that takes it back. Repeated, it goes further back.
+	return `It asks nothing, because it keeps what it displaces, and prints the command that takes it back. ` +
+		`Repeated, it goes further back.
 
 Examples:
 

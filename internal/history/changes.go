@@ -40,7 +40,8 @@ func (r *Row) changes(scope checkpoint.Scope) (changes []checkpoint.Change, work
 	if len(r.spans) != 1 {
 		changes = r.edits(scope).joined()
 	} else {
-		changes = slices.DeleteFunc(slices.Clone(r.spans[0].changes(scope)), func(c checkpoint.Change) bool { return !r.owns(r.spans[0], c) })
+		isForeign := func(c checkpoint.Change) bool { return !r.owns(r.spans[0], c) }
+		changes = slices.DeleteFunc(slices.Clone(r.spans[0].changes(scope)), isForeign)
 	}
 	if len(changes) == 0 {
 		return nil, nil
@@ -90,7 +91,8 @@ func (r *Row) built(changes []checkpoint.Change) map[string]bool {
 }
 
 // builtAmong tells what a build or a server writes: ignored files that are new, logs that grow, and what is
-// rewritten in a build's folder. An overwritten .env or data file is none of that, nor is a folder that is only deleted.
+// rewritten in a build's folder. An overwritten .env or data file is none of that,
+// nor is a folder that is only deleted.
 func builtAmong(changes []checkpoint.Change, ignored map[string]bool) map[string]bool {
 	isRebuilt := slices.ContainsFunc(changes, func(c checkpoint.Change) bool {
 		return ignored[c.Path] && c.After.HasContent() && checkpoint.IsInBuildFolder(c.Path)

@@ -89,7 +89,8 @@ func (h *History) erasureFor(f Forgetting) (*erasure, error) {
 	switch {
 	case f.Word == "" && f.All:
 		entries := slices.Collect(h.entries(ignoreDamage))
-		return &erasure{what: "every project", projects: h.Checkpoints.Projects(), entries: entries, isEverything: true}, nil
+		all := h.Checkpoints.Projects()
+		return &erasure{what: "every project", projects: all, entries: entries, isEverything: true}, nil
 	case f.Word == "" && here.Path == "":
 		const text = "%s is in no project; run this in one, name a path, or pass --all to forget every project"
 		return nil, exit.BadInput(fmt.Errorf(text, h.Show(f.Dir)))
@@ -105,7 +106,8 @@ func (h *History) erasureFor(f Forgetting) (*erasure, error) {
 	}
 	e := h.erasureOfPath(h.Resolve(f.Dir, f.Word))
 	if other := h.otherIn(e, here); other != "" && !f.All {
-		return nil, exit.BadInput(fmt.Errorf("that reaches another project, %s; run this there, or pass --all", h.Show(other)))
+		const text = "that reaches another project, %s; run this there, or pass --all"
+		return nil, exit.BadInput(fmt.Errorf(text, h.Show(other)))
 	}
 	return e, nil
 }
@@ -184,7 +186,8 @@ func (h *History) erasureOfEntry(id, dir string) (*erasure, error) {
 		return nil, err
 	}
 	if target.Entry == nil {
-		return nil, exit.BadInput(errors.New("one step cannot be forgotten; name a path, or nothing for all of the project's"))
+		const text = "one step cannot be forgotten; name a path, or nothing for all of the project's"
+		return nil, exit.BadInput(errors.New(text))
 	}
 	e := &erasure{what: "entry " + target.Entry.ID, entries: []*keep.Entry{target.Entry}, isOfEntry: true}
 	held := contentOf(target.Entry)

@@ -45,6 +45,9 @@ func (v *view) gitAt(step *checkpoint.Step) *checkpoint.GitState {
 // ofGit stands for any change of git's state, when its author is sought.
 var ofGit = checkpoint.Change{Path: ".git", After: checkpoint.Entry{Kind: checkpoint.File}}
 
+// isSignOfGit is true of the change that says only that something has happened in .git.
+func isSignOfGit(c checkpoint.Change) bool { return c.Path == ".git" && c.IsGitAtWork() }
+
 // git returns the row's own change, which may be empty. It is nil if a state is not known.
 func (r *Row) git() *gitChange {
 	change := &gitChange{}
@@ -79,7 +82,8 @@ func (c *gitChange) files() (changed []string) {
 }
 
 func (c *gitChange) hasStaged() bool {
-	return c.before != nil && c.before.Commit == c.after.Commit && gitstate.HasOtherStaged(c.before.State, c.after.State)
+	isSameCommit := c.before != nil && c.before.Commit == c.after.Commit
+	return isSameCommit && gitstate.HasOtherStaged(c.before.State, c.after.State)
 }
 
 // GitEvent is one thing that has happened to a repository.
@@ -121,7 +125,8 @@ func (r *Row) GitEvents() (events []GitEvent, isKnown bool) {
 	for _, m := range change.moves {
 		e := GitEvent{Verb: r.verbOf(m, change), Name: m.Name, From: m.From, To: m.To}
 		// A branch that is made and then committed to is news twice.
-		isCheckedOut := m.Name == cmp.Or(change.after.Branch, gitstate.Head) && change.after.Commit != change.before.Commit
+		hasMoved := change.after.Commit != change.before.Commit
+		isCheckedOut := m.Name == cmp.Or(change.after.Branch, gitstate.Head) && hasMoved
 		if isCheckedOut && e.Verb != "deleted" {
 			commit, isThere := gitstate.Subjects(root, change.after.Commit)[change.after.Commit]
 			follows := slices.Contains(commit.Parents, change.before.Commit) || (isThere && change.before.Commit == "")

@@ -53,14 +53,17 @@ func (v *view) wishesAgainstGit(change *gitChange, since *checkpoint.Step) []res
 	}
 	if slices.Contains(change.files(), gitstate.SparseRules) {
 		_, wasSparse := change.before.Files[gitstate.SparseRules]
-		fit := restore.Version{Kind: restore.InGit, Put: func() error { return gitstate.FitMarksToFiles(root, wasSparse) }}
+		fitMarks := func() error { return gitstate.FitMarksToFiles(root, wasSparse) }
+		fit := restore.Version{Kind: restore.InGit, Put: fitMarks}
 		wishes = append(wishes, restore.Item{Path: inGit("index"), Wanted: fit, How: "which files are checked out"})
 	}
 	return append(wishes, v.wishesForGitFiles(change, now, len(reversal.Stuck) > 0)...)
 }
 
 // withoutNeededStashes leaves a new stash that holds a file which no checkpoint can bring back.
-func (v *view) withoutNeededStashes(all []gitstate.Move, since *checkpoint.Step) (moves []gitstate.Move, left []restore.Item) {
+func (v *view) withoutNeededStashes(all []gitstate.Move, since *checkpoint.Step) ([]gitstate.Move, []restore.Item) {
+	var moves []gitstate.Move
+	var left []restore.Item
 	isUnrecorded := func(name string) bool { return !v.treeOf(since).At(name).Kind.IsKnown() }
 	for _, m := range all {
 		var paths []string
@@ -98,7 +101,8 @@ func howBack(m gitstate.Move) string {
 func stuck(root string, m gitstate.Move, change *gitChange) restore.Item {
 	why := "it or its branch has moved again since, or another worktree has it"
 	// The files of one branch do not belong into another.
-	isSwitch := m.Name == gitstate.Head && change.before.Refs[m.To] != "" && change.before.Refs[m.To] != change.before.Commit
+	tip := change.before.Refs[m.To]
+	isSwitch := m.Name == gitstate.Head && tip != "" && tip != change.before.Commit
 	if isSwitch {
 		return restore.Settled(refPath(root, m), restore.InConflict, why+"; use `git switch`")
 	}
@@ -142,7 +146,8 @@ func (v *view) wishesForGitFiles(change *gitChange, now *checkpoint.GitState, is
 		case !now.Files[name].IsLike(change.after.Files[name]):
 			wishes = append(wishes, restore.Settled(path, restore.LeftOut, errChangedAgain.Error()))
 		case was.Kind == checkpoint.Skipped:
-			wishes = append(wishes, restore.Item{Path: path, Wanted: restore.Version{Kind: restore.Folder, Mode: was.Mode}})
+			folder := restore.Version{Kind: restore.Folder, Mode: was.Mode}
+			wishes = append(wishes, restore.Item{Path: path, Wanted: folder})
 		default:
 			wish := v.wishFor(name, was)
 			wish.Path = path
@@ -186,7 +191,8 @@ func (m *Moment) authorsOfGit() map[string][]Author {
 func (m *Moment) withoutOthers(change *gitChange) (notes []string) {
 	authors := m.authorsOfGit()
 	isOthers := func(name string) bool {
-		return !m.IsPlain && len(authors[name]) > 0 && !slices.ContainsFunc(authors[name], func(a Author) bool { return a != Other })
+		mayBeAgents := func(a Author) bool { return a != Other }
+		return !m.IsPlain && len(authors[name]) > 0 && !slices.ContainsFunc(authors[name], mayBeAgents)
 	}
 	isBetween := func(name string) bool {
 		return slices.ContainsFunc(authors[name], func(a Author) bool { return a != "" })
@@ -229,9 +235,11 @@ func (m *Moment) addGit(in *intent) error {
 	change := m.gitSince()
 	switch {
 	case m.WithGit && (len(m.scope) > 0 || !m.since.IsZero()):
-		return exit.BadInput(errors.New("--git takes the whole project back to a step, so it goes with no path and no time after the last"))
+		const text = "--git takes the whole project back to a step, so it goes with no path and no time after the last"
+		return exit.BadInput(errors.New(text))
 	case m.WithGit && change == nil:
-		return fmt.Errorf("nothing was changed, since git's state before step %s is not recorded; leave out --git", m.Step.ID)
+		const text = "nothing was changed, since git's state before step %s is not recorded; leave out --git"
+		return fmt.Errorf(text, m.Step.ID)
 	case change == nil:
 		in.notes = append(in.notes, m.view.notesOnHead(m.Step)...)
 		return nil

@@ -36,7 +36,8 @@ func (h *History) idsFrom(word string) (ids []string, matches []checkpoint.Match
 	if !looksLikeID(word) {
 		return nil, nil
 	}
-	ids = slices.DeleteFunc(h.Entries.IDs(), func(id string) bool { return !strings.HasPrefix(id, strings.ToLower(word)) })
+	prefix := strings.ToLower(word)
+	ids = slices.DeleteFunc(h.Entries.IDs(), func(id string) bool { return !strings.HasPrefix(id, prefix) })
 	matches = h.Checkpoints.Search(word)
 	// The time after a step has an id too, which the log seldom shows. That must not make another ambiguous.
 	isHidden := func(m checkpoint.Match) bool { return m.Kind == checkpoint.OfBetween }
@@ -62,11 +63,13 @@ func (h *History) Find(word, dir string) (Target, error) {
 	const hint = "`agentsh log` lists them"
 	switch {
 	case len(ids) > 1:
-		return Target{}, exit.BadInput(fmt.Errorf("%q starts %d ids, such as %s and %s; %s", word, len(ids), ids[0], ids[1], hint))
+		const text = "%q starts %d ids, such as %s and %s; %s"
+		return Target{}, exit.BadInput(fmt.Errorf(text, word, len(ids), ids[0], ids[1], hint))
 	case len(ids) == 0 && h.Problem() != nil:
 		return Target{}, h.Problem()
 	case len(word) < shortestID:
-		return Target{}, exit.BadInput(fmt.Errorf("%q is too short for an id, which needs %d characters; %s", word, shortestID, hint))
+		const text = "%q is too short for an id, which needs %d characters; %s"
+		return Target{}, exit.BadInput(fmt.Errorf(text, word, shortestID, hint))
 	case len(ids) == 0:
 		return Target{}, exit.BadInput(fmt.Errorf("there is no entry or step %q; %s", word, hint))
 	}
@@ -146,7 +149,8 @@ func (h *History) means(word, dir string, isOther func(word string) bool) (bool,
 	if !h.knowsPath(h.Resolve(dir, word)) {
 		return true, nil
 	}
-	const text = "%s is a path, and also names a point in the history; write ./%[1]s for the path, or %s%[1]s for the other"
+	const text = "%s is a path, and also names a point in the history; " +
+		"write ./%[1]s for the path, or %s%[1]s for the other"
 	return false, exit.BadInput(fmt.Errorf(text, word, idMark))
 }
 

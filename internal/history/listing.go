@@ -31,7 +31,7 @@ func (r *Row) Worked(scope checkpoint.Scope) Worked {
 	w.Git = []GitEvent{}
 	if events, isKnown := r.GitEvents(); isKnown && len(scope) == 0 {
 		w.Git = append(w.Git, events...)
-		changes = slices.DeleteFunc(changes, func(c checkpoint.Change) bool { return c.Path == ".git" && c.IsGitAtWork() })
+		changes = slices.DeleteFunc(changes, isSignOfGit)
 	}
 	for _, c := range patch.Files(r.patchOf(changes, scope).Changes) {
 		if c.IsKnown() {

@@ -162,7 +162,7 @@ func (l *Line) setGit(row *Row) {
 	events, isKnown := row.GitEvents()
 	if isKnown {
 		l.Git = events
-		l.Changes = slices.DeleteFunc(l.Changes, func(c checkpoint.Change) bool { return c.Path == ".git" && c.IsGitAtWork() })
+		l.Changes = slices.DeleteFunc(l.Changes, isSignOfGit)
 	}
 }
 
@@ -200,7 +200,7 @@ func (l *Line) setChanges(row *Row, all []checkpoint.Change, ignored map[string]
 	built := builtAmong(all, ignored)
 	for _, c := range patch.Files(all) {
 		switch {
-		case c.Before.Kind.IsGap(), c.After.Kind.IsGap():
+		case touchesGap(c):
 		case built[c.Path]:
 			l.Built++
 		default:
@@ -222,7 +222,6 @@ func (l *Line) setChanges(row *Row, all []checkpoint.Change, ignored map[string]
 
 // certainty says whether the row's changes, which are given, are all.
 func (r *Row) certainty(changes []checkpoint.Change) Certainty {
-	isGap := func(c checkpoint.Change) bool { return c.Before.Kind.IsGap() || c.After.Kind.IsGap() }
 	switch {
 	case r.IsStep() && r.Step.Only == checkpoint.Reads:
 		return AllKnown
@@ -230,13 +229,16 @@ func (r *Row) certainty(changes []checkpoint.Change) Certainty {
 		return RecordedKnown
 	case r.before().At(".").Kind.IsGap(), r.after().At(".").Kind.IsGap():
 		return NothingKnown
-	case slices.ContainsFunc(changes, isGap):
+	case slices.ContainsFunc(changes, touchesGap):
 		return PartlyKnown
 	case !r.Step.SeesAll, slices.ContainsFunc(r.spans, func(s *span) bool { return len(s.running) > 1 }):
 		return RecordedKnown
 	}
 	return AllKnown
 }
+
+// touchesGap is true of a change of which one side is missing from its checkpoint.
+func touchesGap(c checkpoint.Change) bool { return c.Before.Kind.IsGap() || c.After.Kind.IsGap() }
 
 // Certainty says whether the changes of a patch of the row are all.
 func (r *Row) Certainty(p patch.Patch) Certainty { return r.certainty(p.Changes) }
@@ -258,7 +260,11 @@ func (l *Log) addQuiet(line Line) {
 
 func (l Line) continuesWith(older Line) bool {
 	hasGap := func(line Line) bool { return line.Certainty >= PartlyKnown }
-	return l.Quiet > 0 && l.Agent == older.Agent && l.Dir == older.Dir && l.Session == older.Session && !older.StartsStretch(l) && hasGap(l) == hasGap(older) && !older.step.IsDamaged
+	isSameWork := l.Agent == older.Agent && l.Dir == older.Dir && l.Session == older.Session
+	if l.Quiet == 0 || !isSameWork || older.StartsStretch(l) {
+		return false
+	}
+	return hasGap(l) == hasGap(older) && !older.step.IsDamaged
 }
 
 // StartsStretch reports whether a line is the last of another stretch of work than the newer one above it.

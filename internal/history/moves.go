@@ -67,7 +67,8 @@ func (in *intent) moveBack() {
 func (in *intent) holdBack(stuck []move) {
 	in.spare(stuck)
 	for _, m := range stuck {
-		in.wishes = append(in.wishes, restore.Settled(m.to, restore.Failed, "it could not be moved back from "+names.Show(m.from)))
+		why := "it could not be moved back from " + names.Show(m.from)
+		in.wishes = append(in.wishes, restore.Settled(m.to, restore.Failed, why))
 	}
 }
 

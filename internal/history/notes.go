@@ -40,7 +40,9 @@ func (h *History) notesOnSpace(r *Result) []string {
 	if !slices.ContainsFunc(r.Items, isForLackOfSpace) && !files.IsFull(files.ExistingParent(r.Displaced[0])) {
 		return nil
 	}
-	return []string{"The disk is full, and what was displaced still takes its room. `agentsh undo --forget " + r.TakeBack + "` frees that."}
+	const text = "The disk is full, and what was displaced still takes its room. " +
+		"`agentsh undo --forget %s` frees that."
+	return []string{fmt.Sprintf(text, r.TakeBack)}
 }
 
 // notesOnOverlap names what has changed while another session's command ran too, and may be the row's.
@@ -58,7 +60,8 @@ func (r *Row) notesOnOverlap() (notes []string) {
 	return notes
 }
 
-// notesOnNestedRepositories is for a git command that has changed files in a submodule, whose own state is not recorded here.
+// notesOnNestedRepositories is for a git command that has changed files in a submodule,
+// whose own state is not recorded here.
 func (r *Row) notesOnNestedRepositories(changes []checkpoint.Change) (notes []string) {
 	if !strings.Contains(r.Step.Command, "git ") && !r.IsSession {
 		return nil
@@ -68,7 +71,8 @@ func (r *Row) notesOnNestedRepositories(changes []checkpoint.Change) (notes []st
 		for dir := path.Dir(c.Path); !isAsked[dir]; dir = path.Dir(dir) {
 			isAsked[dir] = true
 			if r.before().At(dir+"/.git").Kind != checkpoint.Absent && files.Exists(r.view.real(dir+"/.git")) {
-				const text = "%s is a repository of its own, whose HEAD and refs are left alone; `git reflog` there shows where they were."
+				const text = "%s is a repository of its own, whose HEAD and refs are left alone; " +
+					"`git reflog` there shows where they were."
 				notes = append(notes, fmt.Sprintf(text, names.Show(dir)))
 			}
 		}

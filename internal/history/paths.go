@@ -58,7 +58,8 @@ func (h *History) asRecorded(path string) string {
 	for row := range h.rows(h.ProjectOfPath(path), ignoreDamage) {
 		for _, e := range row.Entries {
 			held := e.Contents()
-			if at := slices.IndexFunc(held, func(other string) bool { return files.Fold(other) == files.Fold(path) }); at >= 0 {
+			isSamePath := func(other string) bool { return files.Fold(other) == files.Fold(path) }
+			if at := slices.IndexFunc(held, isSamePath); at >= 0 {
 				return held[at]
 			}
 		}
@@ -94,7 +95,8 @@ func (v *view) scope(dir string, typed []string) (scope checkpoint.Scope, err er
 		path := v.Resolve(dir, word)
 		name, isInside := v.inside(path)
 		if !isInside {
-			return nil, exit.BadInput(fmt.Errorf("%s lies outside the project %s", names.Show(path), names.Show(v.project.Path)))
+			const text = "%s lies outside the project %s"
+			return nil, exit.BadInput(fmt.Errorf(text, names.Show(path), names.Show(v.project.Path)))
 		}
 		scope = append(scope, name)
 	}

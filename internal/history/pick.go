@@ -83,7 +83,8 @@ func hunksOf(wish restore.Item) (*patch.Hunks, fs.FileMode) {
 	}
 	present, err := files.ReadUpTo(wish.Path, patch.LargestText)
 	wanted, wantedErr := wish.Wanted.Content.Text(patch.LargestText)
-	if errors.Join(err, wantedErr) != nil || !patch.IsText(present) || !patch.IsText(wanted) || bytes.Equal(present, wanted) {
+	areTexts := errors.Join(err, wantedErr) == nil && patch.IsText(present) && patch.IsText(wanted)
+	if !areTexts || bytes.Equal(present, wanted) {
 		return nil, 0
 	}
 	return patch.HunksOf(present, wanted), info.Mode() & files.ModeBits

@@ -26,10 +26,12 @@ func (v *view) notesOnPushes(spans []*span, counts func(*checkpoint.Step) bool) 
 			continue // it has been put back, or has gone on
 		}
 		remote, branch, _ := strings.Cut(gitstate.Short(p.name), "/")
-		back := []string{"git", "push", "--force-with-lease=" + branch + ":" + p.to, remote, p.from + ":refs/heads/" + branch}
+		lease := "--force-with-lease=" + branch + ":" + p.to
+		back := []string{"git", "push", lease, remote, p.from + ":refs/heads/" + branch}
 		text := "%s was pushed to, and agentsh never pushes. To put the remote back, run: %s"
 		if p.from == "" {
-			text = "%s was pushed to, and what the remote had before is not known. Only if this push has made that branch, delete it with: %s"
+			text = "%s was pushed to, and what the remote had before is not known. " +
+				"Only if this push has made that branch, delete it with: %s"
 			back = []string{"git", "push", "--delete", remote, branch}
 		}
 		notes = append(notes, fmt.Sprintf(text, names.Show(gitstate.Short(p.name)), names.Show(cmdline.Quote(back))))

@@ -20,7 +20,8 @@ func (h *History) End(e Ending) (needsUpkeep bool) {
 	return needsUpkeep
 }
 
-// EndWhole is End for a process that nobody waits for. So a large file is recorded before the next command can change it.
+// EndWhole is End for a process that nobody waits for.
+// So a large file is recorded before the next command can change it.
 func (h *History) EndWhole(e Ending) (needsUpkeep bool) {
 	h.Watched.End(e)
 	spareMemory()

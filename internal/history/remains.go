@@ -34,7 +34,8 @@ func (h *History) remains(e *erasure) error {
 			continue
 		}
 		for _, c := range entry.Copies() {
-			if c.IsFile() && secret.sizes[c.Info.Size()] && !files.Within(c.Path, e.path) && secret.has(c.Info.Size(), hashOf(c)) {
+			mayBeCopy := c.IsFile() && secret.sizes[c.Info.Size()] && !files.Within(c.Path, e.path)
+			if mayBeCopy && secret.has(c.Info.Size(), hashOf(c)) {
 				others[c.Path] = true
 			}
 		}
@@ -52,10 +53,12 @@ func (h *History) remains(e *erasure) error {
 	}
 	for _, path := range slices.Sorted(maps.Keys(others)) {
 		forget := cmdline.Quote([]string{"agentsh", "undo", "--forget", path})
-		errs = append(errs, fmt.Errorf("the same bytes remain as %s; to delete those too, run: %s", h.Show(path), names.Show(forget)))
+		const text = "the same bytes remain as %s; to delete those too, run: %s"
+		errs = append(errs, fmt.Errorf(text, h.Show(path), names.Show(forget)))
 	}
 	for _, entry := range h.packsWith(e) {
-		const text = "it may remain in what entry %s has kept of git (`%s`); to delete that too, run: agentsh undo --forget %[1]s"
+		const text = "it may remain in what entry %s has kept of git (`%s`); " +
+			"to delete that too, run: agentsh undo --forget %[1]s"
 		errs = append(errs, fmt.Errorf(text, entry.ID, names.Show(entry.Command)))
 	}
 	for _, err := range h.Entries.Entries {
@@ -128,7 +131,9 @@ func contentOf(e *keep.Entry) map[string]checkpoint.Hash {
 // packsWith returns the entries that stay, and whose commits, stashes or staged files may have the erasure's path.
 func (h *History) packsWith(e *erasure) (list []*keep.Entry) {
 	mayHold := func(r effect.Repository) bool {
-		isStaged := func(s effect.Staged) bool { return files.Within(filepath.Join(string(r.Root), string(s.Path)), e.path) }
+		isStaged := func(s effect.Staged) bool {
+			return files.Within(filepath.Join(string(r.Root), string(s.Path)), e.path)
+		}
 		hasTrees := len(r.Refs)+len(r.Objects) > 0
 		return slices.ContainsFunc(r.Staged, isStaged) || (hasTrees && files.Within(e.path, string(r.Root)))
 	}

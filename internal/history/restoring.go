@@ -134,7 +134,10 @@ func (in *intent) plan(to string) (*restore.Plan, []effect.Repository) {
 
 // hasInGit reports whether a checkpoint already brings back a ref that an entry has kept.
 func (in *intent) hasInGit(wish restore.Item) bool {
-	return slices.ContainsFunc(in.inGit, func(other restore.Item) bool { return other.Path == wish.Path && other.Outcome == restore.Undecided })
+	bringsItBack := func(other restore.Item) bool {
+		return other.Path == wish.Path && other.Outcome == restore.Undecided
+	}
+	return slices.ContainsFunc(in.inGit, bringsItBack)
 }
 
 func (in *intent) planExport(to string) *restore.Plan {
@@ -186,7 +189,8 @@ func (in *intent) commonFolder() (folder string) {
 // fulfil plans an intent and, unless the request is a dry run, carries it out. command is keep.ByUndo or keep.ByRewind.
 func (h *History) fulfil(in *intent, command string, r Request) (*Result, error) {
 	if r.To == "" && in.project.Path != "" && h.standingOf(in.project) == isReplaced {
-		const text = "nothing was changed, since another folder has taken the place of %s; pass --to DIR to get its files"
+		const text = "nothing was changed, since another folder has taken the place of %s; " +
+			"pass --to DIR to get its files"
 		return nil, fmt.Errorf(text, h.Show(in.project.Path))
 	}
 	switch {
@@ -229,7 +233,8 @@ func (h *History) carryOut(in *intent, command string, r Request) (*Result, erro
 	in.notes = append(in.notes, h.notesOnOtherNames(displaced.Files)...)
 	maps.Copy(displaced.Folders, in.reopened)
 	result := &Result{Plan: plan, Source: in.source, Of: in.of, Root: cmp.Or(r.To, in.project.Path), Notes: in.notes}
-	result.Unknown, result.KeepsOthers = in.unknown, in.keepsOthers
+	result.Unknown = in.unknown
+	result.KeepsOthers = in.keepsOthers
 	for _, f := range displaced.Files {
 		result.Displaced = append(result.Displaced, f.Path)
 	}
@@ -249,9 +254,11 @@ func (h *History) carryOut(in *intent, command string, r Request) (*Result, erro
 			_, _ = h.keepPresent(projects, entryFor(&intent{}, keep.ByUndo, r, displaced), nil, nil)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("nothing was changed, since what stands in the way could not be kept (%w); pass --to DIR", err)
+			const text = "nothing was changed, since what stands in the way could not be kept (%w); pass --to DIR"
+			return nil, fmt.Errorf(text, err)
 		}
-		gone := slices.DeleteFunc(slices.Clone(projects), func(project Project) bool { return h.standingOf(project) != isGone })
+		stillStands := func(project Project) bool { return h.standingOf(project) != isGone }
+		gone := slices.DeleteFunc(slices.Clone(projects), stillStands)
 		plan.Apply(r.Progress)
 		h.revive(gone)
 		result.Notes = append(result.Notes, h.notesOnSpace(result)...)
@@ -307,7 +314,8 @@ func (h *History) recordedAmong(first Project, plan *restore.Plan) (projects []P
 	covered, asked := pathSet{}, map[string]bool{}
 	for _, it := range plan.With(restore.Restored) {
 		isRoot := slices.ContainsFunc(recorded, func(project Project) bool { return project.Path == it.Path })
-		if !isRoot && (covered.has(it.Path) || asked[filepath.Dir(it.Path)]) {
+		isSettled := covered.has(it.Path) || asked[filepath.Dir(it.Path)]
+		if isSettled && !isRoot {
 			continue
 		}
 		asked[filepath.Dir(it.Path)] = true
@@ -339,7 +347,9 @@ func entryFor(in *intent, command string, r Request, displaced restore.Displaced
 }
 
 // keepPresent records all that is needed to take a restore back, and returns the id that does so.
-func (h *History) keepPresent(projects []Project, e keep.Entry, lost []effect.File, inGit []effect.Repository) (string, error) {
+func (h *History) keepPresent(
+	projects []Project, e keep.Entry, lost []effect.File, inGit []effect.Repository,
+) (string, error) {
 	step := checkpoint.Step{ID: e.ID, Time: time.Now(), Agent: e.Agent, Command: e.Command, IsRewind: true}
 	for _, project := range projects {
 		// The step only ends the one before it. The entry is what takes the restore back.

@@ -40,12 +40,16 @@ func (m *Moment) intent() *intent {
 		m.view.present = nil
 		return m.wishes(m.selection())
 	}
-	return &intent{anew: anew, unknown: pathSet{}, source: FromMoment, of: row.Heading(), project: m.view.project, base: m.Project()}
+	return &intent{
+		anew: anew, unknown: pathSet{}, source: FromMoment, of: row.Heading(),
+		project: m.view.project, base: m.Project(),
+	}
 }
 
 func (m *Moment) wishes(sel selection) (wishes []restore.Item) {
 	for name, err := range sel.conflicts {
-		const advice = "%v, and not by an agent; `agentsh rewind --all` takes that back too, and --to DIR writes the old version beside it"
+		const advice = "%v, and not by an agent; `agentsh rewind --all` takes that back too, " +
+			"and --to DIR writes the old version beside it"
 		wishes = append(wishes, restore.Settled(m.view.real(name), restore.InConflict, fmt.Sprintf(advice, err)))
 	}
 	return slices.Concat(
@@ -100,7 +104,7 @@ func (m *Moment) keptInstead(changes []checkpoint.Change) (wishes []restore.Item
 	return wishes
 }
 
-// notesOnHead is for a step without git's state, as of release 1f12d31. It says so if HEAD has moved.
+// notesOnHead is for a step whose checkpoint lacks git's state. It says so if HEAD has moved.
 func (v *view) notesOnHead(step *checkpoint.Step) []string {
 	if step.Head == "" || v.isFromAbove(step) || v.Checkpoints.Head(v.project) == step.Head {
 		return nil

@@ -212,7 +212,8 @@ func join(commands iter.Seq[*Row], entries iter.Seq[*keep.Entry]) iter.Seq[*Row]
 	}
 }
 
-// rows yields a project's, newest first, or all for the zero Project. It calls damaged for each entry that it cannot read.
+// rows yields a project's, newest first, or all for the zero Project.
+// It calls damaged for each entry that it cannot read.
 func (h *History) rows(project Project, damaged func(error)) iter.Seq[*Row] {
 	if project.Path != "" {
 		return h.viewOf(project).rows(damaged)

@@ -111,7 +111,8 @@ func (m *Moment) keepOthers(sel *selection) {
 	}
 	// The files of a database go back together, or not at all.
 	for _, c := range sel.changes {
-		if slices.ContainsFunc(m.view.otherFilesOf(c.Path, m.tree()), func(other string) bool { return sel.others[other] }) {
+		isOthers := func(other string) bool { return sel.others[other] }
+		if slices.ContainsFunc(m.view.otherFilesOf(c.Path, m.tree()), isOthers) {
 			sel.conflicts[c.Path] = errDatabaseChanged
 		}
 	}

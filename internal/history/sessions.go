@@ -27,7 +27,9 @@ func (list *sessions) add(row *Row, paths []string) {
 	at := slices.IndexFunc(*list, func(s *Session) bool { return s.ID == step.Session })
 	if at < 0 {
 		at = len(*list)
-		*list = append(*list, &Session{ID: step.Session, Agent: step.Agent, End: row.end(), Paths: map[string]bool{}, Dirs: map[string]bool{}})
+		*list = append(*list, &Session{
+			ID: step.Session, Agent: step.Agent, End: row.end(), Paths: map[string]bool{}, Dirs: map[string]bool{},
+		})
 	}
 	s := (*list)[at]
 	s.Start = step.Time

@@ -101,7 +101,8 @@ func (v *view) names(step *checkpoint.Step, c checkpoint.Change) bool {
 	}
 	return slices.ContainsFunc(named, func(name string) bool {
 		holdsOthers := !c.After.HasContent() || c == ofGit
-		isWayToIt := step.Only == checkpoint.Edits && holdsOthers && (c.Path == "." || strings.HasPrefix(name, changed+"/"))
+		isAbove := c.Path == "." || strings.HasPrefix(name, changed+"/")
+		isWayToIt := step.Only == checkpoint.Edits && holdsOthers && isAbove
 		return name == changed || strings.HasPrefix(changed, name+"/") || isWayToIt
 	})
 }

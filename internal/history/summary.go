@@ -31,7 +31,8 @@ func isProgram(name string) bool {
 		return files.Exists(name)
 	}
 	verb, noun, _ := strings.Cut(name, "-")
-	isCmdlet := slices.Contains(strings.Fields("Add Clear Copy Get Move New Out Remove Rename Select Set Write"), verb) && cmdline.IsPlainWord(strings.ToLower(noun))
+	cmdletVerbs := strings.Fields("Add Clear Copy Get Move New Out Remove Rename Select Set Write")
+	isCmdlet := slices.Contains(cmdletVerbs, verb) && cmdline.IsPlainWord(strings.ToLower(noun))
 	return isCmdlet || shimdir.OnPath(name) != ""
 }
 

@@ -49,7 +49,8 @@ func (h *History) intentOf(word string, r Request) (*intent, error) {
 	in := target.Row.takingBackAll(r.To != "")
 	for _, project := range target.Elsewhere {
 		again := cmdline.Quote([]string{"agentsh", "undo", in.of.ID, "-C", project})
-		in.notes = append(in.notes, fmt.Sprintf("It has worked in %s too, which is left alone: %s", h.Show(project), names.Show(again)))
+		const text = "It has worked in %s too, which is left alone: %s"
+		in.notes = append(in.notes, fmt.Sprintf(text, h.Show(project), names.Show(again)))
 	}
 	return in, nil
 }
@@ -57,12 +58,15 @@ func (h *History) intentOf(word string, r Request) (*intent, error) {
 // bringingBack returns the intent for all that an entry holds.
 func (h *History) bringingBack(e *keep.Entry) (*intent, error) {
 	if e.Outcome != keep.Kept {
-		return nil, fmt.Errorf("entry %s has nothing to bring back: its outcome is %q (%s)", e.ID, e.Outcome, names.Show(e.Why))
+		const text = "entry %s has nothing to bring back: its outcome is %q (%s)"
+		return nil, fmt.Errorf(text, e.ID, e.Outcome, names.Show(e.Why))
 	}
 	if e.Step != "" {
 		return h.takingBackOldRewind(e)
 	}
-	in := &intent{wishes: wishesOfEntry(e), git: []*keep.Entry{e}, source: FromEntry, of: HeadingOf(e), marks: []string{e.ID}}
+	in := &intent{
+		wishes: wishesOfEntry(e), git: []*keep.Entry{e}, source: FromEntry, of: HeadingOf(e), marks: []string{e.ID},
+	}
 	in.base = in.commonFolder()
 	if e.Restore != nil {
 		in.source = FromRestore

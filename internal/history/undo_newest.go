@@ -18,8 +18,9 @@ import (
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
-// A bare undo walks the rows from the newest, and takes back the first that an agent has changed anything by.
-// It passes over its own rows, so it goes further back each time and never toggles:
+// search is the state of a bare undo. That walks the rows from the newest, and takes back the first by which
+// an agent has changed anything. It passes over its own rows,
+// so it goes further back each time and never toggles:
 //
 //	row 5  agentsh undo   took back row 3    passed over, as a restore
 //	row 4  ls                                passed over, since it can only read
@@ -54,7 +55,10 @@ func (h *History) newestChange(project Project, isExport bool) (*intent, error) 
 	if err := h.Problem(); err != nil {
 		return nil, err
 	}
-	s := &search{History: h, project: project, isExport: isExport, undone: h.Entries.Undone(), rewritten: pathSet{}, others: pathSet{}}
+	s := &search{
+		History: h, project: project, isExport: isExport,
+		undone: h.Entries.Undone(), rewritten: pathSet{}, others: pathSet{},
+	}
 	var damage *keep.Damage
 	noteDamage := func(err error) {
 		if d, is := errors.AsType[*keep.Damage](err); is && damage == nil && !s.undone[d.ID] {
@@ -128,7 +132,8 @@ func (s *search) passBetween(row *Row) {
 
 // pass ends what the restores have settled that went back to this row.
 func (s *search) pass(row *Row) {
-	s.restores = slices.DeleteFunc(s.restores, func(e *keep.Entry) bool { return e.Restore != nil && row.hasID(e.Restore.Of) })
+	wentBackHere := func(e *keep.Entry) bool { return e.Restore != nil && row.hasID(e.Restore.Of) }
+	s.restores = slices.DeleteFunc(s.restores, wentBackHere)
 }
 
 func (s *search) considerRestore(e *keep.Entry) (*intent, error) {
@@ -210,7 +215,7 @@ func (s *search) claimed(row *Row, hasEntries bool) (claimed []checkpoint.Change
 	built, isDealtWith := row.built(all), s.dealtWithIn(row)
 	for _, c := range all {
 		path := row.view.real(c.Path)
-		isGap := c.Before.Kind.IsGap() || c.After.Kind.IsGap()
+		isGap := touchesGap(c)
 		switch {
 		case built[c.Path], isDealtWith(c):
 		case isGap && row.Step.Only == checkpoint.Deletes && hasEntries:
@@ -270,7 +275,8 @@ func (s *search) narrow(wishes []restore.Item, entries []*keep.Entry) []restore.
 		const why = "it lies in another project; `agentsh show %s` says how to bring it back"
 		for _, path := range e.Paths {
 			if s.isInAnother(s.project, e, string(path)) {
-				wishes = slices.DeleteFunc(wishes, func(wish restore.Item) bool { return files.Within(wish.Path, string(path)) })
+				liesThere := func(wish restore.Item) bool { return files.Within(wish.Path, string(path)) }
+				wishes = slices.DeleteFunc(wishes, liesThere)
 				wishes = append(wishes, restore.Settled(string(path), restore.LeftOut, fmt.Sprintf(why, e.ID)))
 			}
 		}
@@ -286,7 +292,8 @@ func (s *search) ifAnythingToDo(in *intent) *intent {
 		return in
 	}
 	plan, _ := in.plan("")
-	if !slices.ContainsFunc(plan.Items, func(it *restore.Item) bool { return it.Outcome == restore.Restored || it.Outcome.IsShortfall() }) {
+	isToDo := func(it *restore.Item) bool { return it.Outcome == restore.Restored || it.Outcome.IsShortfall() }
+	if !slices.ContainsFunc(plan.Items, isToDo) {
 		return nil
 	}
 	return in
@@ -305,7 +312,8 @@ func (s *search) lastResort() (*intent, error) {
 	}
 	text := "there is no change by an agent that is not back already."
 	if s.project.Path != "" {
-		const inProject = "there is no change by an agent in %s that is not back already; `agentsh log --all` lists other projects."
+		const inProject = "there is no change by an agent in %s that is not back already; " +
+			"`agentsh log --all` lists other projects."
 		text = fmt.Sprintf(inProject, s.Show(s.project.Path))
 	}
 	return nil, errors.New(strings.Join(slices.Concat([]string{text}, s.notes(), s.pushes), " "))

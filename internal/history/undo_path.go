@@ -87,13 +87,16 @@ func (h *History) earlierVersion(path string, isExport bool) (*intent, error) {
 		return nil, err
 	}
 	if hasSkipped {
-		return nil, fmt.Errorf("no version of %s is older than the one that is back; `agentsh log` lists what there is", h.Show(path))
+		const text = "no version of %s is older than the one that is back; `agentsh log` lists what there is"
+		return nil, fmt.Errorf(text, h.Show(path))
 	}
-	const text = "there is no entry or step, and no earlier version of a path, by the name %s; `agentsh log` lists what there is"
+	const text = "there is no entry or step, and no earlier version of a path, by the name %s; " +
+		"`agentsh log` lists what there is"
 	return nil, exit.BadInput(fmt.Errorf(text, h.Show(path)))
 }
 
-// rowsAround yields the rows of a path's project, and the entries that touch the path whichever project they were made in.
+// rowsAround yields the rows of a path's project, and the entries that touch the path,
+// whichever project they were made in.
 func (h *History) rowsAround(path string) iter.Seq[*Row] {
 	commands := func(func(*Row) bool) {}
 	if project := h.ProjectOfPath(path); project.Path != "" {
@@ -173,7 +176,8 @@ func (v *view) intentBefore(step *checkpoint.Step, path string, isExport bool) *
 		return nil
 	}
 	step = v.Checkpoints.Finished(step)
-	m := &Moment{Step: step, IsPlain: true, view: v, scope: v.withOtherSpellings(checkpoint.Scope{name}, v.treeOf(step))}
+	spellings := v.withOtherSpellings(checkpoint.Scope{name}, v.treeOf(step))
+	m := &Moment{Step: step, IsPlain: true, view: v, scope: spellings}
 	if m.tree().At(m.scope[len(m.scope)-1]).Kind == checkpoint.Absent {
 		return nil
 	}

@@ -45,7 +45,8 @@ func (r *Row) takingBackAll(isExport bool) *intent {
 }
 
 func (r *Row) keptEntries() []*keep.Entry {
-	return slices.DeleteFunc(slices.Clone(r.Entries), func(e *keep.Entry) bool { return e.Outcome != keep.Kept || e.IsRestore() })
+	holdsNoLoss := func(e *keep.Entry) bool { return e.Outcome != keep.Kept || e.IsRestore() }
+	return slices.DeleteFunc(slices.Clone(r.Entries), holdsNoLoss)
 }
 
 func (r reversal) intent() *intent {
@@ -171,7 +172,8 @@ func (r reversal) against(c checkpoint.Change) []restore.Item {
 		if len(checkpoint.Diff(r.before(), v.now(), checkpoint.Scope{c.Path})) == 0 {
 			return nil
 		}
-		why := "it is not known whether this command changed it; `agentsh rewind " + r.Step.ID + "` goes back to before it"
+		why := "it is not known whether this command changed it; " +
+			"`agentsh rewind " + r.Step.ID + "` goes back to before it"
 		return []restore.Item{restore.Settled(v.real(c.Path), restore.NotRecorded, why)}
 	}
 	if c.After.Kind == checkpoint.Unreadable && c.Before.Kind == checkpoint.Folder {
@@ -179,7 +181,8 @@ func (r reversal) against(c checkpoint.Change) []restore.Item {
 		return v.wishesToReturn(r.before(), checkpoint.Diff(r.before(), v.now(), scope), nil)
 	}
 	if c.IsOfGit() && c.After.Kind == checkpoint.Absent && !files.Exists(v.real(c.Path)) {
-		return []restore.Item{restore.Settled(v.real(c.Path), restore.NotRecorded, "a checkpoint does not hold a repository's own folder")}
+		const why = "a checkpoint does not hold a repository's own folder"
+		return []restore.Item{restore.Settled(v.real(c.Path), restore.NotRecorded, why)}
 	}
 	if !c.IsOfOtherNames() {
 		c.After = v.now().At(c.Path)

@@ -95,7 +95,8 @@ func (h *History) wishWithout(wish restore.Item, changes []watchedChange) restor
 			return restore.Item{Path: wish.Path, Outcome: restore.InConflict, Why: errChangedAgain}
 		}
 		if text, err = patch.Merge(after, text, before); err != nil {
-			return restore.Item{Path: wish.Path, Outcome: restore.InConflict, Why: fmt.Errorf("%w, in %w", errChangedAgain, err)}
+			why := fmt.Errorf("%w, in %w", errChangedAgain, err)
+			return restore.Item{Path: wish.Path, Outcome: restore.InConflict, Why: why}
 		}
 	}
 	merged := h.Checkpoints.Stored(h.Checkpoints.Compose(text, info.Mode()&files.ModeBits))

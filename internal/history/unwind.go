@@ -34,7 +34,8 @@ func (e edits) add(c checkpoint.Change) {
 func (e edits) joined() (changes []checkpoint.Change) {
 	for _, list := range e {
 		c := checkpoint.Change{Path: list[0].Path, Before: list[len(list)-1].Before, After: list[0].After}
-		isSameFolder := c.Before.Kind == checkpoint.Folder && c.After.Kind == checkpoint.Folder && c.Before.Mode == c.After.Mode
+		areFolders := c.Before.Kind == checkpoint.Folder && c.After.Kind == checkpoint.Folder
+		isSameFolder := areFolders && c.Before.Mode == c.After.Mode
 		if isNone := c.IsSurelyNone() || isSameFolder; len(list) > 1 || !isNone {
 			changes = append(changes, c)
 		}
@@ -56,7 +57,9 @@ func (v *view) unwind(tree checkpoint.Tree, changes []checkpoint.Change) (checkp
 	return v.unwindFrom(tree, tree.At(changes[0].Path), changes)
 }
 
-func (v *view) unwindFrom(tree checkpoint.Tree, state checkpoint.Entry, changes []checkpoint.Change) (checkpoint.Entry, error) {
+func (v *view) unwindFrom(
+	tree checkpoint.Tree, state checkpoint.Entry, changes []checkpoint.Change,
+) (checkpoint.Entry, error) {
 	for _, c := range changes {
 		switch {
 		case state.IsLike(c.After), state.IsLike(c.Before):

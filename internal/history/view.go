@@ -153,7 +153,8 @@ func (h *History) whyNoSteps(project Project, dir string) error {
 		return err
 	}
 	if _, whyNot := h.Dirs.RecordedProject(dir); whyNot != "" {
-		return fmt.Errorf("%s gets no checkpoints, since %s; run this in a project, or pass -C DIR", h.Show(dir), whyNot)
+		const text = "%s gets no checkpoints, since %s; run this in a project, or pass -C DIR"
+		return fmt.Errorf(text, h.Show(dir), whyNot)
 	}
 	text := h.Show(project.Path) + " has no checkpoints: no agent's command has reached agentsh there lately"
 	for _, other := range h.relatedTo(project) {

@@ -80,7 +80,9 @@ func (v *view) wishesAgainst(c checkpoint.Change, isNamed bool) []restore.Item {
 }
 
 // wishesToReturn returns those that reverse the changes from a tree to the present, in a scope.
-func (v *view) wishesToReturn(tree checkpoint.Tree, changes []checkpoint.Change, scope checkpoint.Scope) (wishes []restore.Item) {
+func (v *view) wishesToReturn(
+	tree checkpoint.Tree, changes []checkpoint.Change, scope checkpoint.Scope,
+) (wishes []restore.Item) {
 	scope = v.withDatabases(scope, tree)
 	for _, c := range changes {
 		// Above the scope, a folder is only a way to it.
@@ -94,7 +96,9 @@ func (v *view) wishesToReturn(tree checkpoint.Tree, changes []checkpoint.Change,
 }
 
 // waysTo gives the missing folders above a scope their modes.
-func (v *view) waysTo(tree checkpoint.Tree, changes []checkpoint.Change, scope checkpoint.Scope) (wishes []restore.Item) {
+func (v *view) waysTo(
+	tree checkpoint.Tree, changes []checkpoint.Change, scope checkpoint.Scope,
+) (wishes []restore.Item) {
 	for _, name := range scope {
 		if len(changes) == 0 || !tree.Has(name) {
 			continue
@@ -136,7 +140,8 @@ func (v *view) wishesForAll(tree checkpoint.Tree, scope checkpoint.Scope) (wishe
 
 func (v *view) leaveWorktrees(roots []string) (wishes []restore.Item) {
 	for _, root := range roots {
-		wishes = append(wishes, restore.Settled(v.real(root), restore.LeftOut, "it is a worktree, with a history of its own"))
+		const why = "it is a worktree, with a history of its own"
+		wishes = append(wishes, restore.Settled(v.real(root), restore.LeftOut, why))
 	}
 	return wishes
 }

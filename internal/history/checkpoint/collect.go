@@ -39,14 +39,17 @@ func (inv *inventory) collect(edit func(*Step) (stays bool), toFree map[Hash]Rea
 		index.eachStored(func(n *node) {
 			inv.needIndexed(n)
 			// A command has just brought an old version back.
-			if reason, goes := toFree[n.Object]; goes && reason != PresentOutput && reason != RecentBulk && reason != IdleSource {
+			reason, goes := toFree[n.Object]
+			mayBePresent := reason == PresentOutput || reason == RecentBulk || reason == IdleSource
+			if goes && !mayBePresent {
 				delete(toFree, n.Object)
 			}
 		})
 	}
 	neededPieces := inv.neededPieces(toFree)
 	if inv.failure != nil {
-		return fmt.Errorf("nothing was deleted from %s, since not all of it could be read: %w", names.Show(string(sh)), inv.failure)
+		const text = "nothing was deleted from %s, since not all of it could be read: %w"
+		return fmt.Errorf(text, names.Show(string(sh)), inv.failure)
 	}
 	freed := inv.freedText(toFree)
 	isNoted := sh.noteFreed(freed)
@@ -161,7 +164,8 @@ func (s sweeper) hide(folder string, sizes map[Hash]int64, isNeeded func(Hash) b
 		if isNeeded(h) || (!isFreed && s.mayBeInTheMaking(path)) {
 			continue
 		}
-		if err := os.Rename(path, s.shelf.path("tmp", hiddenPrefix+folder+h.String())); err == nil || os.Remove(path) == nil {
+		hidden := s.shelf.path("tmp", hiddenPrefix+folder+h.String())
+		if err := os.Rename(path, hidden); err == nil || os.Remove(path) == nil {
 			delete(sizes, h)
 		}
 	}
@@ -177,7 +181,8 @@ func (s sweeper) mayBeInTheMaking(path string) bool {
 // delete also takes what killed commands have left.
 func (s sweeper) delete(garbage []fs.DirEntry) (err error) {
 	for _, entry := range garbage {
-		if path := s.shelf.path("tmp", entry.Name()); strings.HasPrefix(entry.Name(), hiddenPrefix) || !s.mayBeInTheMaking(path) {
+		path := s.shelf.path("tmp", entry.Name())
+		if strings.HasPrefix(entry.Name(), hiddenPrefix) || !s.mayBeInTheMaking(path) {
 			err = errors.Join(err, os.RemoveAll(path))
 		}
 	}

@@ -36,7 +36,8 @@ type GitState struct {
 // inProgress are the files and folders by which git remembers what it has begun, with the name of that.
 var inProgress = map[string]string{
 	"rebase-merge": "rebase", "rebase-apply": "rebase", "MERGE_HEAD": "merge", "CHERRY_PICK_HEAD": "cherry-pick",
-	"REVERT_HEAD": "revert", "sequencer": "", "MERGE_MSG": "", "MERGE_MODE": "", "MERGE_AUTOSTASH": "", "REBASE_HEAD": "",
+	"REVERT_HEAD": "revert",
+	"sequencer":   "", "MERGE_MSG": "", "MERGE_MODE": "", "MERGE_AUTOSTASH": "", "REBASE_HEAD": "",
 }
 
 // InProgress returns the git command that has stopped halfway, or "".

@@ -148,7 +148,8 @@ type cutter struct {
 // next returns the piece that starts at an offset, where the file goes on with these bytes.
 func (c *cutter) next(offset int64, ahead []byte) piece {
 	// The same bytes would be cut at the same place. Not looking for that saves 1.2 ms a MB.
-	if p, isKnown := c.earlier[offset]; isKnown && p.size <= int64(len(ahead)) && sha256.Sum256(ahead[:p.size]) == p.hash {
+	p, isKnown := c.earlier[offset]
+	if isKnown && p.size <= int64(len(ahead)) && sha256.Sum256(ahead[:p.size]) == p.hash {
 		return p
 	}
 	if c.chunker == nil {

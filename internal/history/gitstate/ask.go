@@ -22,7 +22,8 @@ func Subjects(root string, ids ...string) map[string]Commit {
 	}
 	var answer strings.Builder
 	question := strings.NewReader(strings.Join(ids, "\n") + "\n")
-	_ = gitcmd.RunInert(root, time.Time{}, question, &answer, "rev-list", "--no-walk", "--ignore-missing", "--format=%H %P%x09%s", "--stdin")
+	args := []string{"rev-list", "--no-walk", "--ignore-missing", "--format=%H %P%x09%s", "--stdin"}
+	_ = gitcmd.RunInert(root, time.Time{}, question, &answer, args...)
 	for line := range strings.Lines(answer.String()) {
 		if ids, subject, isIt := strings.Cut(strings.TrimSuffix(line, "\n"), "\t"); isIt {
 			commits[strings.Fields(ids)[0]] = Commit{strings.Fields(ids)[1:], subject}
@@ -38,7 +39,8 @@ func BeforePush(root string, m Move, state *State) (from string, isPush bool) {
 	if !m.IsRemote() || m.To == "" || !state.mayHavePushed(m.To) {
 		return "", false
 	}
-	log, _ := gitcmd.AskInert(root, time.Time{}, "log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", m.Name, "--")
+	args := []string{"log", "--walk-reflogs", "--no-show-signature", "--format=%H %gs", m.Name, "--"}
+	log, _ := gitcmd.AskInert(root, time.Time{}, args...)
 	lines := strings.Split(log, "\n")
 	at := slices.Index(lines, m.To+" update by push")
 	if at < 0 {
@@ -80,7 +82,8 @@ func IsReachable(root, object string) bool {
 // HasAll reports whether the repository has some objects, and all that they lead to.
 func HasAll(root string, objects []string) bool {
 	question := strings.NewReader(strings.Join(objects, "\n") + "\n")
-	return len(objects) == 0 || gitcmd.RunInert(root, time.Time{}, question, nil, "rev-list", "--quiet", "--objects", "--stdin", "--not", "--all") == nil
+	args := []string{"rev-list", "--quiet", "--objects", "--stdin", "--not", "--all"}
+	return len(objects) == 0 || gitcmd.RunInert(root, time.Time{}, question, nil, args...) == nil
 }
 
 // Objects returns those that a state names by itself: its commit, and what is staged.

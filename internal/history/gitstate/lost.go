@@ -28,7 +28,8 @@ func Lost(root string, deadline time.Time, before, after *State) (string, error)
 		question += "^" + strings.Join(kept, "\n^") + "\n"
 	}
 	var answer strings.Builder
-	err = gitcmd.RunInert(root, deadline, strings.NewReader(question), &answer, "rev-list", "--objects", "--ignore-missing", "--stdin")
+	args := []string{"rev-list", "--objects", "--ignore-missing", "--stdin"}
+	err = gitcmd.RunInert(root, deadline, strings.NewReader(question), &answer, args...)
 	return answer.String() + staged, err
 }
 
@@ -39,7 +40,8 @@ func lostStaged(root string, deadline time.Time, before, after *State) (string, 
 	for path, lines := range before.Staged {
 		for _, line := range lines {
 			words := strings.Fields(line)
-			if !slices.Contains(after.Staged[path], line) && words[0] != submoduleMode && !strings.Contains(path, "\n") {
+			isUnstaged := !slices.Contains(after.Staged[path], line)
+			if isUnstaged && words[0] != submoduleMode && !strings.Contains(path, "\n") {
 				candidates = append(candidates, words[1]+" "+path+"\n")
 				fmt.Fprintf(&question, "%s\n%s:%s\n", words[1], cmp.Or(after.Commit, Head), path)
 			}
@@ -49,7 +51,8 @@ func lostStaged(root string, deadline time.Time, before, after *State) (string, 
 		return "", nil
 	}
 	var answer, lost strings.Builder
-	err := gitcmd.RunInert(root, deadline, strings.NewReader(question.String()), &answer, "cat-file", "--batch-check=%(objectname)")
+	args := []string{"cat-file", "--batch-check=%(objectname)"}
+	err := gitcmd.RunInert(root, deadline, strings.NewReader(question.String()), &answer, args...)
 	lines := strings.Split(answer.String(), "\n")
 	for i, candidate := range candidates {
 		if len(lines) > 2*i+1 && lines[2*i] != lines[2*i+1] && !strings.HasSuffix(lines[2*i], " missing") {

@@ -194,7 +194,8 @@ func (r *Reversal) moveStashes() (err error) {
 	for _, m := range r.Back {
 		switch {
 		case m.IsStash() && m.From != "":
-			err = errors.Join(err, r.run("", "stash", "store", "--message", Subjects(r.root, m.From)[m.From].Subject, m.From))
+			subject := Subjects(r.root, m.From)[m.From].Subject
+			err = errors.Join(err, r.run("", "stash", "store", "--message", subject, m.From))
 		case m.IsStash():
 			err = errors.Join(err, r.dropStash(m.To))
 		}
@@ -211,7 +212,8 @@ func (r *Reversal) stage() error {
 	if err := r.run(r.indexInfo(), "update-index", "-z", "--index-info"); err != nil {
 		return err
 	}
-	isSparse := files.Exists(filepath.Join(places.GitDir(r.root), SparseRules)) && slices.Contains(slices.Collect(maps.Values(marks)), skipped)
+	hasRules := files.Exists(filepath.Join(places.GitDir(r.root), SparseRules))
+	isSparse := hasRules && slices.Contains(slices.Collect(maps.Values(marks)), skipped)
 	paths := map[string]string{}
 	for path, lines := range r.index {
 		mark, wasThere := marks[path]
@@ -260,7 +262,8 @@ func FitMarksToFiles(root string, isSparse bool) error {
 	}
 	var errs []error
 	for option, list := range paths {
-		errs = append(errs, gitcmd.RunInert(root, time.Time{}, strings.NewReader(list), nil, "update-index", "-z", option, "--stdin"))
+		args := []string{"update-index", "-z", option, "--stdin"}
+		errs = append(errs, gitcmd.RunInert(root, time.Time{}, strings.NewReader(list), nil, args...))
 	}
 	return errors.Join(errs...)
 }
@@ -283,7 +286,8 @@ func (r *Reversal) indexInfo() string {
 
 func (r *Reversal) idLength() int {
 	const ofSHA1, ofSHA256 = 40, 64
-	if format, _ := gitcmd.AskInert(r.root, time.Time{}, "rev-parse", "--show-object-format"); strings.HasPrefix(format, "sha256") {
+	format, _ := gitcmd.AskInert(r.root, time.Time{}, "rev-parse", "--show-object-format")
+	if strings.HasPrefix(format, "sha256") {
 		return ofSHA256
 	}
 	return ofSHA1

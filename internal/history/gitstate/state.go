@@ -32,7 +32,8 @@ const stashRef = "refs/stash"
 // AskRefs returns the text for Parse, a line for each: "head", "branch", "stash", "ref" or "elsewhere", and its words.
 // It writes nothing, and runs nothing that the repository names.
 func AskRefs(root string, deadline time.Time) (string, error) {
-	const format = "--format=%(objectname) %(refname) %(if)%(symref)%(then)alias%(else)%(if:equals=*)%(HEAD)%(then)own" +
+	const format = "--format=%(objectname) %(refname) " +
+		"%(if)%(symref)%(then)alias%(else)%(if:equals=*)%(HEAD)%(then)own" +
 		"%(else)%(if)%(worktreepath)%(then)elsewhere%(else)ref%(end)%(end)%(end)"
 	all, err := gitcmd.AskInert(root, deadline, "for-each-ref", format)
 	if err != nil {
@@ -79,7 +80,8 @@ func AskStaged(root string, deadline time.Time, commit string) (string, error) {
 	if commit == "" {
 		return gitcmd.AskInert(root, deadline, "ls-files", "--stage", "-z")
 	}
-	raw, err := gitcmd.AskInert(root, deadline, "diff-index", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none", commit, "--")
+	args := []string{"diff-index", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none", commit, "--"}
+	raw, err := gitcmd.AskInert(root, deadline, args...)
 	var text strings.Builder
 	hasConflicts := false
 	for items := gitcmd.Items(raw); len(items) >= 2; items = items[2:] {

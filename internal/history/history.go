@@ -1,15 +1,36 @@
 // Package history is what a person sees of an agent's work, and takes back.
 //
-// There are two ways to capture: package checkpoint scans a project before each command, and package keep
-// holds what a shim saw about to be destroyed. Package watch adds entries for single files outside the projects.
-// This package joins them:
+// There are three ways to capture. Package checkpoint scans a project before and after each step, package keep
+// holds what a shim saw about to be destroyed, and package watch copies single files that no checkpoint holds.
+// This package joins them. docs/architecture.md defines its words: step, span, author, session and row.
 //
-//	project.go   which project a path belongs to
-//	view.go      a project's steps, with those of the folders above it
-//	row.go       a step, with what its shims kept or refused
-//	log.go       rows as `agentsh log` lists them
-//	undo.go, undo_path.go, rewind.go   what each verb wishes for
-//	restoring.go plans those wishes, keeps what they displace, and carries them out
+// Recording:
+//
+//	record*.go, summary.go   a command, an edit or an end becomes a checkpoint; what is stored of a line
+//	project.go, paths.go     which project a path belongs to, and how the path is spelled
+//	space.go                 the limits, pruning, and the check for damage
+//	forget.go, remains.go    deleting from the record, and where the same bytes remain
+//
+// Reading, each line built on those above it:
+//
+//	view.go, entries.go           a project's checkpoints, with those of the folders above it; its entries
+//	spans.go                      the time from one checkpoint to the next, and the author of each change in it
+//	row.go, sessions.go           a step with what its shims kept or refused; the steps of one conversation
+//	changes.go, git.go            what a row has done to the files, and to git's state
+//	certainty.go                  whether that is all
+//	ids.go, times.go, moment.go   what a typed word names
+//	log*.go, listing.go           rows as `agentsh log` lists them, in a table or as JSON
+//	patch_watched.go, status.go   the changes of watched files as text; how well a project is covered
+//
+// Restoring, in the order in which it happens:
+//
+//	undo*.go, rewind*.go                   what each verb wishes for
+//	selection.go, unwind.go                taking back some changes, and keeping the others
+//	wishes.go, databases.go, git_back.go   versions of files, and git's state, as wishes for package restore
+//	intent.go                              a verb's wishes, and the plan that comes of them
+//	reopen.go, moves.go, pick.go           opening shut folders, moving things back, and asking about each hunk
+//	keep_present.go, restoring.go          keeping what the plan displaces, and carrying it out
+//	notes.go, pushes.go                    what a restore says beside its paths
 package history
 
 import (

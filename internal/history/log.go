@@ -4,7 +4,6 @@ import (
 	"errors"
 	"iter"
 	"math"
-	"path/filepath"
 	"slices"
 
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
@@ -21,44 +20,6 @@ type Query struct {
 	Most        int
 	WithScripts bool
 }
-
-// Line is a row as the log shows it, or a run of rows that changed nothing of note.
-type Line struct {
-	Heading
-	// Entries are those of the row that are shown, oldest first.
-	Entries []*keep.Entry
-	// Changes are those of note, the most telling first. Built counts a build's files.
-	Changes []checkpoint.Change
-	Built   int
-	// Git is what has become of the repository's state.
-	Git []GitEvent
-	// Worktrees are the linked ones in which something has changed.
-	Worktrees []string
-	// Between, if not empty, is the author of changes that are no step's.
-	Between Author
-	// Session is the step's.
-	Session string
-	// Quiet counts the rows of a run.
-	Quiet int
-	// Certainty says how much is known of what else has changed.
-	Certainty Certainty
-
-	step *checkpoint.Step
-}
-
-// Certainty says whether a line's changes are all.
-type Certainty int
-
-const (
-	// AllKnown means that they are.
-	AllKnown Certainty = iota
-	// RecordedKnown leaves open what has happened inside a folder that is left out on purpose.
-	RecordedKnown
-	// PartlyKnown is for a checkpoint that was cut short.
-	PartlyKnown
-	// NothingKnown is for one that is missing, damaged or no longer kept.
-	NothingKnown
-)
 
 // Log is the newest part of a history.
 type Log struct {
@@ -157,24 +118,6 @@ func (l *Log) add(rows []*Row, q Query) {
 	}
 }
 
-// setGit replaces the bare sign that something has happened in .git.
-func (l *Line) setGit(row *Row) {
-	events, isKnown := row.GitEvents()
-	if isKnown {
-		l.Git = events
-		l.Changes = slices.DeleteFunc(l.Changes, isSignOfGit)
-	}
-}
-
-func (l Line) paths() (paths []string) {
-	for _, c := range l.Changes {
-		if !c.IsOfGit() {
-			paths = append(paths, filepath.Join(l.Dir, c.Path))
-		}
-	}
-	return withWatched(paths, l.Entries)
-}
-
 // shownEntries counts the deletions by scripts, or gives each a line of its own.
 func (l *Log) shownEntries(row *Row, q Query) (shown []*keep.Entry) {
 	for _, e := range row.Entries {
@@ -192,57 +135,6 @@ func (l *Log) shownEntries(row *Row, q Query) (shown []*keep.Entry) {
 	return shown
 }
 
-func (l *Line) setChanges(row *Row, all []checkpoint.Change, ignored map[string]bool) {
-	l.Certainty = row.certainty(all)
-	if row.isRestore() {
-		ignored = nil
-	}
-	built := builtAmong(all, ignored)
-	for _, c := range patch.Files(all) {
-		switch {
-		case touchesGap(c):
-		case built[c.Path]:
-			l.Built++
-		default:
-			l.Changes = append(l.Changes, c)
-		}
-	}
-	// What is lost tells more than what is new, and what git does in its folder least.
-	rank := func(c checkpoint.Change) int {
-		switch {
-		case c.IsGitAtWork(), c.IsRebuildable():
-			return 2
-		case c.Before.Kind == checkpoint.Absent:
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(l.Changes, func(a, b checkpoint.Change) int { return rank(a) - rank(b) })
-}
-
-// certainty says whether the row's changes, which are given, are all.
-func (r *Row) certainty(changes []checkpoint.Change) Certainty {
-	switch {
-	case r.IsStep() && r.Step.Only == checkpoint.Reads:
-		return AllKnown
-	case len(r.spans) == 0:
-		return RecordedKnown
-	case r.before().At(".").Kind.IsGap(), r.after().At(".").Kind.IsGap():
-		return NothingKnown
-	case slices.ContainsFunc(changes, touchesGap):
-		return PartlyKnown
-	case !r.Step.SeesAll, slices.ContainsFunc(r.spans, func(s *span) bool { return len(s.running) > 1 }):
-		return RecordedKnown
-	}
-	return AllKnown
-}
-
-// touchesGap is true of a change of which one side is missing from its checkpoint.
-func touchesGap(c checkpoint.Change) bool { return c.Before.Kind.IsGap() || c.After.Kind.IsGap() }
-
-// Certainty says whether the changes of a patch of the row are all.
-func (r *Row) Certainty(p patch.Patch) Certainty { return r.certainty(p.Changes) }
-
 // addQuiet joins neighbouring rows of one project and one stretch that changed nothing of note.
 func (l *Log) addQuiet(line Line) {
 	line.Quiet = 1
@@ -256,22 +148,4 @@ func (l *Log) addQuiet(line Line) {
 	line.Built += run.Built
 	line.Certainty = max(line.Certainty, run.Certainty)
 	*run = line
-}
-
-func (l Line) continuesWith(older Line) bool {
-	hasGap := func(line Line) bool { return line.Certainty >= PartlyKnown }
-	isSameWork := l.Agent == older.Agent && l.Dir == older.Dir && l.Session == older.Session
-	if l.Quiet == 0 || !isSameWork || older.StartsStretch(l) {
-		return false
-	}
-	return hasGap(l) == hasGap(older) && !older.step.IsDamaged
-}
-
-// StartsStretch reports whether a line is the last of another stretch of work than the newer one above it.
-func (l Line) StartsStretch(above Line) bool {
-	if l.Time.IsZero() || above.Time.IsZero() {
-		return false
-	}
-	newer := checkpoint.Step{Time: above.Time, Continues: above.step != nil && above.step.Continues}
-	return !newer.Follows(&checkpoint.Step{Time: l.Time})
 }

@@ -4,17 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/cmdline"
-	"github.com/agentsh/agentsh/internal/files"
-	"github.com/agentsh/agentsh/internal/guard/effect"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/history/patch"
@@ -68,34 +64,6 @@ type Result struct {
 	Notes []string
 }
 
-// intent is what a verb wishes for, and what follows once that is so.
-type intent struct {
-	wishes []restore.Item
-	// anew, if not nil, returns the wishes after another look at the present files.
-	anew func() []restore.Item
-	// inGit are the wishes for git's state. They have no version that could be exported.
-	inGit []restore.Item
-	// git has the entries whose refs and staged files are wanted too.
-	git    []*keep.Entry
-	source Source
-	of     Heading
-	// project is the zero Project for an entry alone. base is the folder that Request.To stands for.
-	project Project
-	base    string
-	// marks are the ids that count as taken back afterwards, and unmarks those that no longer do.
-	marks, unmarks []string
-	// moves are those that are wanted. moved have been carried out, for which the folders were made.
-	moves, moved []move
-	made         []string
-	// reopened has the earlier modes of the folders that had to be made readable first.
-	reopened map[string]fs.FileMode
-	notes    []string
-	unknown  pathSet
-	// isOfPath: it is for an earlier version of a path.
-	isOfPath    bool
-	keepsOthers bool
-}
-
 // hold makes restores take turns, and keeps pruning off what they read.
 func (h *History) hold() (release func()) {
 	spareMemory()
@@ -105,85 +73,6 @@ func (h *History) hold() (release func()) {
 		unshare()
 		unlock()
 	}
-}
-
-// plan returns what comes of the wishes, and the part of git's state that they displace.
-func (in *intent) plan(to string) (*restore.Plan, []effect.Repository) {
-	if to != "" {
-		return in.planExport(to), nil
-	}
-	wishes := slices.Concat(in.wishes, in.inGit)
-	var displaced []effect.Repository
-	for _, e := range in.git {
-		for i := range e.Git {
-			part := e.GitPart(i)
-			wishes = append(wishes, slices.DeleteFunc(wishesOfGit(part), in.hasInGit)...)
-			if len(part.Displaces.Refs)+len(part.Displaces.Staged) > 0 {
-				displaced = append(displaced, part.Displaces)
-			}
-		}
-	}
-	plan := restore.NewPlan(wishes)
-	for _, it := range plan.Items {
-		if _, isReopened := in.reopened[it.Path]; isReopened && it.Outcome == restore.AlreadySo {
-			it.Outcome = restore.Restored
-		}
-	}
-	return plan, displaced
-}
-
-// hasInGit reports whether a checkpoint already brings back a ref that an entry has kept.
-func (in *intent) hasInGit(wish restore.Item) bool {
-	bringsItBack := func(other restore.Item) bool {
-		return other.Path == wish.Path && other.Outcome == restore.Undecided
-	}
-	return slices.ContainsFunc(in.inGit, bringsItBack)
-}
-
-func (in *intent) planExport(to string) *restore.Plan {
-	moved := func(path string) string { return filepath.Join(to, strings.TrimPrefix(path, in.base)) }
-	var wishes []restore.Item
-	for _, wish := range withAllOfDatabases(in.wishes) {
-		switch {
-		case wish.Outcome != restore.Undecided:
-			wishes = append(wishes, wish)
-		case wish.Wanted.Kind != restore.Nothing:
-			wish.Path = moved(wish.Path)
-			wishes = append(wishes, wish)
-		}
-	}
-	for _, e := range in.git {
-		for i := range e.Git {
-			wishes = append(wishes, wishesOfGit(e.GitExport(i, to, moved))...)
-		}
-	}
-	return restore.NewExport(wishes)
-}
-
-func wishesOfGit(part *keep.GitPart) (wishes []restore.Item) {
-	all := restore.Version{Kind: restore.InGit, Put: sync.OnceValue(part.Put)}
-	for _, path := range part.Paths {
-		wishes = append(wishes, restore.Item{Path: path, Wanted: all})
-	}
-	return wishes
-}
-
-// commonFolder returns the deepest one that holds all the paths of the intent.
-func (in *intent) commonFolder() (folder string) {
-	var paths []string
-	for _, wish := range in.wishes {
-		paths = append(paths, wish.Path)
-	}
-	for _, e := range in.git {
-		paths = append(paths, e.AllPaths()...)
-	}
-	for _, path := range paths {
-		folder = cmp.Or(folder, filepath.Dir(path))
-		for !files.Within(filepath.Dir(path), folder) && folder != filepath.Dir(folder) {
-			folder = filepath.Dir(folder)
-		}
-	}
-	return folder
 }
 
 // fulfil plans an intent and, unless the request is a dry run, carries it out. command is keep.ByUndo or keep.ByRewind.
@@ -303,67 +192,6 @@ func (h *History) mark(in *intent) {
 	for _, id := range in.unmarks {
 		h.Entries.Unmark(id)
 	}
-}
-
-// recordedAmong returns the projects that have steps, and that a plan changes.
-func (h *History) recordedAmong(first Project, plan *restore.Plan) (projects []Project) {
-	recorded := h.Checkpoints.Projects()
-	if first.Path != "" && slices.ContainsFunc(plan.Items, func(it *restore.Item) bool { return it.How != "" }) {
-		projects = append(projects, first) // git's folder may lie outside it
-	}
-	covered, asked := pathSet{}, map[string]bool{}
-	for _, it := range plan.With(restore.Restored) {
-		isRoot := slices.ContainsFunc(recorded, func(project Project) bool { return project.Path == it.Path })
-		isSettled := covered.has(it.Path) || asked[filepath.Dir(it.Path)]
-		if isSettled && !isRoot {
-			continue
-		}
-		asked[filepath.Dir(it.Path)] = true
-		project := first
-		if isRoot || !files.Within(it.Path, first.Path) {
-			project = h.ProjectOfPath(it.Path)
-		}
-		if project.Path != "" && !slices.Contains(projects, project) && h.viewOf(project).hasSteps() {
-			projects = append(projects, project)
-			covered.add(project.Path)
-		}
-	}
-	return projects
-}
-
-func entryFor(in *intent, command string, r Request, displaced restore.Displaced) keep.Entry {
-	record := &keep.Restore{Of: in.of.ID, Marks: in.marks, IsReturn: in.source == FromMoment || in.isOfPath}
-	for _, m := range in.moved {
-		record.Moves = append(record.Moves, [2]effect.Path{effect.Path(m.from), effect.Path(m.to)})
-	}
-	for _, path := range displaced.Absent {
-		record.Absent = append(record.Absent, effect.Path(path))
-	}
-	for _, path := range slices.Sorted(maps.Keys(displaced.Folders)) {
-		record.Folders = append(record.Folders, keep.Folder{Path: effect.Path(path), Mode: displaced.Folders[path]})
-	}
-	dir := effect.Path(cmp.Or(in.project.Path, r.Dir))
-	return keep.Entry{ID: checkpoint.NewID(), Agent: r.Agent, Dir: dir, Command: command, Restore: record}
-}
-
-// keepPresent records all that is needed to take a restore back, and returns the id that does so.
-func (h *History) keepPresent(
-	projects []Project, e keep.Entry, lost []effect.File, inGit []effect.Repository,
-) (string, error) {
-	step := checkpoint.Step{ID: e.ID, Time: time.Now(), Agent: e.Agent, Command: e.Command, IsRewind: true}
-	for _, project := range projects {
-		// The step only ends the one before it. The entry is what takes the restore back.
-		_ = h.Checkpoints.RecordWhole(project, step)
-	}
-	h.Checkpoints.MakeRoom()
-	if len(lost)+len(inGit)+len(e.AllPaths()) == 0 && !e.Restore.MovesRefs {
-		return "", nil // it only adds a branch or a stash to a repository that has no checkpoints
-	}
-	err := h.Entries.KeepDisplaced(e, effect.Effect{Files: lost, Git: inGit})
-	if err != nil && len(lost)+len(inGit)+len(e.Restore.Folders)+len(e.Restore.Moves) == 0 && !e.Restore.MovesRefs {
-		return "", nil // it displaces nothing, so a disk that is too full for the record need not stop it
-	}
-	return e.ID, err
 }
 
 // revive gives the history of projects that were gone to the folders that a restore has made for them.

@@ -1,4 +1,4 @@
-// Package checkpoint records a project's files before each of an agent's commands.
+// Package checkpoint records a project's files and git's state, before and after each of an agent's steps.
 //
 //	a command starts: scan the project -> store what changed -> add a step to its log
 //

@@ -1,0 +1,61 @@
+package checkpoint
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+)
+
+// sweeper deletes in two goes. Renaming is quick, and freeing the blocks is not.
+type sweeper struct {
+	shelf shelf
+	// isLocked is false on a file system without locks, where a command may be recording.
+	isLocked bool
+	toFree   map[Hash]Reason
+}
+
+const hiddenPrefix = "gone-"
+
+// hide moves the files of a folder into tmp, and takes them out of sizes.
+func (s sweeper) hide(folder string, sizes map[Hash]int64, isNeeded func(Hash) bool) {
+	for h := range sizes {
+		path := s.shelf.path(folder, h.String())
+		_, isFreed := s.toFree[h]
+		if isNeeded(h) || (!isFreed && s.mayBeInTheMaking(path)) {
+			continue
+		}
+		hidden := s.shelf.path("tmp", hiddenPrefix+folder+h.String())
+		if err := os.Rename(path, hidden); err == nil || os.Remove(path) == nil {
+			delete(sizes, h)
+		}
+	}
+}
+
+func (s sweeper) mayBeInTheMaking(path string) bool {
+	const longestRecording = 5 * time.Second
+	return !s.isLocked && !isOlder(path, longestRecording)
+}
+
+// delete also takes what killed commands have left.
+func (s sweeper) delete(garbage []fs.DirEntry) (err error) {
+	for _, entry := range garbage {
+		path := s.shelf.path("tmp", entry.Name())
+		if strings.HasPrefix(entry.Name(), hiddenPrefix) || !s.mayBeInTheMaking(path) {
+			err = errors.Join(err, os.RemoveAll(path))
+		}
+	}
+	hints, _ := os.ReadDir(s.shelf.path("hints"))
+	for _, entry := range hints {
+		if path := s.shelf.path("hints", entry.Name()); isOlder(path, 7*day) {
+			_ = os.Remove(path)
+		}
+	}
+	return err
+}
+
+func isOlder(path string, age time.Duration) bool {
+	info, err := os.Stat(path)
+	return err == nil && time.Since(info.ModTime()) > age
+}

@@ -155,7 +155,8 @@ func (f patchFlags) print(out *screen, list []patch.FileChange) {
 	patch.Write(&text, list)
 	inHeader := false
 	for line := range strings.Lines(text.String()) {
-		inHeader = line[0] == 'd' || inHeader && line[0] != '@'
+		headerGoesOn := inHeader && line[0] != '@'
+		inHeader = line[0] == 'd' || headerGoesOn
 		colour := colourOfMark[line[0]]
 		if inHeader {
 			colour = bold

@@ -37,7 +37,8 @@ func (t logTable) print(log history.Log) {
 	}
 	widths, used := t.widthsOf(rows)
 	for i, line := range log.Lines {
-		if !line.Time.IsZero() && (i == 0 || line.StartsStretch(log.Lines[i-1])) {
+		isFirstOfStretch := i == 0 || line.StartsStretch(log.Lines[i-1])
+		if !line.Time.IsZero() && isFirstOfStretch {
 			day := line.Time.Local().Format("Mon Jan 2")
 			t.linef("%s", t.paint(bold, strings.TrimSpace(day+"  "+t.Show(t.project))))
 		}
@@ -220,7 +221,8 @@ func (t logTable) fitCells(cells []cell, room int) string {
 }
 
 func pathOf(c checkpoint.Change) string {
-	if c.After.Kind == checkpoint.Folder || c.Before.Kind == checkpoint.Folder && c.After.Kind == checkpoint.Absent {
+	wasFolder := c.Before.Kind == checkpoint.Folder && c.After.Kind == checkpoint.Absent
+	if c.After.Kind == checkpoint.Folder || wasFolder {
 		return names.Show(c.Path + "/")
 	}
 	return names.Show(c.Path)

@@ -20,7 +20,8 @@ import (
 
 // This file prints the result of undo and of rewind.
 
-// requestFor returns what the two have in common. Call finish before printing anything.
+// requestFor returns what the requests of undo and rewind have in common.
+// Call finish before printing anything.
 func requestFor(
 	s *startup.Session, where inFolder, to string, dryRun bool,
 ) (r history.Request, finish func(), err error) {

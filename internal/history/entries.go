@@ -84,7 +84,8 @@ func (v *view) ownerTest() func(*keep.Entry) bool {
 			return wasMadeHere
 		}
 		return slices.ContainsFunc(paths, func(path string) bool {
-			return (wasMadeHere || files.Within(path, root)) && !v.isInAnother(v.project, e, path)
+			isClaimed := wasMadeHere || files.Within(path, root)
+			return isClaimed && !v.isInAnother(v.project, e, path)
 		})
 	}
 }

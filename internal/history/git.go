@@ -115,7 +115,8 @@ func (e GitEvent) Words() string {
 	return short(e.Name)
 }
 
-// GitEvents returns the row's. isKnown is false where a checkpoint lacks git's state.
+// GitEvents returns what the row has done to the repository.
+// isKnown is false where a checkpoint lacks git's state.
 func (r *Row) GitEvents() (events []GitEvent, isKnown bool) {
 	change := r.git()
 	if change == nil || change.before == nil {
@@ -129,7 +130,8 @@ func (r *Row) GitEvents() (events []GitEvent, isKnown bool) {
 		isCheckedOut := m.Name == cmp.Or(change.after.Branch, gitstate.Head) && hasMoved
 		if isCheckedOut && e.Verb != "deleted" {
 			commit, isThere := gitstate.Subjects(root, change.after.Commit)[change.after.Commit]
-			follows := slices.Contains(commit.Parents, change.before.Commit) || (isThere && change.before.Commit == "")
+			isFirstCommit := isThere && change.before.Commit == ""
+			follows := slices.Contains(commit.Parents, change.before.Commit) || isFirstCommit
 			e.Subject = commit.Subject
 			if follows && e.Verb == "new" && change.before.Commit != "" {
 				events = append(events, e)

@@ -20,7 +20,7 @@ type Worked struct {
 	Git       []GitEvent
 }
 
-// Worked returns that of a row that has a checkpoint, in a scope.
+// Worked returns what the row has changed in a scope. The row must have a checkpoint.
 func (r *Row) Worked(scope checkpoint.Scope) Worked {
 	w := Worked{Heading: r.Heading(), Between: r.Between, Paths: []string{}, LeftOut: []string{}, Entries: []string{}}
 	w.IsPartial = r.Step.Missed > 0

@@ -49,7 +49,7 @@ func (h *History) MeansMoment(word, dir string) (bool, error) {
 	})
 }
 
-// At returns the moment that a word names for the project of dir: "start", a time, or a step's id.
+// At returns the moment that a word names for the project of dir: "start", a time, or an id.
 // Paths, as typed in dir, narrow it. Each must have been there then, or be there now.
 func (h *History) At(when, dir string, paths []string) (*Moment, error) {
 	m, err := h.moment(strings.TrimPrefix(cmp.Or(when, start), idMark), dir)
@@ -130,7 +130,7 @@ func (h *History) beforeStep(id, dir string) (*Moment, error) {
 	return &Moment{Step: target.Row.Step, view: target.Row.view}, nil
 }
 
-// Project returns the folder of the moment's.
+// Project returns the folder of the moment's project.
 func (m *Moment) Project() string { return m.view.project.Path }
 
 func (m *Moment) tree() checkpoint.Tree { return m.view.treeOf(m.Step) }

@@ -20,7 +20,7 @@ import (
 // move is from where something is now to where it was.
 type move struct{ from, to string }
 
-// movesAmong finds them among the changes since a time, by the number that each file has on its disk.
+// movesAmong finds such moves among the changes since a time, by the number that each file has on its disk.
 func (v *view) movesAmong(changes []checkpoint.Change, since time.Time) (moves []move) {
 	vanished := map[uint64]string{}
 	for _, c := range changes {

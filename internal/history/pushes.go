@@ -43,7 +43,8 @@ func (v *view) notesOnPushes(spans []*span, counts func(*checkpoint.Step) bool) 
 func (v *view) pushesIn(spans []*span, counts func(*checkpoint.Step) bool) (list []push) {
 	for _, s := range spans {
 		step, _ := s.authorOf(ofGit)
-		if step == nil || !counts(step) || (s.to != nil && s.to.Git == s.from.Git) {
+		isGitUnchanged := s.to != nil && s.to.Git == s.from.Git
+		if step == nil || !counts(step) || isGitUnchanged {
 			continue
 		}
 		before, after := v.gitAt(s.from), v.gitAt(s.to)
@@ -67,6 +68,7 @@ func (v *view) pushesIn(spans []*span, counts func(*checkpoint.Step) bool) (list
 // notesOnPushes is for the row's own.
 func (r *Row) notesOnPushes() []string {
 	return r.view.notesOnPushes(r.spans, func(step *checkpoint.Step) bool {
-		return step.ID == r.Step.ID || (r.IsSession && step.Session == r.Step.Session)
+		isOfSession := r.IsSession && step.Session == r.Step.Session
+		return step.ID == r.Step.ID || isOfSession
 	})
 }

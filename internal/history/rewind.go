@@ -10,7 +10,8 @@ import (
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
-// Rewind makes the files as they were at a moment. With a Result, an error names each path that is not.
+// Rewind takes back what has changed since a moment, but for another's work unless the moment IsPlain.
+// With a Result, an error names each path that is not.
 func (h *History) Rewind(m *Moment, r Request) (*Result, error) {
 	defer h.hold()()
 	in := m.intent()

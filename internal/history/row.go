@@ -40,7 +40,7 @@ type Heading struct {
 	Agent, Command, Dir string
 }
 
-// Heading returns the row's.
+// Heading returns the row's id, time and command, whichever kind of row it is.
 func (r *Row) Heading() Heading {
 	switch {
 	case r.Step == nil:
@@ -59,7 +59,7 @@ const (
 	WholeSession = "the session"
 )
 
-// HeadingOf returns an entry's.
+// HeadingOf returns the heading of an entry.
 func HeadingOf(e *keep.Entry) Heading {
 	return Heading{e.ID, e.Time, e.Agent, e.Command, string(e.Dir)}
 }
@@ -87,7 +87,10 @@ func (r *Row) inner() (list []*checkpoint.Step) {
 
 // HasEnd reports whether a checkpoint was taken when the row's command had ended.
 func (r *Row) HasEnd() bool {
-	return len(r.spans) == 0 || (r.spans[0].to != nil && r.spans[0].to.IsEnd)
+	if len(r.spans) == 0 {
+		return true
+	}
+	return r.spans[0].to != nil && r.spans[0].to.IsEnd
 }
 
 // finish completes the row's checkpoints, if they had to be cut short and nobody has done so.

@@ -72,7 +72,7 @@ func (m *Moment) keepOthers(sel *selection) {
 		}
 		for _, c := range s.changes(nil) {
 			switch step, _ := s.authorOf(c); {
-			case step != nil, !m.scope.Has(c.Path), c.IsGitAtWork(), c.Before.Kind.IsGap(), c.After.Kind.IsGap():
+			case step != nil, !m.scope.Has(c.Path), c.IsGitAtWork(), touchesGap(c):
 			case isOthers(s, c):
 				sel.others[c.Path] = true
 			default:
@@ -191,6 +191,7 @@ func (v *view) start() *checkpoint.Step {
 func (s *span) mayHaveAgentsChange() bool {
 	return slices.ContainsFunc(s.changes(nil), func(c checkpoint.Change) bool {
 		step, author := s.authorOf(c)
-		return author == Unknown || (step != nil && !step.IsRewind)
+		isByAgent := step != nil && !step.IsRewind
+		return author == Unknown || isByAgent
 	})
 }

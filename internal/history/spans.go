@@ -152,7 +152,8 @@ func (v *view) spans() iter.Seq2[*span, bool] {
 		var to *checkpoint.Step
 		for i := 0; t.at(i) != nil; i++ {
 			s := &span{view: v, from: t.at(i), to: to, index: i, running: t.runningAfter(i), between: Unknown}
-			if s.from.IsSeen && (to == nil || to.IsSeen) {
+			isEndSeen := to == nil || to.IsSeen
+			if s.from.IsSeen && isEndSeen {
 				s.between = Other
 			}
 			s.dropOverdue()
@@ -202,7 +203,8 @@ func (t *timeline) runningAfter(index int) (running []*checkpoint.Step) {
 			break
 		}
 		// A step that knows nothing of its end has ended at the next checkpoint of any folder.
-		if !asked[point.Project.Key] && (i == index || point.Session != "") {
+		tellsWhatRuns := i == index || point.Session != ""
+		if !asked[point.Project.Key] && tellsWhatRuns {
 			for _, id := range point.RunningAfter() {
 				sought[id] = true
 			}

@@ -31,7 +31,7 @@ type LeftOut struct {
 	Why  string `json:"why"`
 }
 
-// Status returns that of the project of a real folder.
+// Status tells how well the project of a real folder is covered.
 func (h *History) Status(dir string) Status {
 	s := Status{Bytes: h.Size(), MaxBytes: h.Checkpoints.MaxSize, LeftOut: []LeftOut{}}
 	project := h.ProjectOf(dir)

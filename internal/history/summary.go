@@ -38,7 +38,8 @@ func isProgram(name string) bool {
 
 // pathIn returns the path, from a project's root, of a file that a word names there, or "".
 func pathIn(mounts files.Mounts, project, dir, word string) string {
-	if word == "" || !cmdline.IsKnown(word) || dir == "" && !filepath.IsAbs(word) {
+	lacksFolder := dir == "" && !filepath.IsAbs(word)
+	if word == "" || !cmdline.IsKnown(word) || lacksFolder {
 		return ""
 	}
 	path := filepath.Clean(word)

@@ -12,8 +12,9 @@ import (
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
-// Undo takes back what a word names: an entry or a step by its id, a path's last change, or for ""
-// the newest change in the request's project. With a Result, an error names each path that is not back.
+// Undo takes back what a word names: a session, a step or an entry by its id, a path's last change,
+// or for "" the newest change in the request's project.
+// With a Result, an error names each path that is not back.
 func (h *History) Undo(word string, r Request) (*Result, error) {
 	defer h.hold()()
 	h.Look()

@@ -28,7 +28,7 @@ type reversal struct {
 	built map[string]bool
 }
 
-// takingBackAll is for a step that a person has named.
+// takingBackAll is for a row that has been named by its id.
 func (r *Row) takingBackAll(isExport bool) *intent {
 	changes, worktrees := r.changes(nil)
 	rev := reversal{
@@ -82,7 +82,8 @@ func (r reversal) wishes() (wishes []restore.Item) {
 	copies, held, needed := r.copies()
 	for _, c := range r.changes {
 		path := r.view.real(c.Path)
-		isKept := copies[path] != nil || (held.has(path) && !c.Before.Kind.IsKnown())
+		isOnlyInEntry := held.has(path) && !c.Before.Kind.IsKnown()
+		isKept := copies[path] != nil || isOnlyInEntry
 		wanted, conflict := r.without(c)
 		switch {
 		case r.built[c.Path] && (conflict != nil || !wanted.IsLike(c.Before)):

@@ -33,7 +33,7 @@ func (inv *inventory) collect(edit func(*Step) (stays bool), toFree map[Hash]Rea
 		index, _, _ := readIndex(sh.of(project, "index"))
 		index.eachStored(func(n *node) {
 			inv.needIndexed(n)
-			// A command has just brought an old version back.
+			// A command has just brought an old version back, unless the reason is one for a present version.
 			reason, goes := toFree[n.Object]
 			mayBePresent := reason == PresentOutput || reason == RecentBulk || reason == IdleSource
 			if goes && !mayBePresent {
@@ -104,7 +104,8 @@ func (inv *inventory) checkIndex(project Project) {
 	holds := func(n *node) bool {
 		// Most objects are small, and have been measured.
 		taken, isMeasured := inv.whole[n.Object]
-		return (isMeasured && taken > 0 && n.Size <= blockSize) || inv.shelf.holdsNode(n)
+		isSmallAndThere := isMeasured && taken > 0 && n.Size <= blockSize
+		return isSmallAndThere || inv.shelf.holdsNode(n)
 	}
 	if !(&checker{holds: holds}).check(index) && writeIndex(path, index, rules, size) != nil {
 		_ = os.Remove(path)

@@ -24,7 +24,8 @@ func (inv *inventory) freedText(toFree map[Hash]Reason) (text []byte) {
 	for h := range inv.needed {
 		_, goes := toFree[h]
 		isBack := inv.whole[h]+inv.lists[h] > 0
-		if goes || (earlier[h] && !isBack) {
+		isStillFreed := earlier[h] && !isBack
+		if goes || isStillFreed {
 			text = fmt.Appendln(text, h)
 		}
 	}

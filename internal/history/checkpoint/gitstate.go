@@ -20,7 +20,7 @@ const (
 	filePrefix = "file:"
 )
 
-// GitState is a repository's at one moment.
+// GitState is what a repository holds at one moment, besides its work tree.
 type GitState struct {
 	*gitstate.State
 	// Files has its settings, its hooks and the notes of a merge or a rebase, by their paths in git's folder.
@@ -107,7 +107,7 @@ func (s *Store) GitOf(step *Step) *GitState {
 	return g
 }
 
-// GitNow returns the present one likewise.
+// GitNow returns the present state, or nil if that is not known.
 func (s *Store) GitNow(project Project) *GitState {
 	refs, staged, isKnown := s.repositoryOf(project).texts()
 	if !isKnown {

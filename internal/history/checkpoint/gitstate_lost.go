@@ -58,7 +58,7 @@ func (s *Store) Unpack(step *Step, root string) error {
 	return gitstate.Unpack(root, reader)
 }
 
-// hasLost reports whether those objects hold a version of a path, or of anything in it.
+// hasLost reports whether a step's lost objects hold a version of a path, or of anything in it.
 func (s *Store) hasLost(step *Step, path string) bool {
 	if step.Lost == (Hash{}) {
 		return false

@@ -15,7 +15,7 @@ import (
 
 // This file stores git's state, while the scan stores the files.
 
-// recordedGit is what a step gets.
+// recordedGit is a step's Head, Git and Lost.
 type recordedGit struct {
 	head        string
 	state, lost Hash

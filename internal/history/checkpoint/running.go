@@ -62,7 +62,8 @@ func (s *Store) open(project Project) (last *Step, running []*Step) {
 func (e Ending) ends(step *Step) bool {
 	switch {
 	case step.IsAnnounced:
-		return step.Session == e.Session && (e.Call == "" || step.Call == "" || step.Call == e.Call)
+		mayBeTheCall := e.Call == "" || step.Call == "" || step.Call == e.Call
+		return step.Session == e.Session && mayBeTheCall
 	case step.Shell == 0, step.Shell == e.Shell:
 		return true
 	}

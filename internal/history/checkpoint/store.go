@@ -1,6 +1,6 @@
 // Package checkpoint records a project's files and git's state, before and after each of an agent's steps.
 //
-//	a command starts: scan the project -> store what changed -> add a step to its log
+//	a step begins or ends: scan the project -> store what changed -> add a line to its log
 //
 // The store is the folder checkpoints/v1 in the state folder, 1 being the format:
 //

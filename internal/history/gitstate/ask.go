@@ -8,13 +8,13 @@ import (
 	"github.com/agentsh/agentsh/internal/gitcmd"
 )
 
-// Commit is what the log says of one. A checkpoint holds neither: a subject may be anything.
+// Commit is what the log shows of one. It is asked of git and never stored, since a subject may hold a secret.
 type Commit struct {
 	Parents []string
 	Subject string
 }
 
-// Subjects returns those of the commits that the repository still has.
+// Subjects returns, by their ids, the commits that the repository still has.
 func Subjects(root string, ids ...string) map[string]Commit {
 	commits := map[string]Commit{}
 	if len(ids) == 0 {

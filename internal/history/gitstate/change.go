@@ -27,7 +27,7 @@ func (m Move) Key() string {
 	return m.Name
 }
 
-// Moves returns those from one state to a later one.
+// Moves returns the refs that differ from one state to a later one.
 // A branch that another worktree has checked out is that one's business.
 func Moves(before, after *State) (moves []Move) {
 	if before.head() != after.head() {

@@ -69,7 +69,7 @@ func Pack(root string, deadline time.Time, list string, to io.Writer) error {
 	return gitcmd.RunInert(root, deadline, strings.NewReader(list), to, "pack-objects", "--stdout", "--quiet")
 }
 
-// Unpack gives them back to the repository.
+// Unpack gives the objects that Pack has written back to the repository.
 func Unpack(root string, pack io.Reader) error {
 	return gitcmd.RunInert(root, time.Time{}, pack, nil, "unpack-objects", "-q")
 }

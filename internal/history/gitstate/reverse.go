@@ -24,7 +24,7 @@ type Reversal struct {
 	index map[string][]string
 }
 
-// Reverse plans that for the repository at root, which is in the state now.
+// Reverse plans a Reversal for the repository at root, which is in the state now.
 // before is the state before the moves.
 func Reverse(root string, before, now *State, moves []Move) *Reversal {
 	r := &Reversal{root: root, now: now}

@@ -20,7 +20,7 @@ type Worked struct {
 	Git       []GitEvent
 }
 
-// Worked returns that of a row that has a checkpoint, in a scope.
+// Worked returns what the row has changed in a scope. The row must have a checkpoint.
 func (r *Row) Worked(scope checkpoint.Scope) Worked {
 	w := Worked{Heading: r.Heading(), Between: r.Between, Paths: []string{}, LeftOut: []string{}, Entries: []string{}}
 	w.IsPartial = r.Step.Missed > 0
@@ -31,7 +31,7 @@ func (r *Row) Worked(scope checkpoint.Scope) Worked {
 	w.Git = []GitEvent{}
 	if events, isKnown := r.GitEvents(); isKnown && len(scope) == 0 {
 		w.Git = append(w.Git, events...)
-		changes = slices.DeleteFunc(changes, func(c checkpoint.Change) bool { return c.Path == ".git" && c.IsGitAtWork() })
+		changes = slices.DeleteFunc(changes, isSignOfGit)
 	}
 	for _, c := range patch.Files(r.patchOf(changes, scope).Changes) {
 		if c.IsKnown() {

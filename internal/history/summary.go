@@ -31,13 +31,15 @@ func isProgram(name string) bool {
 		return files.Exists(name)
 	}
 	verb, noun, _ := strings.Cut(name, "-")
-	isCmdlet := slices.Contains(strings.Fields("Add Clear Copy Get Move New Out Remove Rename Select Set Write"), verb) && cmdline.IsPlainWord(strings.ToLower(noun))
+	cmdletVerbs := strings.Fields("Add Clear Copy Get Move New Out Remove Rename Select Set Write")
+	isCmdlet := slices.Contains(cmdletVerbs, verb) && cmdline.IsPlainWord(strings.ToLower(noun))
 	return isCmdlet || shimdir.OnPath(name) != ""
 }
 
 // pathIn returns the path, from a project's root, of a file that a word names there, or "".
 func pathIn(mounts files.Mounts, project, dir, word string) string {
-	if word == "" || !cmdline.IsKnown(word) || dir == "" && !filepath.IsAbs(word) {
+	lacksFolder := dir == "" && !filepath.IsAbs(word)
+	if word == "" || !cmdline.IsKnown(word) || lacksFolder {
 		return ""
 	}
 	path := filepath.Clean(word)

@@ -1,25 +1,23 @@
 package history
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
-	"github.com/agentsh/agentsh/internal/history/patch"
 	"github.com/agentsh/agentsh/internal/history/restore"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
-// A bare undo walks the rows from the newest, and takes back the first that an agent has changed anything by.
-// It passes over its own rows, so it goes further back each time and never toggles:
+// search is the state of a bare undo. That walks the rows from the newest, and takes back the first by which
+// an agent has changed anything. It passes over its own rows,
+// so it goes further back each time and never toggles:
 //
 //	row 5  agentsh undo   took back row 3    passed over, as a restore
 //	row 4  ls                                passed over, since it can only read
@@ -54,7 +52,10 @@ func (h *History) newestChange(project Project, isExport bool) (*intent, error) 
 	if err := h.Problem(); err != nil {
 		return nil, err
 	}
-	s := &search{History: h, project: project, isExport: isExport, undone: h.Entries.Undone(), rewritten: pathSet{}, others: pathSet{}}
+	s := &search{
+		History: h, project: project, isExport: isExport,
+		undone: h.Entries.Undone(), rewritten: pathSet{}, others: pathSet{},
+	}
 	var damage *keep.Damage
 	noteDamage := func(err error) {
 		if d, is := errors.AsType[*keep.Damage](err); is && damage == nil && !s.undone[d.ID] {
@@ -103,32 +104,10 @@ func (s *search) consider(row *Row) (*intent, error) {
 	return s.ifAnythingToDo(s.ofStep(row)), nil
 }
 
-// passBetween notes what has changed by no step.
-func (s *search) passBetween(row *Row) {
-	if s.undone[row.Heading().ID] {
-		return
-	}
-	if row.Between == Other {
-		s.others.add(row.Worked(nil).Paths...)
-		return
-	}
-	changes, _ := row.changes(nil)
-	changes = slices.DeleteFunc(patch.Files(changes), func(c checkpoint.Change) bool { return !c.IsKnown() })
-	if len(changes) == 0 {
-		return
-	}
-	built := row.built(changes)
-	for _, c := range changes {
-		if !built[c.Path] && !s.rewritten[row.view.real(c.Path)] {
-			s.unclaimed = append(s.unclaimed, c.Path)
-			s.unclaimedIn = cmp.Or(s.unclaimedIn, row.Heading().ID)
-		}
-	}
-}
-
 // pass ends what the restores have settled that went back to this row.
 func (s *search) pass(row *Row) {
-	s.restores = slices.DeleteFunc(s.restores, func(e *keep.Entry) bool { return e.Restore != nil && row.hasID(e.Restore.Of) })
+	wentBackHere := func(e *keep.Entry) bool { return e.Restore != nil && row.hasID(e.Restore.Of) }
+	s.restores = slices.DeleteFunc(s.restores, wentBackHere)
 }
 
 func (s *search) considerRestore(e *keep.Entry) (*intent, error) {
@@ -200,60 +179,6 @@ func (s *search) ofStep(row *Row) *intent {
 	return in
 }
 
-// claimed returns the changes that the row's command has most likely made itself, and that matter.
-func (s *search) claimed(row *Row, hasEntries bool) (claimed []checkpoint.Change) {
-	all, _ := row.changes(nil)
-	all = slices.DeleteFunc(all, func(c checkpoint.Change) bool { return c.IsRebuildable() || c.IsGitAtWork() })
-	if len(all) == 0 {
-		return nil
-	}
-	built, isDealtWith := row.built(all), s.dealtWithIn(row)
-	for _, c := range all {
-		path := row.view.real(c.Path)
-		isGap := c.Before.Kind.IsGap() || c.After.Kind.IsGap()
-		switch {
-		case built[c.Path], isDealtWith(c):
-		case isGap && row.Step.Only == checkpoint.Deletes && hasEntries:
-		case isGap, s.canHaveMade(row, c):
-			claimed = append(claimed, c)
-		case !s.rewritten[path]:
-			s.unclaimed = append(s.unclaimed, c.Path)
-			s.unclaimedIn = cmp.Or(s.unclaimedIn, row.Step.ID)
-		}
-	}
-	return claimed
-}
-
-// dealtWithIn returns a test for the changes that are an entry's: one that is back, or a script's cleaning.
-func (s *search) dealtWithIn(row *Row) func(checkpoint.Change) bool {
-	back, cleaned := pathSet{}, pathSet{}
-	for _, e := range row.keptEntries() {
-		switch {
-		case s.undone[e.ID]:
-			back.add(e.AllPaths()...)
-		case e.Script:
-			cleaned.add(e.AllPaths()...)
-		}
-	}
-	isTracked := sync.OnceValue(func() func(string) bool { return s.Checkpoints.Tracked(row.view.project) })
-	return func(c checkpoint.Change) bool {
-		path := row.view.real(c.Path)
-		return back.has(path) || (cleaned.has(path) && !isTracked()(c.Path))
-	}
-}
-
-// canHaveMade is false of a change that came long after the start of a step whose end is not known.
-func (s *search) canHaveMade(row *Row, c checkpoint.Change) bool {
-	path := row.view.real(c.Path)
-	switch {
-	case row.HasEnd():
-		return true
-	case s.rewritten[path], !row.view.now().At(c.Path).IsLike(c.After):
-		return true // its time tells nothing
-	}
-	return !checkpoint.HasChangedSince(path, row.Step.Time.Add(checkpoint.LongestStep))
-}
-
 // narrow takes out of the wishes what a later restore has settled, and leaves out what lies in another project.
 func (s *search) narrow(wishes []restore.Item, entries []*keep.Entry) []restore.Item {
 	settled := map[string]bool{}
@@ -270,7 +195,8 @@ func (s *search) narrow(wishes []restore.Item, entries []*keep.Entry) []restore.
 		const why = "it lies in another project; `agentsh show %s` says how to bring it back"
 		for _, path := range e.Paths {
 			if s.isInAnother(s.project, e, string(path)) {
-				wishes = slices.DeleteFunc(wishes, func(wish restore.Item) bool { return files.Within(wish.Path, string(path)) })
+				liesThere := func(wish restore.Item) bool { return files.Within(wish.Path, string(path)) }
+				wishes = slices.DeleteFunc(wishes, liesThere)
 				wishes = append(wishes, restore.Settled(string(path), restore.LeftOut, fmt.Sprintf(why, e.ID)))
 			}
 		}
@@ -286,7 +212,8 @@ func (s *search) ifAnythingToDo(in *intent) *intent {
 		return in
 	}
 	plan, _ := in.plan("")
-	if !slices.ContainsFunc(plan.Items, func(it *restore.Item) bool { return it.Outcome == restore.Restored || it.Outcome.IsShortfall() }) {
+	isToDo := func(it *restore.Item) bool { return it.Outcome == restore.Restored || it.Outcome.IsShortfall() }
+	if !slices.ContainsFunc(plan.Items, isToDo) {
 		return nil
 	}
 	return in
@@ -305,7 +232,8 @@ func (s *search) lastResort() (*intent, error) {
 	}
 	text := "there is no change by an agent that is not back already."
 	if s.project.Path != "" {
-		const inProject = "there is no change by an agent in %s that is not back already; `agentsh log --all` lists other projects."
+		const inProject = "there is no change by an agent in %s that is not back already; " +
+			"`agentsh log --all` lists other projects."
 		text = fmt.Sprintf(inProject, s.Show(s.project.Path))
 	}
 	return nil, errors.New(strings.Join(slices.Concat([]string{text}, s.notes(), s.pushes), " "))

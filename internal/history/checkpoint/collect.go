@@ -1,14 +1,9 @@
 package checkpoint
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/ui/names"
@@ -38,15 +33,18 @@ func (inv *inventory) collect(edit func(*Step) (stays bool), toFree map[Hash]Rea
 		index, _, _ := readIndex(sh.of(project, "index"))
 		index.eachStored(func(n *node) {
 			inv.needIndexed(n)
-			// A command has just brought an old version back.
-			if reason, goes := toFree[n.Object]; goes && reason != PresentOutput && reason != RecentBulk && reason != IdleSource {
+			// A command has just brought an old version back, unless the reason is one for a present version.
+			reason, goes := toFree[n.Object]
+			mayBePresent := reason == PresentOutput || reason == RecentBulk || reason == IdleSource
+			if goes && !mayBePresent {
 				delete(toFree, n.Object)
 			}
 		})
 	}
 	neededPieces := inv.neededPieces(toFree)
 	if inv.failure != nil {
-		return fmt.Errorf("nothing was deleted from %s, since not all of it could be read: %w", names.Show(string(sh)), inv.failure)
+		const text = "nothing was deleted from %s, since not all of it could be read: %w"
+		return fmt.Errorf(text, names.Show(string(sh)), inv.failure)
 	}
 	freed := inv.freedText(toFree)
 	isNoted := sh.noteFreed(freed)
@@ -106,143 +104,10 @@ func (inv *inventory) checkIndex(project Project) {
 	holds := func(n *node) bool {
 		// Most objects are small, and have been measured.
 		taken, isMeasured := inv.whole[n.Object]
-		return (isMeasured && taken > 0 && n.Size <= blockSize) || inv.shelf.holdsNode(n)
+		isSmallAndThere := isMeasured && taken > 0 && n.Size <= blockSize
+		return isSmallAndThere || inv.shelf.holdsNode(n)
 	}
 	if !(&checker{holds: holds}).check(index) && writeIndex(path, index, rules, size) != nil {
 		_ = os.Remove(path)
 	}
-}
-
-// The file freed has the hashes of the versions that have made room, so that they are not taken for damage.
-
-func (sh shelf) freed() map[Hash]bool {
-	const largest = 1 << 30
-	text, _ := files.ReadUpTo(sh.path("freed"), largest)
-	set := map[Hash]bool{}
-	for _, h := range hashesIn(text) {
-		set[h] = true
-	}
-	return set
-}
-
-func (inv *inventory) freedText(toFree map[Hash]Reason) (text []byte) {
-	earlier := inv.shelf.freed()
-	for h := range inv.needed {
-		_, goes := toFree[h]
-		isBack := inv.whole[h]+inv.lists[h] > 0
-		if goes || (earlier[h] && !isBack) {
-			text = fmt.Appendln(text, h)
-		}
-	}
-	return text
-}
-
-func (sh shelf) noteFreed(text []byte) (isNoted bool) {
-	if len(text) == 0 {
-		_ = os.Remove(sh.path("freed"))
-		return true
-	}
-	return files.WriteCache(sh.path("freed"), text) == nil
-}
-
-// sweeper deletes in two goes. Renaming is quick, and freeing the blocks is not.
-type sweeper struct {
-	shelf shelf
-	// isLocked is false on a file system without locks, where a command may be recording.
-	isLocked bool
-	toFree   map[Hash]Reason
-}
-
-// hide moves the files of a folder into tmp, and takes them out of sizes.
-func (s sweeper) hide(folder string, sizes map[Hash]int64, isNeeded func(Hash) bool) {
-	for h := range sizes {
-		path := s.shelf.path(folder, h.String())
-		_, isFreed := s.toFree[h]
-		if isNeeded(h) || (!isFreed && s.mayBeInTheMaking(path)) {
-			continue
-		}
-		if err := os.Rename(path, s.shelf.path("tmp", hiddenPrefix+folder+h.String())); err == nil || os.Remove(path) == nil {
-			delete(sizes, h)
-		}
-	}
-}
-
-const hiddenPrefix = "gone-"
-
-func (s sweeper) mayBeInTheMaking(path string) bool {
-	const longestRecording = 5 * time.Second
-	return !s.isLocked && !isOlder(path, longestRecording)
-}
-
-// delete also takes what killed commands have left.
-func (s sweeper) delete(garbage []fs.DirEntry) (err error) {
-	for _, entry := range garbage {
-		if path := s.shelf.path("tmp", entry.Name()); strings.HasPrefix(entry.Name(), hiddenPrefix) || !s.mayBeInTheMaking(path) {
-			err = errors.Join(err, os.RemoveAll(path))
-		}
-	}
-	hints, _ := os.ReadDir(s.shelf.path("hints"))
-	for _, entry := range hints {
-		if path := s.shelf.path("hints", entry.Name()); isOlder(path, 7*day) {
-			_ = os.Remove(path)
-		}
-	}
-	return err
-}
-
-func isOlder(path string, age time.Duration) bool {
-	info, err := os.Stat(path)
-	return err == nil && time.Since(info.ModTime()) > age
-}
-
-// rewriteSteps notes what the steps need that the file has afterwards. A project with none left is forgotten.
-func (inv *inventory) rewriteSteps(project Project, edit func(*Step) (stays bool)) (err error) {
-	sh, all := inv.shelf, inv.stepsOf(project)
-	if inv.failure != nil {
-		return nil
-	}
-	left, isChanged := edited(all, edit)
-	isAbandoned := len(all) > 0 || isOlder(sh.of(project, "steps"), day) || isOlder(sh.of(project, ""), day)
-	switch {
-	case len(left) == 0 && isAbandoned:
-		err = os.RemoveAll(sh.of(project, ""))
-	case isChanged:
-		err = sh.writeSteps(project, left)
-	}
-	if err != nil {
-		left = inv.stepsOf(project)
-	}
-	for _, step := range left {
-		inv.needAllOf(step)
-	}
-	return err
-}
-
-// edited returns the steps that stay, newest first. A damaged line goes with the step before it, or after it.
-func edited(steps []*Step, edit func(*Step) (stays bool)) (left []*Step, isChanged bool) {
-	newerStays := true
-	for _, step := range steps {
-		roots := step.roots()
-		if !step.IsDamaged {
-			newerStays = edit(step)
-		}
-		if newerStays {
-			left = append(left, step)
-		}
-		isChanged = isChanged || !newerStays || !slices.Equal(roots, step.roots())
-	}
-	if isChanged && !slices.ContainsFunc(left, func(step *Step) bool { return !step.IsDamaged }) {
-		return nil, true
-	}
-	return left, isChanged
-}
-
-// writeSteps replaces a project's log. The steps are newest first.
-func (sh shelf) writeSteps(project Project, steps []*Step) error {
-	var text []byte
-	for _, step := range slices.Backward(steps) {
-		line, _ := json.Marshal(step)
-		text = append(append(text, line...), '\n')
-	}
-	return files.Write(sh.of(project, "steps"), text, 0o600)
 }

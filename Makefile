@@ -18,16 +18,17 @@ test:
 	scripts/tools.sh $(TEST_TOOLS)
 	$(GO_TEST) ./...
 	@echo 'Not run, each by a target of its own: lint; test-packages (the .deb and the archives);'
-	@echo '  test-conda (PowerShell, mise, starship) and test-other-shells, which need conda-forge; test-old-bash (bash 3.2);'
+	@echo '  test-conda (PowerShell, mise, starship, reftable) and test-other-shells, which need conda-forge; test-old-bash (bash 3.2);'
 	@echo '  test-windows (Wine); test-agents and test-editor (real agents, real VS Code).'
 
 lint:
 	scripts/tools.sh $(LINT_TOOLS)
 	scripts/lint.sh
 
-# PowerShell, mise, and the prompt under starship. Debian has none of them.
+# PowerShell, mise, the prompt under starship, and a git with reftable. Debian has none of them.
 test-conda:
-	scripts/tools.sh $(TEST_TOOLS) starship pwsh mise
+	scripts/tools.sh $(TEST_TOOLS) starship pwsh mise recent-git
+	PATH="$(CURDIR)/.tools/recent-git:$$PATH" $(GO_TEST) -run 'Git|Repository' ./internal/history/... ./internal/guard/...
 	$(GO_TEST) -tags conda -run 'Pwsh|Mise|Linters|Prompt|EditorsMarks|OtherToolsGoOn' ./shells ./e2e
 
 # Building nfpm takes minutes the first time.

@@ -61,6 +61,17 @@ for tool; do
 		have micromamba || missing="$missing micromamba"
 		[ -d "$tools/code-server/share" ] || ! have micromamba || conda code-server code-server=4.114.0
 		;;
+	recent-git)
+		if [ -x "$tools/recent-git/git" ] || git init -h 2>&1 | grep -q ref-format; then
+			continue
+		elif have micromamba; then
+			conda git git=2.56
+			mkdir -p "$tools/recent-git"
+			ln -sf "$tools/git/bin/git" "$tools/recent-git/"
+		else
+			missing="$missing git-2.45-or-later"
+		fi
+		;;
 	other-shells)
 		have micromamba || missing="$missing micromamba"
 		[ -x "$tools/other-shells/bin/fish" ] || ! have micromamba || {

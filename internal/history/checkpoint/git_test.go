@@ -41,7 +41,7 @@ func TestGitIsAskedInEachOfItsFormats(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t, "")
 			if _, err := f.Try("git init -q --ref-format=reftable probe"); err != nil && name == "reftable" {
-				t.Skip("this git has no reftable")
+				t.Skip("this git has no reftable; `make test-conda` has one that does")
 			}
 			f.Sh("cd p\n" + script)
 			for _, change := range []string{

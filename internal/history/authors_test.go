@@ -18,11 +18,12 @@ import (
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
 
-// edit is an edit tool's change of one file, as its hooks report it.
-func (f *fixture) edit(name, script string) {
-	f.begin(checkpoint.Step{Command: "Edit " + name, Only: checkpoint.Edits, IsAnnounced: true, Paths: []string{name}})
+// edit is an edit tool's change of one file, as its hooks report it. It returns the step's id.
+func (f *fixture) edit(name, script string) string {
+	id := f.begin(checkpoint.Step{Command: "Edit " + name, Only: checkpoint.Edits, IsAnnounced: true, Paths: []string{name}})
 	f.sh(script)
 	f.end()
+	return id
 }
 
 // authors lists each row of the log that has a change, oldest first.

@@ -19,10 +19,6 @@ func inUseBy(program string) error { return fmt.Errorf("%s has it %w", program, 
 
 const someProgram = "a program"
 
-func programName(command, pid string) string {
-	return fmt.Sprintf("%s (pid %s)", names.Show(command), pid)
-}
-
 // answer is the system's to whether any program has a file open for writing.
 type answer int
 

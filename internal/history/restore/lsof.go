@@ -3,10 +3,12 @@
 package restore
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // parseLsof returns the program that writes each file, from the output of `lsof -F pcfaDi`.
@@ -34,4 +36,8 @@ func parseLsof(text string) map[files.ID]string {
 		}
 	}
 	return open
+}
+
+func programName(command, pid string) string {
+	return fmt.Sprintf("%s (pid %s)", names.Show(command), pid)
 }

@@ -48,10 +48,14 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// actAsHarness runs a command, and reads its output from a pipe or a file.
+// actAsHarness runs a command, and reads its output from a pipe or a file. For "command" it uses a pipe,
+// and sets the variable by which Codex's commands differ from the person's hooks.
 func actAsHarness(capture string, argv []string) int {
 	cmd, out := exec.Command(argv[0], argv[1:]...), new(bytes.Buffer)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, out, os.Stderr
+	if capture == "command" {
+		cmd.Env = append(os.Environ(), "CODEX_THREAD_ID=1")
+	}
 	if capture == "file" {
 		cmd.Stdout = must(os.Create("captured"))
 	}

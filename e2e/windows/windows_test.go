@@ -53,10 +53,10 @@ func TestAShimHandsOnArgumentsStreamsAndTheExitCode(t *testing.T) {
 	u, args := newUser(t), []string{"log", "", "a b", `say "hi"`, `C:\dir\`, `back\"slash`, "%PATH%", "a&b|c^", "é’日本", "--"}
 	check(os.WriteFile(u.path(`AppData\Roaming\agentsh\config.toml`), []byte("[guard]\ndeny = ['git gc']\n"), 0o600))
 	want := result{string(must(json.Marshal(args))) + "\n", "typed", 42}
-	if got := u.run("agentsh", append([]string{"run", "--", "codex", "pipe", "git"}, args...)...); got != want {
+	if got := u.run("agentsh", append([]string{"run", "--", "codex", "command", "git"}, args...)...); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	u.expect(u.run("agentsh", "run", "--", "codex", "pipe", "git", "gc"), 77, "refused")
+	u.expect(u.run("agentsh", "run", "--", "codex", "command", "git", "gc"), 77, "refused")
 }
 
 func TestRunStartsABatchFile(t *testing.T) {
@@ -80,7 +80,7 @@ func TestWhatAnAgentDeletesComesBack(t *testing.T) {
 	u := newUser(t)
 	check(os.Mkdir(u.path(`work\src`), 0o700))
 	check(os.WriteFile(u.path(`work\src\a.txt`), []byte("work"), 0o600))
-	u.expect(u.run("agentsh", "run", "--", "codex", "pipe", "rm", "-r", "src"), 0, "")
+	u.expect(u.run("agentsh", "run", "--", "codex", "command", "rm", "-r", "src"), 0, "")
 	if _, err := os.Stat(u.path(`work\src`)); err == nil {
 		t.Fatal("rm has deleted nothing")
 	}

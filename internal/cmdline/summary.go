@@ -21,6 +21,9 @@ const plumbing = `: . [ alias break builtin continue eval exit false jobs pgrep 
 const withSubcommands = "agentsh apt apt-get brew bun bundle cargo composer deno docker dotnet gh git go gradle helm just kubectl make mix mvn npm npx " +
 	"pip pip3 pnpm podman poetry rails rake systemctl terraform uv yarn"
 
+// withClusters take several options in one word, as in -rf, and no secret that way.
+const withClusters = "chmod cp git ln ls mkdir mv rm rsync tar"
+
 func isAmong(word, list string) bool { return slices.Contains(strings.Fields(list), word) }
 
 // isWrapper is true of a command that only starts another, which Unwrap lists too.
@@ -136,11 +139,15 @@ func optionName(program, word string) string {
 		}
 		return ""
 	}
-	// In -pSECRET, all but the first letter is a value. These programs take no secret that way.
 	letters, isShort := strings.CutPrefix(word, "-")
-	mayCluster := len(letters) <= longestCluster && isAmong(program, "rm cp mv ln ls git tar chmod mkdir rsync")
-	if isShort && isOf(letters, lower+strings.ToUpper(lower)) && (len(letters) == 1 || mayCluster) {
+	switch {
+	case !isShort || !isOf(letters, lower+strings.ToUpper(lower)):
+		return ""
+	case isAmong(program, withClusters) && len(letters) <= longestCluster:
+		return word
+	case isAmong(program, withSubcommands) && len(letters) == 1:
 		return word
 	}
+	// How any other program reads such a word is not known, and in -pSECRET most of it is a value.
 	return ""
 }

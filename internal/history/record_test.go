@@ -42,7 +42,7 @@ func TestASummaryHoldsNoSecret(t *testing.T) {
 		"echo hunter >>README":                                   "echo >> README",
 		"{ echo hunter >README; } >>README":                      "echo > README",
 		"cat >README <<E\nhunter\nE":                             "cat > README",
-		"echo hunter $TOKEN | sed -e hunter README":              "echo; sed -e README",
+		"echo hunter $TOKEN | sed -e hunter README":              "echo; sed README",
 		"export A=hunter; hunter --hunter; $A; ./run hunter":     "…; run",
 		"env A=hunter timeout 9 sh -c 'rm -f README /etc/hosts'": "rm -f README",
 		"source ~/snapshot && eval 'ls' && pwd -P >| /tmp/cwd":   "ls",

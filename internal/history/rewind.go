@@ -26,6 +26,8 @@ func (h *History) Rewind(m *Moment, r Request) (*Result, error) {
 		if err := m.addGit(in); err != nil {
 			return nil, err
 		}
+		// With many staged files these are large, and the checkpoints to come need the memory.
+		m.view.gitStates = nil
 		in.moves = m.view.movesAmong(sel.changes, m.Step.Time)
 		in.keepsOthers = len(sel.others) > 0
 		for name := range sel.unknown {

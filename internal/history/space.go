@@ -54,7 +54,7 @@ func (h *History) isUpkeepDue() bool {
 
 // spareMemory is for work that no command waits for. By default Go lets the heap grow to twice
 // what is in use, which at 150,000 files is over 100 MB.
-func spareMemory() { debug.SetGCPercent(25) }
+func spareMemory() { debug.SetGCPercent(15) }
 
 // Upkeep does all that no command should wait for: it finishes the checkpoints that had to be cut short,
 // moves in what sandboxes have recorded, and prunes.

@@ -84,7 +84,12 @@ func (h *History) Record(c Command) (done Recorded) {
 	}
 	projects, watched := h.projectsOf(folders), watch.Step{Step: step, Dir: effect.Path(line.Dir)}
 	if limit != checkpoint.Reads {
-		projects, watched.Targets = h.cover(projects, h.namedBy(line, projects))
+		inside, outside := h.namedBy(line, projects)
+		projects, watched.Targets = h.cover(projects, outside)
+		step.Named = inside
+		for _, n := range outside {
+			step.Named = append(step.Named, n.path)
+		}
 		watched.Step.Command = cmp.Or(c.Tool, summaryOf(line, line.Dir))
 	}
 	// Meanwhile, so that copying a large file takes none of the checkpoints' time.

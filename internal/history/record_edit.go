@@ -33,6 +33,7 @@ func (h *History) RecordEdit(e Edit) (done Recorded) {
 	for i, root := range h.projectsOf(folders) {
 		step := e.step(now)
 		step.Only, step.IsAnnounced, step.Call = checkpoint.Edits, true, callOf(e.Call)
+		step.Named = e.Paths
 		for _, path := range e.Paths {
 			if name, isInside := (&view{project: Project{Path: root}}).inside(files.AsSpelled(path)); isInside {
 				step.Paths = append(step.Paths, name)

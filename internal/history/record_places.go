@@ -27,8 +27,8 @@ type named struct {
 // mostNamed bounds the paths of a line that are looked into.
 const mostNamed = 500
 
-// namedBy returns the paths of a line that lie in none of the projects that are recorded anyway.
-func (h *History) namedBy(line cmdline.Line, projects []string) (list []named) {
+// namedBy returns the paths of a line that lie in the projects which are recorded anyway, and the others.
+func (h *History) namedBy(line cmdline.Line, projects []string) (inside []string, outside []named) {
 	commands, whole := line.AgentsCommands()
 	commands, innerWhole := cmdline.Unwrap(commands, line.Env)
 	if !whole || !innerWhole {
@@ -46,12 +46,16 @@ func (h *History) namedBy(line cmdline.Line, projects []string) (list []named) {
 				chain = chain[:1]
 			}
 			for _, real := range chain {
-				list = append(list, named{files.AsSpelled(real), w.IsSure})
+				switch real = files.AsSpelled(real); {
+				case isInAny(real, projects):
+					inside = append(inside, real)
+				case !places.IsKernels(real) && len(outside) < mostNamed:
+					outside = append(outside, named{real, w.IsSure})
+				}
 			}
 		}
 	}
-	list = slices.DeleteFunc(list, func(n named) bool { return isInAny(n.path, projects) || places.IsKernels(n.path) })
-	return list[:min(len(list), mostNamed)]
+	return inside, outside
 }
 
 func isInAny(path string, folders []string) bool {

@@ -30,6 +30,16 @@ type recorder struct {
 	// hasOwnClock: the project lies on a file server, or may.
 	hasOwnClock bool
 	progress    func(done, of int)
+	// named is the step's Named.
+	named []string
+	// unsaved is what the index is to be written with, or nil if that is up to date.
+	unsaved *indexHeader
+}
+
+// indexHeader has the rules that a scan has gone by, and about the size of its index.
+type indexHeader struct {
+	rules uint64
+	size  int
 }
 
 func (s *Store) recorder(sh shelf, project Project) *recorder {
@@ -46,6 +56,12 @@ func (s *Store) rules() uint64 {
 
 // look returns the entry of the project's root. It starts from the index on a shelf, and stops at the deadline unless that is zero.
 func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
+	defer r.saveIndex()
+	return r.scanAndStore(indexed, deadline)
+}
+
+// scanAndStore is look without saving the index, which takes a while in a large project.
+func (r *recorder) scanAndStore(indexed shelf, deadline time.Time) Entry {
 	root, rules, size := &node{}, uint64(0), 0
 	if indexed != "" {
 		root, rules, size = readIndex(indexed.of(r.project, "index"))
@@ -56,6 +72,7 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 	}
 	scanner := scanner{skip: r.Dirs.Skip(r.Skip), ours: r.ownFolders(), hasNewRules: rules != r.rules()}
 	scanner.sweeps = r.shelf != ""
+	scanner.urgent = foldersOnTheWayTo(r.named)
 	scanner.git = repositoryOf(r.project, indexed, deadline)
 	scanBy := deadline
 	if !deadline.IsZero() {
@@ -82,11 +99,17 @@ func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
 		if !scanner.isLate.Load() {
 			rules = r.rules()
 		}
-		_ = writeIndex(r.shelf.of(r.project, "index"), root, rules, size+blockSize)
+		r.unsaved = &indexHeader{rules, size + blockSize}
 		r.shelf.noteUse(r.unnoted.Swap(0))
-		r.noteTrust()
 	}
 	return sealed
+}
+
+func (r *recorder) saveIndex() {
+	if r.unsaved != nil {
+		_ = writeIndex(r.shelf.of(r.project, "index"), r.root, r.unsaved.rules, r.unsaved.size)
+		r.noteTrust()
+	}
 }
 
 func (r *recorder) ownFolders() []string {
@@ -134,10 +157,12 @@ func (s *Store) Record(project Project, step Step) (needsUpkeep bool) {
 		deadline := step.Time.Add(wait * 4 / 5)
 		git := s.gitMeanwhile(sh, project, deadline)
 		r := s.recorder(sh, project)
-		root := r.look(sh, deadline)
+		r.named = step.Named
+		root := r.scanAndStore(sh, deadline)
 		step.setGit(git())
 		step.SeesAll = !r.root.hidesAny()
 		write(step, root, r.isInDoubt || r.leavesUncut.Load())
+		r.saveIndex()
 	}(step)
 	select {
 	case <-done:

@@ -65,6 +65,8 @@ type scanner struct {
 	git         repository
 	started     time.Time
 	isLate      atomic.Bool
+	// urgent are the folders on the way to a path that the step names. They are looked at even when it is late.
+	urgent map[string]bool
 
 	helpers chan struct{}
 	all     sync.WaitGroup
@@ -96,6 +98,19 @@ func (s *scanner) scan(root *node, dir string, deadline time.Time) {
 	s.all.Wait()
 }
 
+// foldersOnTheWayTo returns each of the paths, and all that lie above one.
+func foldersOnTheWayTo(paths []string) map[string]bool {
+	folders := map[string]bool{}
+	for _, path := range paths {
+		for ; !folders[path]; path = filepath.Dir(path) {
+			folders[path] = true
+		}
+	}
+	return folders
+}
+
+func (s *scanner) hasNoTimeFor(folder string) bool { return s.isLate.Load() && !s.urgent[folder] }
+
 // trusted returns no stamp for a name that is not settled.
 func (s *scanner) trusted(now status) uint64 {
 	if !now.isSettledAt(s.started) {
@@ -126,7 +141,7 @@ func (s *scanner) visit(folder *node, path string, around *workTree) {
 
 // refresh looks at each name in a folder, and reports whether it could. It returns the work tree of those names.
 func (s *scanner) refresh(folder *node, path string, around *workTree) (tree *workTree, isFresh bool) {
-	if folder.unreached = s.isLate.Load(); folder.unreached {
+	if folder.unreached = s.hasNoTimeFor(path); folder.unreached {
 		return nil, false
 	}
 	dir, err := openFolder(path)
@@ -149,7 +164,7 @@ func (s *scanner) refresh(folder *node, path string, around *workTree) (tree *wo
 		} else if err = failed; err == nil && s.update(child, now, in) {
 			folder.Object = Hash{}
 		}
-		if folder.unreached = s.isLate.Load(); folder.unreached {
+		if folder.unreached = s.hasNoTimeFor(path); folder.unreached {
 			return nil, false
 		}
 	}

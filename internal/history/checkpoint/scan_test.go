@@ -6,9 +6,23 @@ import (
 	"path"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
+
+func TestAScanThatIsLateStillLooksWhereTheStepNames(t *testing.T) {
+	f := newFixture(t, "mkdir -p d/e d/other other; touch top d/e/named d/other/a other/a")
+	s := &scanner{urgent: foldersOnTheWayTo([]string{f.project.Path + "/d/e/named"})}
+	s.isLate.Store(true)
+	root, used := &node{}, int64(0)
+	s.scan(root, f.project.Path, time.Time{})
+	var found []string
+	for _, p := range survey(root, "", nil, &used) {
+		found = append(found, p.dir+p.Name)
+	}
+	scratch.Equal(t, "the files", strings.Join(found, " "), "d/e/named top")
+}
 
 func TestASparseFileIsAFile(t *testing.T) {
 	f := newFixture(t, "dd if=/dev/null of=disk bs=1024 seek=1024")

@@ -72,6 +72,8 @@ type Step struct {
 	ReportsEdits bool   `json:"-"`
 	Ending       Ending `json:"-"`
 	Runs         Runs   `json:"-"`
+	// Named are the real paths that the step may write, as far as it names them. A scan in a hurry still looks there.
+	Named []string `json:"-"`
 
 	Project Project `json:"-"`
 	shelf   shelf

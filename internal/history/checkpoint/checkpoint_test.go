@@ -91,6 +91,18 @@ func TestAPartialCheckpointIsFinishedAndNeverTakenForWhole(t *testing.T) {
 	scratch.Equal(t, "the files", f.text(step, "a", "b", "d/c", "d/gone"), "old\nmissed\nold\nmissed\n")
 }
 
+func TestAStepThatAnotherProcessHasFinishedIsReadAgain(t *testing.T) {
+	f := newFixture(t, "echo old >a")
+	settle()
+	sh, _ := f.writable(f.project)
+	step := &Step{Time: time.Now()}
+	step.begin(sh, f.project)
+	step.setRoot(Entry{Kind: Missed})
+	scratch.Equal(t, "the error", step.write(), nil)
+	f.Finish()
+	scratch.Equal(t, "the file", f.text(f.Finished(step), "a"), "old\n")
+}
+
 func TestAFileThatShrinksWhileItIsReadCountsAsChanged(t *testing.T) {
 	n := &node{Entry: Entry{Kind: File, Size: 100}, stamp: 1, changed: 5}
 	n.take(stored{object: Hash{1}, size: 10, now: status{size: 0, changed: 5}})

@@ -66,9 +66,11 @@ func (s *Step) isUnfinished() bool { return s.Missed > 0 && !s.Finished && !s.Is
 
 // Finished returns a step as whole as it can be. A sandbox may have ended the process that was to see to that.
 func (s *Store) Finished(step *Step) *Step {
-	if !step.isUnfinished() || !s.finish(step.shelf, step.Project) {
+	if !step.isUnfinished() {
 		return step
 	}
+	// Even if that finds no work, another process may have done it since the step was read.
+	s.finish(step.shelf, step.Project)
 	return append(s.Find(step.ID), step)[0]
 }
 

@@ -140,7 +140,10 @@ func doesMoreThanDelete(c cmdline.Command) bool {
 
 // projectsOf leaves out a plain folder that lies in one of the earlier projects.
 func (h *History) projectsOf(folders []string) (projects []string) {
-	for _, dir := range folders {
+	for i, dir := range folders {
+		if slices.Contains(folders[:i], dir) {
+			continue // each command of a line has its folder here, and judging one takes a hundred system calls
+		}
 		project, _ := h.Dirs.RecordedProject(files.AsSpelled(dir))
 		covers := func(other string) bool {
 			return other == project || (files.Within(project, other) && h.Dirs.RepositoryOf(project) != project)

@@ -234,3 +234,19 @@ func TestAnEditOfWhatCheckpointsLeaveOutIsCovered(t *testing.T) {
 	f.must(f.undo(f.actor.Session))
 	f.has("cat node_modules/a", "1")
 }
+
+func TestNoRestoreDisplacesAnothersWorkToMakeWay(t *testing.T) {
+	for _, c := range []struct{ agents, mine, shows string }{
+		{"rm a; mkdir a; touch a/made", "echo mine >a/mine", "cat a/mine"},
+		{"rm d/b", "rmdir d; echo mine >d", "cat d"},
+		{"rm d/b", "mv d e; ln -s e d; echo mine >e/mine", "cat d/mine"},
+	} {
+		f := newFixture(t, "mkdir d; touch a d/b").as("one")
+		step := f.step(c.agents)
+		f.sh(c.mine)
+		scratch.Fails(t, errorOf(f.undo("")), "nothing was changed")
+		scratch.Fails(t, errorOf(f.undo(step)), "nothing was changed")
+		scratch.Fails(t, errorOf(f.rewind("start")), "stands in its way")
+		f.has(c.shows, "mine")
+	}
+}

@@ -116,6 +116,7 @@ func (m *Moment) keepOthers(sel *selection) {
 			sel.conflicts[c.Path] = errDatabaseChanged
 		}
 	}
+	sel.noteObstacles(m.end())
 	sortChanges(sel.changes)
 }
 

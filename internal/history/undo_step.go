@@ -88,6 +88,8 @@ func (r reversal) wishes() (wishes []restore.Item) {
 		switch {
 		case r.built[c.Path] && (conflict != nil || !wanted.IsLike(c.Before)):
 			wishes = append(wishes, restore.Settled(path, restore.LeftOut, "a build has written it again since"))
+		case r.isObstructed(c):
+			wishes = append(wishes, restore.Item{Path: path, Outcome: restore.InConflict, Why: errInTheWay})
 		case conflict != nil && r.minds(c, isKept):
 			wishes = append(wishes, restore.Item{Path: path, Outcome: restore.InConflict, Why: conflict})
 		case conflict == nil && !wanted.IsLike(c.Before):

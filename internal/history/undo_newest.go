@@ -68,6 +68,7 @@ func (h *History) newestChange(project Project, isExport bool) (*intent, error) 
 		}
 		in, err := s.consider(row)
 		if in != nil {
+			s.dropWritten(in)
 			in.notes = append(in.notes, s.notes()...)
 		}
 		if in != nil || err != nil {
@@ -226,6 +227,7 @@ func (s *search) lastResort() (*intent, error) {
 		s.byScripts = s.byScripts[1:]
 		if in := s.ifAnythingToDo(s.ofEntries(newest)); in != nil {
 			s.byScripts = nil
+			s.dropWritten(in)
 			in.notes = s.notes()
 			return in, nil
 		}
@@ -237,6 +239,19 @@ func (s *search) lastResort() (*intent, error) {
 		text = fmt.Sprintf(inProject, s.Show(s.project.Path))
 	}
 	return nil, errors.New(strings.Join(slices.Concat([]string{text}, s.notes(), s.pushes), " "))
+}
+
+// dropWritten keeps the notes from calling a path passed over that the intent replaces.
+func (s *search) dropWritten(in *intent) {
+	if s.isExport || len(s.unclaimed) == 0 {
+		return
+	}
+	written := map[string]bool{}
+	for _, wish := range in.wishes {
+		written[wish.Path] = wish.Outcome == restore.Undecided
+	}
+	isWritten := func(name string) bool { return written[filepath.Join(s.project.Path, name)] }
+	s.unclaimed = slices.DeleteFunc(s.unclaimed, isWritten)
 }
 
 func (s *search) notes() (notes []string) {

@@ -5,6 +5,7 @@ package history
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 
@@ -236,4 +237,12 @@ func TestUndoInOneRepositoryLeavesTheRestOfAStepFromAboveToTakeBack(t *testing.T
 	f.must(f.in("p/a").undo(""))
 	f.must(f.undo(""))
 	f.has("cat a/f b/f", "1 1")
+}
+
+func TestABareUndoDoesNotCallAFilePassedOverThatItReplaces(t *testing.T) {
+	f := newFixture(t, "echo old >a")
+	f.remove("a")
+	f.sh("touch a b")
+	notes := fmt.Sprint(f.must(f.undo("")).Notes)
+	scratch.Equal(t, "whether "+notes+" names only b", strings.Contains(notes, "1 path (b)"), true)
 }

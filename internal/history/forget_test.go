@@ -4,6 +4,7 @@ package history
 
 import (
 	"fmt"
+	"os"
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
@@ -59,4 +60,19 @@ func TestForgettingStaysInTheProject(t *testing.T) {
 	scratch.Equal(t, "what is stored", fmt.Sprint(f.stores("OURS"), f.stores("THEIRS")), "false true")
 	scratch.Equal(t, "the error", f.forget(Forgetting{All: true}), nil)
 	scratch.Equal(t, "whether anything is left", f.stores("THEIRS") || !f.open().IsEmpty(), false)
+}
+
+func TestForgettingFailsIfTheContentCannotBeDeleted(t *testing.T) {
+	if os.Getuid() == 0 {
+		t.Skip("root may delete from any folder")
+	}
+	f := newFixture(t, "echo SECRET >a")
+	f.step("ls")
+	const objects = ".local/state/agentsh/checkpoints/v1/objects"
+	f.Sh("chmod 500 " + objects)
+	scratch.Fails(t, f.forget(Forgetting{}), "could not be deleted")
+	scratch.Fails(t, f.forget(Forgetting{All: true}), "could not be deleted")
+	f.Sh("chmod 700 " + objects)
+	scratch.Equal(t, "the error", f.forget(Forgetting{All: true}), nil)
+	scratch.Equal(t, "whether it is stored", f.stores("SECRET"), false)
 }

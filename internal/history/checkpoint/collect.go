@@ -54,9 +54,10 @@ func (inv *inventory) collect(edit func(*Step) (stays bool), toFree map[Hash]Rea
 		return isNamed && !goes
 	}
 	sweep := sweeper{shelf: sh, isLocked: isLocked, toFree: toFree}
-	sweep.hide("objects", inv.whole, isNeeded)
-	sweep.hide("lists", inv.lists, isNeeded)
-	sweep.hide("pieces", inv.pieces, func(h Hash) bool { return neededPieces[h] })
+	err = errors.Join(err,
+		sweep.hide("objects", inv.whole, isNeeded),
+		sweep.hide("lists", inv.lists, isNeeded),
+		sweep.hide("pieces", inv.pieces, func(h Hash) bool { return neededPieces[h] }))
 	for _, project := range sh.projects() {
 		inv.checkIndex(project)
 	}

@@ -2,10 +2,14 @@ package checkpoint
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"strings"
 	"time"
+
+	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
 // sweeper deletes in two goes. Renaming is quick, and freeing the blocks is not.
@@ -18,8 +22,8 @@ type sweeper struct {
 
 const hiddenPrefix = "gone-"
 
-// hide moves the files of a folder into tmp, and takes them out of sizes.
-func (s sweeper) hide(folder string, sizes map[Hash]int64, isNeeded func(Hash) bool) {
+// hide moves the files of a folder into tmp, and takes them out of sizes. The error is for one that stays.
+func (s sweeper) hide(folder string, sizes map[Hash]int64, isNeeded func(Hash) bool) (failure error) {
 	for h := range sizes {
 		path := s.shelf.path(folder, h.String())
 		_, isFreed := s.toFree[h]
@@ -27,10 +31,17 @@ func (s sweeper) hide(folder string, sizes map[Hash]int64, isNeeded func(Hash) b
 			continue
 		}
 		hidden := s.shelf.path("tmp", hiddenPrefix+folder+h.String())
-		if err := os.Rename(path, hidden); err == nil || os.Remove(path) == nil {
-			delete(sizes, h)
+		err := os.Rename(path, hidden)
+		if err != nil {
+			err = os.Remove(path)
 		}
+		if err == nil || errors.Is(err, fs.ErrNotExist) {
+			delete(sizes, h)
+			continue
+		}
+		failure = fmt.Errorf("files in %s could not be deleted: %w", names.Show(s.shelf.path(folder)), files.Cause(err))
 	}
+	return failure
 }
 
 func (s sweeper) mayBeInTheMaking(path string) bool {

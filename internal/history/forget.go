@@ -3,6 +3,7 @@ package history
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/agentsh/agentsh/internal/files"
@@ -73,7 +74,7 @@ func (h *History) Forget(f Forgetting) (*Forgotten, error) {
 	done.IsRecordedAgain = e.isSecret && files.Exists(e.path)
 	var remains error
 	if e.isSecret || e.isOfEntry {
-		remains = h.remains(e)
+		remains = h.remains(e, h.ProjectOf(f.Dir))
 	}
 	if f.DryRun {
 		return done, remains
@@ -105,11 +106,23 @@ func (h *History) erasureFor(f Forgetting) (*erasure, error) {
 		return h.erasureOfEntry(f.Word, f.Dir)
 	}
 	e := h.erasureOfPath(h.Resolve(f.Dir, f.Word))
+	if owner := h.ProjectOfPath(e.path); h.isInGitState(owner, e.path) {
+		const text = "%s is recorded with git's state, of which no part can be forgotten alone; " +
+			"`agentsh undo --forget` in %s deletes all of that project's history"
+		return nil, fmt.Errorf(text, e.what, h.Show(owner.Path))
+	}
 	if other := h.otherIn(e, here); other != "" && !f.All {
 		const text = "that reaches another project, %s; run this there, or pass --all"
 		return nil, exit.BadInput(fmt.Errorf(text, h.Show(other)))
 	}
 	return e, nil
+}
+
+// isInGitState reports whether a path is the config or a hook of a recorded repository.
+func (h *History) isInGitState(project Project, path string) bool {
+	git := filepath.Join(project.Path, ".git")
+	isHeld := path == filepath.Join(git, "config") || files.Within(path, filepath.Join(git, "hooks"))
+	return isHeld && h.Checkpoints.Has(project)
 }
 
 // otherIn returns a project that an erasure reaches, and that is neither the present one nor around it.

@@ -76,3 +76,16 @@ func TestForgettingFailsIfTheContentCannotBeDeleted(t *testing.T) {
 	scratch.Equal(t, "the error", f.forget(Forgetting{All: true}), nil)
 	scratch.Equal(t, "whether it is stored", f.stores("SECRET"), false)
 }
+
+func TestTheAdviceForBytesInAnotherProjectReachesIt(t *testing.T) {
+	f := newFixture(t, "mkdir .git ../q ../q/.git; echo SECRET | tee a ../q/b")
+	f.step("ls")
+	f.in("q").step("ls")
+	scratch.Fails(t, f.forget(Forgetting{Word: "a"}), "q/b --all")
+}
+
+func TestForgettingDoesNotDenyThatGitsConfigIsKept(t *testing.T) {
+	f := newFixture(t, repository)
+	f.step("ls")
+	scratch.Fails(t, f.forget(Forgetting{Word: ".git/config"}), "recorded with git's state")
+}

@@ -19,7 +19,7 @@ import (
 // This file finds the bytes of a path that is being forgotten under other names, as after a `cp` or an `mv`.
 
 // remains names each place that still holds them once the erasure is done, or returns nil.
-func (h *History) remains(e *erasure) error {
+func (h *History) remains(e *erasure, here Project) error {
 	secret := h.versionsIn(e)
 	others, goes := map[string]bool{}, e.takes()
 	for _, project := range h.Checkpoints.Projects() {
@@ -53,6 +53,9 @@ func (h *History) remains(e *erasure) error {
 	}
 	for _, path := range slices.Sorted(maps.Keys(others)) {
 		forget := cmdline.Quote([]string{"agentsh", "undo", "--forget", path})
+		if here.Path == "" || !files.Within(path, here.Path) {
+			forget += " --all"
+		}
 		const text = "the same bytes remain as %s; to delete those too, run: %s"
 		errs = append(errs, fmt.Errorf(text, h.Show(path), names.Show(forget)))
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"reflect"
 	"strings"
 
 	"github.com/alecthomas/kong"
@@ -57,9 +58,21 @@ Examples:
     agentsh diff
     agentsh rewind start`
 
+// exactStrings replaces kong's own decoder, which goes through JSON and so changes a file name that is not UTF-8.
+var exactStrings = kong.KindMapper(reflect.String, kong.MapperFunc(decodeString))
+
+func decodeString(context *kong.DecodeContext, target reflect.Value) error {
+	token, err := context.Scan.PopValue("string")
+	if err == nil {
+		target.SetString(token.String())
+	}
+	return err
+}
+
 func newParser() (*kong.Kong, error) {
 	return kong.New(&cli{},
 		kong.Name("agentsh"),
+		exactStrings,
 		kong.Description(description),
 		kong.Vars{"version": versionLine(), "shells": strings.Join(shells.Names(), ",")},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
@@ -71,7 +84,7 @@ func parseDiffAlone(args []string) *kong.Context {
 	if len(args) == 0 || args[0] != "diff" {
 		return nil
 	}
-	parser, err := kong.New(&diffCmd{}, kong.NoDefaultHelp())
+	parser, err := kong.New(&diffCmd{}, kong.NoDefaultHelp(), exactStrings)
 	if err != nil {
 		return nil
 	}

@@ -250,3 +250,11 @@ func TestNoRestoreDisplacesAnothersWorkToMakeWay(t *testing.T) {
 		f.has(c.shows, "mine")
 	}
 }
+
+func TestARewindSparesANewBareRepository(t *testing.T) {
+	f := newFixture(t, "")
+	f.step("touch a")
+	f.sh("git init -q --bare mine.git")
+	f.must(f.rewind("start"))
+	f.has("ls; git -C mine.git rev-parse --is-bare-repository", "mine.git true")
+}

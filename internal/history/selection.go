@@ -146,7 +146,8 @@ func othersIn(spans []*span) func(*span, checkpoint.Change) bool {
 			continue
 		}
 		for _, c := range s.changes(nil) {
-			isNew := c.IsOfGit() && c.Before.Kind == checkpoint.Absent && path.Dir(c.Path) != "."
+			isMark := c.IsOfGit() || isHeadOfBareRepository(c, s.after())
+			isNew := isMark && c.Before.Kind == checkpoint.Absent && path.Dir(c.Path) != "."
 			if step, _ := s.authorOf(c); isNew && step == nil {
 				repositories = append(repositories, path.Dir(c.Path))
 			}
@@ -157,6 +158,12 @@ func othersIn(spans []*span) func(*span, checkpoint.Change) bool {
 		isInNewRepository := len(repositories) > 0 && repositories.Has(c.Path)
 		return step == nil && (author == Other || isInNewRepository)
 	}
+}
+
+// isHeadOfBareRepository goes by the three names that git itself looks for.
+func isHeadOfBareRepository(c checkpoint.Change, tree checkpoint.Tree) bool {
+	hasFolder := func(name string) bool { return tree.At(path.Join(path.Dir(c.Path), name)).Kind == checkpoint.Folder }
+	return path.Base(c.Path) == "HEAD" && hasFolder("objects") && hasFolder("refs")
 }
 
 // start returns the first step of the newest stretch of work that has changed anything, or nil.

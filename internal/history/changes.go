@@ -1,9 +1,13 @@
 package history
 
 import (
+	"io"
+	"os"
 	"path"
 	"slices"
+	"strings"
 
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/patch"
 )
@@ -87,13 +91,13 @@ func (r *Row) passingVersions() (list []checkpoint.Change) {
 
 // built returns those of the row's changed paths that a build has written.
 func (r *Row) built(changes []checkpoint.Change) map[string]bool {
-	return builtAmong(changes, patch.Ignored(r.patchOf(changes, nil))[0])
+	return r.view.builtAmong(changes, patch.Ignored(r.patchOf(changes, nil))[0])
 }
 
-// builtAmong tells what a build or a server writes: ignored files that are new, logs that grow, and what is
-// rewritten in a build's folder. An overwritten .env or data file is none of that,
+// builtAmong tells what a build or a server writes: ignored files that are new or compiled, logs that grow,
+// and what is rewritten in a build's folder. An overwritten .env or data file is none of that,
 // nor is a folder that is only deleted.
-func builtAmong(changes []checkpoint.Change, ignored map[string]bool) map[string]bool {
+func (v *view) builtAmong(changes []checkpoint.Change, ignored map[string]bool) map[string]bool {
 	isRebuilt := slices.ContainsFunc(changes, func(c checkpoint.Change) bool {
 		return ignored[c.Path] && c.After.HasContent() && checkpoint.IsInBuildFolder(c.Path)
 	})
@@ -104,7 +108,45 @@ func builtAmong(changes []checkpoint.Change, ignored map[string]bool) map[string
 		case !ignored[c.Path]:
 		case c.Before.Kind == checkpoint.Absent, isGrowingLog, isRebuilt && checkpoint.IsInBuildFolder(c.Path):
 			built[c.Path] = true
+		case v.isCompiledAnew(c):
+			built[c.Path] = true
 		}
 	}
 	return built
+}
+
+var compiledExtensions = strings.Fields(".o .a .lo .so .dylib .dll .exe .class .beam .elc .tsbuildinfo")
+
+// programStarts are the first bytes of an ELF file, and of a Mach-O file of 64 bits.
+var programStarts = []string{"\x7fELF", "\xcf\xfa\xed\xfe"}
+
+// isCompiledAnew reports whether an object file or a program has been rewritten, as make does beside the sources.
+func (v *view) isCompiledAnew(c checkpoint.Change) bool {
+	switch {
+	case c.Before.Kind != checkpoint.File, c.After.Kind != checkpoint.File, c.After.Size == 0:
+		return false
+	case slices.Contains(compiledExtensions, path.Ext(c.Path)):
+		return true
+	case c.Before.Mode&c.After.Mode&0o100 == 0:
+		return false
+	}
+	// The present file tells a program from a script, at less cost than a version in pieces.
+	return slices.Contains(programStarts, firstBytes(v.real(c.Path)))
+}
+
+// firstBytes returns four, or "" for anything but a plain file that has as many.
+func firstBytes(name string) string {
+	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	file, err := files.OpenShared(name)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	start := make([]byte, 4)
+	if _, err := io.ReadFull(file, start); err != nil {
+		return ""
+	}
+	return string(start)
 }

@@ -38,7 +38,7 @@ func (l *Line) setChanges(row *Row, all []checkpoint.Change, ignored map[string]
 	if row.isRestore() {
 		ignored = nil
 	}
-	built := builtAmong(all, ignored)
+	built := row.view.builtAmong(all, ignored)
 	for _, c := range patch.Files(all) {
 		switch {
 		case touchesGap(c):

@@ -246,3 +246,11 @@ func TestABareUndoDoesNotCallAFilePassedOverThatItReplaces(t *testing.T) {
 	notes := fmt.Sprint(f.must(f.undo("")).Notes)
 	scratch.Equal(t, "whether "+notes+" names only b", strings.Contains(notes, "1 path (b)"), true)
 }
+
+func TestABareUndoPassesOverWhatIsCompiledBesideTheSources(t *testing.T) {
+	f := newFixture(t, "printf '*.o\\napp\\nrun\\n' >.gitignore; git init -q; echo 1 | tee a.o app run; chmod +x app run")
+	f.step("echo 2 >run")
+	f.step(`echo 2 >a.o; printf '\177ELF' >app`)
+	f.must(f.undo(""))
+	f.has("cat run a.o; tail -c 3 app", "1 2 ELF")
+}

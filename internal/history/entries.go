@@ -20,10 +20,24 @@ type rename struct {
 func (h *History) renames() (list []rename) {
 	for _, project := range h.Checkpoints.Projects() {
 		for _, from := range h.Checkpoints.EarlierPaths(project) {
-			list = append(list, rename{from, project.Path, files.BirthOf(project.Path).Time, files.BirthOf(from).Time})
+			succeeded := files.BirthOf(from).Time
+			if !succeeded.IsZero() {
+				succeeded = h.successionOf(project, from)
+			}
+			list = append(list, rename{from, project.Path, files.BirthOf(project.Path).Time, succeeded})
 		}
 	}
 	return list
+}
+
+// successionOf returns the earliest time at which the folder that stands at a path can have followed a project there.
+// Its birth is too early if it was made elsewhere, and then renamed.
+func (h *History) successionOf(earlier Project, path string) time.Time {
+	birth, lastSeen := files.BirthOf(path).Time, h.Checkpoints.LastSeenAt(earlier, path)
+	if lastSeen.After(birth) {
+		return lastSeen
+	}
+	return birth
 }
 
 func (r rename) concerns(e *keep.Entry) bool {
@@ -65,9 +79,13 @@ func (h *History) entries(damaged func(error)) iter.Seq[*keep.Entry] {
 func (v *view) ownerTest() func(*keep.Entry) bool {
 	root := v.project.Path
 	var since time.Time
-	isPredecessor := func(other Project) bool { return other.Key != v.project.Key && v.hasHadPath(other, root) }
-	if slices.ContainsFunc(v.Checkpoints.Projects(), isPredecessor) {
-		since = files.BirthOf(root).Time
+	for _, other := range v.Checkpoints.Projects() {
+		if other.Key == v.project.Key || !v.hasHadPath(other, root) {
+			continue
+		}
+		if succeeded := v.successionOf(other, root); succeeded.After(since) {
+			since = succeeded
+		}
 	}
 	return func(e *keep.Entry) bool {
 		paths := e.AllPaths()
@@ -78,7 +96,7 @@ func (v *view) ownerTest() func(*keep.Entry) bool {
 		switch {
 		case slices.ContainsFunc(paths, func(path string) bool { return files.Within(root, path) }):
 			return true
-		case e.Time.Before(since):
+		case e.Time.Before(since) && !e.HasFollowedTo(root):
 			return false
 		case len(paths) == 0:
 			return wasMadeHere

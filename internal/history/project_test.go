@@ -63,3 +63,16 @@ func TestAnEarlierProjectAtThePathStaysReachable(t *testing.T) {
 	f.must(f.open().Rewind(f.at(step), Request{To: f.Path("out")}))
 	f.has("cat a ../out/a", "new old")
 }
+
+func TestProjectsThatSwapNamesKeepTheirOwnEntries(t *testing.T) {
+	f := newFixture(t, "mkdir ../q; echo p >a; echo q >../q/b")
+	f.needBirths()
+	f.in("q").remove("b")
+	f.remove("a")
+	f.Sh("mv p t; mv q p; mv t q")
+	for _, name := range []string{"p", "q"} {
+		f.must(f.in(name).undo(""))
+		scratch.Fails(t, errorOf(f.in(name).undo("")), "no change by an agent")
+	}
+	f.has("ls; ls ../q", "b a")
+}

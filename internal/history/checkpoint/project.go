@@ -3,11 +3,13 @@ package checkpoint
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
 )
@@ -74,7 +76,8 @@ func (sh shelf) notePath(project Project) error {
 		return nil
 	}
 	if len(was) > 0 && files.Fold(string(was)) != files.Fold(project.Path) {
-		_ = appendLine(sh.of(project, "was"), strconv.AppendQuote(nil, string(was)))
+		line := strconv.Quote(string(was)) + " " + newestTime(sh.log(project)).Format(time.RFC3339Nano)
+		_ = appendLine(sh.of(project, "was"), []byte(line))
 	}
 	return files.WriteCache(sh.of(project, "root"), []byte(project.Path))
 }
@@ -82,11 +85,41 @@ func (sh shelf) notePath(project Project) error {
 // EarlierPaths returns those that a project had before it was renamed.
 func (s *Store) EarlierPaths(project Project) (paths []string) {
 	for line := range strings.Lines(s.readNote(project, "was")) {
-		if path, err := strconv.Unquote(strings.TrimSpace(line)); err == nil && path != project.Path {
+		if path, _ := parseEarlierPath(line); path != "" && path != project.Path {
 			paths = append(paths, path)
 		}
 	}
 	return paths
+}
+
+// LastSeenAt returns the time of a project's last checkpoint at a path, or zero if that is not known.
+func (s *Store) LastSeenAt(project Project, path string) (last time.Time) {
+	if path == project.Path {
+		return newestTime(s.Steps(project))
+	}
+	for line := range strings.Lines(s.readNote(project, "was")) {
+		if earlier, until := parseEarlierPath(line); earlier == path {
+			last = until
+		}
+	}
+	return last
+}
+
+// parseEarlierPath reads a line of the file was: a quoted path, and then a time, which may lack.
+func parseEarlierPath(line string) (path string, until time.Time) {
+	quoted, _ := strconv.QuotedPrefix(line)
+	path, _ = strconv.Unquote(quoted)
+	until, _ = time.Parse(time.RFC3339Nano, strings.TrimSpace(line[len(quoted):]))
+	return path, until
+}
+
+func newestTime(steps iter.Seq[*Step]) time.Time {
+	for step := range steps {
+		if !step.IsDamaged {
+			return step.Time
+		}
+	}
+	return time.Time{}
 }
 
 // NoteRepository remembers the checkout of which a project is a linked worktree.

@@ -123,6 +123,9 @@ func (e *Entry) Follow(from, to string) {
 	}
 }
 
+// HasFollowedTo reports whether Follow has led the entry to that folder.
+func (e *Entry) HasFollowedTo(folder string) bool { return e.to != "" && e.to == folder }
+
 func (e *Entry) followed(path string) string {
 	if e.from == "" || !files.Within(path, e.from) {
 		return path

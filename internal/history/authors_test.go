@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/patch"
@@ -257,4 +258,17 @@ func TestARewindSparesANewBareRepository(t *testing.T) {
 	f.sh("git init -q --bare mine.git")
 	f.must(f.rewind("start"))
 	f.has("ls; git -C mine.git rev-parse --is-bare-repository", "mine.git true")
+}
+
+func TestASessionThatHasEnteredANestedRepositoryIsStillTheAuthorAboveIt(t *testing.T) {
+	f := newFixture(t, "mkdir -p .git sub/.git").as("one")
+	f.step("touch a")
+	f.open().Record(Command{Actor: f.actor, Line: cmdline.Line{Text: "touch b", Dir: f.Path("p/sub")}})
+	f.sh("touch sub/b")
+	f.end()
+	f.open().RecordEdit(Edit{Actor: f.actor, Tool: "Edit", Dir: f.Path("p/sub"), Paths: []string{f.Path("p/sub/c")}})
+	f.sh("touch sub/c")
+	f.end()
+	scratch.Equal(t, "the authors", f.authors(), "touch:a touch:sub/b Edit:sub/c")
+	scratch.Equal(t, "those in it", f.in("p/sub").authors(), "touch:b Edit:c")
 }

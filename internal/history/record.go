@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -84,6 +85,7 @@ func (h *History) Record(c Command) (done Recorded) {
 	}
 	projects, watched := h.projectsOf(folders), watch.Step{Step: step, Dir: effect.Path(line.Dir)}
 	if limit != checkpoint.Reads {
+		projects = h.withSessionsAbove(projects, c.Actor)
 		inside, outside := h.namedBy(line, projects)
 		projects, watched.Targets = h.cover(projects, outside)
 		step.Named = inside
@@ -150,4 +152,34 @@ func (h *History) projectsOf(folders []string) (projects []string) {
 		}
 	}
 	return projects
+}
+
+// withSessionsAbove adds the projects around the first in which a session with hooks is at work, as after
+// its `cd` into a submodule. Without a step there, what it changes would count as another's.
+func (h *History) withSessionsAbove(projects []string, a Actor) []string {
+	if !a.ReportsEdits || len(projects) == 0 || checkoutOf(projects[0]) != "" {
+		return projects
+	}
+	for dir := filepath.Dir(projects[0]); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if !slices.Contains(projects, dir) && h.hasLately(h.projectAt(dir), a.Session) {
+			projects = append(projects, dir)
+		}
+	}
+	return projects
+}
+
+// hasLately reports whether one of a project's last checkpoints is a session's.
+func (h *History) hasLately(project Project, session string) bool {
+	const mostRead = 100 // a command waits for this
+	read := 0
+	for step := range h.Checkpoints.Steps(project) {
+		if step.BeginsStep() && step.Session == session {
+			return true
+		}
+		read++
+		if read == mostRead {
+			break
+		}
+	}
+	return false
 }

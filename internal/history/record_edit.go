@@ -30,7 +30,7 @@ func (h *History) RecordEdit(e Edit) (done Recorded) {
 		}
 	}
 	outside := slices.Clone(e.Paths)
-	for i, root := range h.projectsOf(folders) {
+	for i, root := range h.withSessionsAbove(h.projectsOf(folders), e.Actor) {
 		step := e.step(now)
 		step.Only, step.IsAnnounced, step.Call = checkpoint.Edits, true, callOf(e.Call)
 		step.Named = e.Paths

@@ -272,3 +272,13 @@ func TestASessionThatHasEnteredANestedRepositoryIsStillTheAuthorAboveIt(t *testi
 	scratch.Equal(t, "the authors", f.authors(), "touch:a touch:sub/b Edit:sub/c")
 	scratch.Equal(t, "those in it", f.in("p/sub").authors(), "touch:b Edit:c")
 }
+
+func TestTakingBackARestoreKeepsLaterEditsOrNamesThem(t *testing.T) {
+	f := newFixture(t, "seq 9 >a; echo old >b").as("one")
+	f.step(setLine(2, "bad") + "; echo bad >b")
+	f.must(f.rewind("start"))
+	f.sh(setLine(8, "mine") + "; echo mine >b")
+	notes := fmt.Sprint(f.must(f.undo("")).Notes)
+	f.has("cat a b", "1 bad 3 4 5 6 7 mine 9 bad")
+	scratch.Equal(t, "whether "+notes+" names b", strings.Contains(notes, "1 file (~/p/b)"), true)
+}

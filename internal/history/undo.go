@@ -23,6 +23,9 @@ func (h *History) Undo(word string, r Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.To == "" && in.source == FromRestore {
+		h.mergeLaterEdits(in)
+	}
 	if r.To == "" && !in.isOfPath {
 		h.spareLaterEdits(in)
 	}

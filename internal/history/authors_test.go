@@ -282,3 +282,13 @@ func TestTakingBackARestoreKeepsLaterEditsOrNamesThem(t *testing.T) {
 	f.has("cat a b", "1 bad 3 4 5 6 7 mine 9 bad")
 	scratch.Equal(t, "whether "+notes+" names b", strings.Contains(notes, "1 file (~/p/b)"), true)
 }
+
+func TestASecondUndoOfASessionBlamesNoConflict(t *testing.T) {
+	f := newFixture(t, "seq 9 >a")
+	one := f.as("one")
+	one.step(setLine(2, "bad"))
+	f.as("two").step(setLine(8, "good"))
+	one.step(setLine(2, "worse"))
+	f.must(f.undo(one.actor.Session))
+	scratch.Fails(t, errorOf(f.undo(one.actor.Session)), "taken back already")
+}

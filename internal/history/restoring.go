@@ -175,6 +175,10 @@ func (h *History) conflict(in *intent, plan *restore.Plan, r Request) error {
 	if len(paths) == 0 || in.source != FromStep || r.To != "" {
 		return nil
 	}
+	if len(in.marks) > 0 && h.Entries.Undone()[in.marks[0]] {
+		const text = "nothing was changed, since %s has been taken back already; `agentsh log` lists that undo"
+		return fmt.Errorf(text, in.of.ID)
+	}
 	const advice = "nothing was changed, since %s changed again after %s (%s). `agentsh rewind %[2]s PATH --all` " +
 		"puts a file back all the same. To get the old version beside it, run:\n%[4]s"
 	what := "`" + names.Show(in.of.Command) + "`"

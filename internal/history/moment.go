@@ -38,10 +38,19 @@ type Moment struct {
 
 const start = "start"
 
+// looksLikeTime is true of what a person may mean as one, such as 1w, 3days or 2026-12-30.
+func looksLikeTime(word string) bool {
+	unit := strings.TrimLeft(word, "0123456789:-")
+	return unit != word && !strings.ContainsAny(unit, "./")
+}
+
 // MeansMoment tells whether a word that was typed in dir is one that At takes, or else a path.
 func (h *History) MeansMoment(word, dir string) (bool, error) {
 	if _, isTime := parseTime(word, time.Now()); word == start || (isTime && !files.Exists(filepath.Join(dir, word))) {
 		return true, nil
+	}
+	if looksLikeTime(word) && !h.isID(word) && !h.knowsPath(h.Resolve(dir, word)) {
+		return true, nil // At says which times it takes
 	}
 	return h.means(word, dir, func(word string) bool {
 		_, isTime := parseTime(word, time.Now())

@@ -107,3 +107,12 @@ func TestTheProjectsOwnFolderGetsItsModeBack(t *testing.T) {
 	f.must(f.rewind("start"))
 	f.has("ls -ld . | cut -c1-10", "drwxr-x---")
 }
+
+func TestAWordLikeATimeIsAPathOnlyIfThereIsOne(t *testing.T) {
+	f := newFixture(t, "touch 3rd")
+	f.step("rm 3rd")
+	for word, want := range map[string]bool{"1w": true, "2026-12-30": true, "3rd": false, "1.txt": false} {
+		isMoment, _ := f.open().MeansMoment(word, f.dir)
+		scratch.Equal(t, "whether "+word+" means a moment", isMoment, want)
+	}
+}

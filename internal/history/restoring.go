@@ -67,6 +67,9 @@ type Result struct {
 // hold makes restores take turns, and keeps pruning off what they read.
 func (h *History) hold() (release func()) {
 	spareMemory()
+	if len(h.Entries.Roots()) == 0 && len(h.Checkpoints.Projects()) > 0 {
+		h.Entries.Prepare()
+	}
 	unlock := h.Entries.Lock()
 	unshare := h.Checkpoints.Hold()
 	return func() {

@@ -254,3 +254,16 @@ func TestABareUndoPassesOverWhatIsCompiledBesideTheSources(t *testing.T) {
 	f.must(f.undo(""))
 	f.has("cat run a.o; tail -c 3 app", "1 2 ELF")
 }
+
+func TestUndosAtOnceTakeTurnsBeforeTheFirstEntryToo(t *testing.T) {
+	f := newFixture(t, "echo 0 >a")
+	var all sync.WaitGroup
+	for n := range 4 {
+		f.step(fmt.Sprint("echo ", n+1, " >a"))
+	}
+	for range 4 {
+		all.Go(func() { scratch.Equal(t, "the error", errorOf(f.undo("")), nil) })
+	}
+	all.Wait()
+	f.has("cat a", "0")
+}

@@ -185,6 +185,12 @@ func (s *Store) Size() (entries int, used int64) {
 // lets go of it when its process ends.
 func lockOf(root string) *flock.Flock { return flock.New(filepath.Join(root, ".lock")) }
 
+// Prepare makes the store before its first entry, so that Lock has something to lock.
+func (s *Store) Prepare() {
+	_ = s.Dirs.WriteInStore(inState, func(string) error { return nil })
+	s.roots = nil
+}
+
 // Lock waits for every root that can be locked at all.
 func (s *Store) Lock() (unlock func()) {
 	var locks []*flock.Flock

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/history/restore"
@@ -111,6 +112,9 @@ func (m *Moment) keptInstead(changes []checkpoint.Change) (wishes []restore.Item
 func (v *view) notesOnHead(step *checkpoint.Step) []string {
 	if step.Head == "" || v.isFromAbove(step) || v.Checkpoints.Head(v.project) == step.Head {
 		return nil
+	}
+	if !files.Exists(v.real(".git")) {
+		return []string{fmt.Sprintf("The repository is gone. Its HEAD was at %s.", step.Head)}
 	}
 	return []string{fmt.Sprintf("HEAD has moved since, and is left alone. It was at %s.", step.Head)}
 }

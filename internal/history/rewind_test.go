@@ -5,6 +5,7 @@ package history
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/history/restore"
@@ -115,4 +116,11 @@ func TestAWordLikeATimeIsAPathOnlyIfThereIsOne(t *testing.T) {
 		isMoment, _ := f.open().MeansMoment(word, f.dir)
 		scratch.Equal(t, "whether "+word+" means a moment", isMoment, want)
 	}
+}
+
+func TestARewindDoesNotCallTheHeadOfALostRepositoryMoved(t *testing.T) {
+	f := newFixture(t, repository)
+	f.step("rm -rf .git")
+	result, _ := f.rewind("start")
+	scratch.Equal(t, "whether it says so", strings.HasPrefix(result.Notes[0], "The repository is gone"), true)
 }

@@ -78,8 +78,10 @@ func (h *History) Find(word, dir string) (Target, error) {
 		target.Row = h.rowOf(matches, dir)
 	}
 	for _, match := range matches {
-		if target.Row != nil && !files.Within(target.Row.view.project.Path, match.Step.Project.Path) {
-			target.Elsewhere = append(target.Elsewhere, match.Step.Project.Path)
+		other := match.Step.Project
+		isAnother := target.Row != nil && !files.Within(target.Row.view.project.Path, other.Path)
+		if isAnother && !target.Row.hasTwinsOfAll(other) {
+			target.Elsewhere = append(target.Elsewhere, other.Path)
 		}
 	}
 	if target.Row != nil && !slices.Contains(h.Entries.IDs(), ids[0]) {

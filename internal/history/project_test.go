@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
@@ -75,4 +76,25 @@ func TestProjectsThatSwapNamesKeepTheirOwnEntries(t *testing.T) {
 		scratch.Fails(t, errorOf(f.in(name).undo("")), "no change by an agent")
 	}
 	f.has("ls; ls ../q", "b a")
+}
+
+func TestACommandThatTwoProjectsHaveRecordedIsTakenBackOnce(t *testing.T) {
+	inSub := func(f *fixture, script string) {
+		line := cmdline.Line{Text: "cd sub; " + script, Dir: f.project}
+		f.open().Record(Command{Actor: f.actor, Line: line})
+		f.sh(line.Text)
+		f.end()
+	}
+	for _, order := range [][2]string{{"p", "p/sub"}, {"p/sub", "p"}} {
+		f := newFixture(t, "mkdir -p .git sub/.git; echo 0 >sub/a")
+		inSub(f, "echo 1 >a")
+		inSub(f, "echo 2 >a")
+		f.must(f.in(order[0]).undo(""))
+		f.must(f.in(order[1]).undo(""))
+		f.has("cat sub/a", "0")
+		scratch.Fails(t, errorOf(f.in(order[0]).undo("")), "no change by an agent")
+		scratch.Fails(t, errorOf(f.in(order[1]).undo("")), "no change by an agent")
+		session, _ := f.open().Find(f.actor.Session, f.dir)
+		scratch.Equal(t, "the projects that the session's undo leaves", len(session.Elsewhere), 0)
+	}
 }

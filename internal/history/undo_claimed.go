@@ -58,9 +58,10 @@ func (s *search) claimed(row *Row, hasEntries bool) (claimed []checkpoint.Change
 	return claimed
 }
 
-// dealtWithIn returns a test for the changes that are an entry's: one that is back, or a script's cleaning.
+// dealtWithIn returns a test for the changes that are back, by an entry or a twin, and for a script's cleaning.
 func (s *search) dealtWithIn(row *Row) func(checkpoint.Change) bool {
 	back, cleaned := pathSet{}, pathSet{}
+	back.add(s.twins[row.Step.Time.UnixNano()]...)
 	for _, e := range row.keptEntries() {
 		switch {
 		case s.undone[e.ID]:

@@ -30,6 +30,8 @@ type search struct {
 	project  Project
 	isExport bool
 	undone   map[string]bool
+	// twins is what undoneTwins returns.
+	twins map[int64][]string
 
 	// restores are those that stand, between the present row and now.
 	restores []*keep.Entry
@@ -56,6 +58,7 @@ func (h *History) newestChange(project Project, isExport bool) (*intent, error) 
 		History: h, project: project, isExport: isExport,
 		undone: h.Entries.Undone(), rewritten: pathSet{}, others: pathSet{},
 	}
+	s.twins = s.undoneTwins()
 	var damage *keep.Damage
 	noteDamage := func(err error) {
 		if d, is := errors.AsType[*keep.Damage](err); is && damage == nil && !s.undone[d.ID] {

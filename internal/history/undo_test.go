@@ -248,7 +248,8 @@ func TestABareUndoDoesNotCallAFilePassedOverThatItReplaces(t *testing.T) {
 }
 
 func TestABareUndoPassesOverWhatIsCompiledBesideTheSources(t *testing.T) {
-	f := newFixture(t, "printf '*.o\\napp\\nrun\\n' >.gitignore; git init -q; echo 1 | tee a.o app run; chmod +x app run")
+	f := newFixture(t, "printf '*.o\\napp\\nrun\\n' >.gitignore; git init -q")
+	f.sh("echo 1 | tee a.o app run; chmod +x app run")
 	f.step("echo 2 >run")
 	f.step(`echo 2 >a.o; printf '\177ELF' >app`)
 	f.must(f.undo(""))

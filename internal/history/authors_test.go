@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/patch"
@@ -233,4 +234,61 @@ func TestAnEditOfWhatCheckpointsLeaveOutIsCovered(t *testing.T) {
 	f.end()
 	f.must(f.undo(f.actor.Session))
 	f.has("cat node_modules/a", "1")
+}
+
+func TestNoRestoreDisplacesAnothersWorkToMakeWay(t *testing.T) {
+	for _, c := range []struct{ agents, mine, shows string }{
+		{"rm a; mkdir a; touch a/made", "echo mine >a/mine", "cat a/mine"},
+		{"rm d/b", "rmdir d; echo mine >d", "cat d"},
+		{"rm d/b", "mv d e; ln -s e d; echo mine >e/mine", "cat d/mine"},
+	} {
+		f := newFixture(t, "mkdir d; touch a d/b").as("one")
+		step := f.step(c.agents)
+		f.sh(c.mine)
+		scratch.Fails(t, errorOf(f.undo("")), "nothing was changed")
+		scratch.Fails(t, errorOf(f.undo(step)), "nothing was changed")
+		scratch.Fails(t, errorOf(f.rewind("start")), "stands in its way")
+		f.has(c.shows, "mine")
+	}
+}
+
+func TestARewindSparesANewBareRepository(t *testing.T) {
+	f := newFixture(t, "")
+	f.step("touch a")
+	f.sh("git init -q --bare mine.git")
+	f.must(f.rewind("start"))
+	f.has("ls; git -C mine.git rev-parse --is-bare-repository", "mine.git true")
+}
+
+func TestASessionThatHasEnteredANestedRepositoryIsStillTheAuthorAboveIt(t *testing.T) {
+	f := newFixture(t, "mkdir -p .git sub/.git").as("one")
+	f.step("touch a")
+	f.open().Record(Command{Actor: f.actor, Line: cmdline.Line{Text: "touch b", Dir: f.Path("p/sub")}})
+	f.sh("touch sub/b")
+	f.end()
+	f.open().RecordEdit(Edit{Actor: f.actor, Tool: "Edit", Dir: f.Path("p/sub"), Paths: []string{f.Path("p/sub/c")}})
+	f.sh("touch sub/c")
+	f.end()
+	scratch.Equal(t, "the authors", f.authors(), "touch:a touch:sub/b Edit:sub/c")
+	scratch.Equal(t, "those in it", f.in("p/sub").authors(), "touch:b Edit:c")
+}
+
+func TestTakingBackARestoreKeepsLaterEditsOrNamesThem(t *testing.T) {
+	f := newFixture(t, "seq 9 >a; echo old >b").as("one")
+	f.step(setLine(2, "bad") + "; echo bad >b")
+	f.must(f.rewind("start"))
+	f.sh(setLine(8, "mine") + "; echo mine >b")
+	notes := fmt.Sprint(f.must(f.undo("")).Notes)
+	f.has("cat a b", "1 bad 3 4 5 6 7 mine 9 bad")
+	scratch.Equal(t, "whether "+notes+" names b", strings.Contains(notes, "1 file (~/p/b)"), true)
+}
+
+func TestASecondUndoOfASessionBlamesNoConflict(t *testing.T) {
+	f := newFixture(t, "seq 9 >a")
+	one := f.as("one")
+	one.step(setLine(2, "bad"))
+	f.as("two").step(setLine(8, "good"))
+	one.step(setLine(2, "worse"))
+	f.must(f.undo(one.actor.Session))
+	scratch.Fails(t, errorOf(f.undo(one.actor.Session)), "taken back already")
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/files"
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
 )
@@ -62,4 +63,38 @@ func TestAnEarlierProjectAtThePathStaysReachable(t *testing.T) {
 	scratch.Fails(t, errorOf(f.rewind(step)), "another folder", "--to")
 	f.must(f.open().Rewind(f.at(step), Request{To: f.Path("out")}))
 	f.has("cat a ../out/a", "new old")
+}
+
+func TestProjectsThatSwapNamesKeepTheirOwnEntries(t *testing.T) {
+	f := newFixture(t, "mkdir ../q; echo p >a; echo q >../q/b")
+	f.needBirths()
+	f.in("q").remove("b")
+	f.remove("a")
+	f.Sh("mv p t; mv q p; mv t q")
+	for _, name := range []string{"p", "q"} {
+		f.must(f.in(name).undo(""))
+		scratch.Fails(t, errorOf(f.in(name).undo("")), "no change by an agent")
+	}
+	f.has("ls; ls ../q", "b a")
+}
+
+func TestACommandThatTwoProjectsHaveRecordedIsTakenBackOnce(t *testing.T) {
+	inSub := func(f *fixture, script string) {
+		line := cmdline.Line{Text: "cd sub; " + script, Dir: f.project}
+		f.open().Record(Command{Actor: f.actor, Line: line})
+		f.sh(line.Text)
+		f.end()
+	}
+	for _, order := range [][2]string{{"p", "p/sub"}, {"p/sub", "p"}} {
+		f := newFixture(t, "mkdir -p .git sub/.git; echo 0 >sub/a")
+		inSub(f, "echo 1 >a")
+		inSub(f, "echo 2 >a")
+		f.must(f.in(order[0]).undo(""))
+		f.must(f.in(order[1]).undo(""))
+		f.has("cat sub/a", "0")
+		scratch.Fails(t, errorOf(f.in(order[0]).undo("")), "no change by an agent")
+		scratch.Fails(t, errorOf(f.in(order[1]).undo("")), "no change by an agent")
+		session, _ := f.open().Find(f.actor.Session, f.dir)
+		scratch.Equal(t, "the projects that the session's undo leaves", len(session.Elsewhere), 0)
+	}
 }

@@ -5,6 +5,7 @@ package history
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/history/restore"
@@ -106,4 +107,20 @@ func TestTheProjectsOwnFolderGetsItsModeBack(t *testing.T) {
 	f.step("chmod 777 .")
 	f.must(f.rewind("start"))
 	f.has("ls -ld . | cut -c1-10", "drwxr-x---")
+}
+
+func TestAWordLikeATimeIsAPathOnlyIfThereIsOne(t *testing.T) {
+	f := newFixture(t, "touch 3rd")
+	f.step("rm 3rd")
+	for word, want := range map[string]bool{"1w": true, "2026-12-30": true, "3rd": false, "1.txt": false} {
+		isMoment, _ := f.open().MeansMoment(word, f.dir)
+		scratch.Equal(t, "whether "+word+" means a moment", isMoment, want)
+	}
+}
+
+func TestARewindDoesNotCallTheHeadOfALostRepositoryMoved(t *testing.T) {
+	f := newFixture(t, repository)
+	f.step("rm -rf .git")
+	result, _ := f.rewind("start")
+	scratch.Equal(t, "whether it says so", strings.HasPrefix(result.Notes[0], "The repository is gone"), true)
 }

@@ -5,6 +5,7 @@ package history
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 
@@ -236,4 +237,34 @@ func TestUndoInOneRepositoryLeavesTheRestOfAStepFromAboveToTakeBack(t *testing.T
 	f.must(f.in("p/a").undo(""))
 	f.must(f.undo(""))
 	f.has("cat a/f b/f", "1 1")
+}
+
+func TestABareUndoDoesNotCallAFilePassedOverThatItReplaces(t *testing.T) {
+	f := newFixture(t, "echo old >a")
+	f.remove("a")
+	f.sh("touch a b")
+	notes := fmt.Sprint(f.must(f.undo("")).Notes)
+	scratch.Equal(t, "whether "+notes+" names only b", strings.Contains(notes, "1 path (b)"), true)
+}
+
+func TestABareUndoPassesOverWhatIsCompiledBesideTheSources(t *testing.T) {
+	f := newFixture(t, "printf '*.o\\napp\\nrun\\n' >.gitignore; git init -q")
+	f.sh("echo 1 | tee a.o app run; chmod +x app run")
+	f.step("echo 2 >run")
+	f.step(`echo 2 >a.o; printf '\177ELF' >app`)
+	f.must(f.undo(""))
+	f.has("cat run a.o; tail -c 3 app", "1 2 ELF")
+}
+
+func TestUndosAtOnceTakeTurnsBeforeTheFirstEntryToo(t *testing.T) {
+	f := newFixture(t, "echo 0 >a")
+	var all sync.WaitGroup
+	for n := range 4 {
+		f.step(fmt.Sprint("echo ", n+1, " >a"))
+	}
+	for range 4 {
+		all.Go(func() { scratch.Equal(t, "the error", errorOf(f.undo("")), nil) })
+	}
+	all.Wait()
+	f.has("cat a", "0")
 }

@@ -12,6 +12,13 @@ func (l Line) WithGuesses() Line {
 	return l
 }
 
+// WithDefaults returns a line in which ${NAME:-word} is the word if NAME is not known.
+// That is a guess, since the shell may have a variable that it does not export.
+func (l Line) WithDefaults() Line {
+	l.takesDefaults = true
+	return l
+}
+
 // guess reads each piece of a text by itself, starting again in dir.
 func (w *walker) guess(text, dir string) {
 	w.dir = dir

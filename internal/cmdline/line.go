@@ -29,6 +29,8 @@ type Line struct {
 
 	// guesses is set by WithGuesses.
 	guesses bool
+	// takesDefaults is set by WithDefaults.
+	takesDefaults bool
 	// trees is set by ParsedOnce.
 	trees map[source]tree
 }
@@ -127,6 +129,9 @@ func parseAll(parser *syntax.Parser, text io.Reader) (statements []*syntax.Stmt,
 type walker struct {
 	variables
 	dir string
+	// previous is where `cd -` leads, and pushed where `popd` does, the next last.
+	previous string
+	pushed   []string
 	// streams holds what the enclosing statements have redirected.
 	streams  Command
 	commands []Command
@@ -169,12 +174,13 @@ func (w *walker) inside(parent syntax.Node) {
 }
 
 func (w *walker) inSubshell(statements ...*syntax.Stmt) {
-	dir, wasInSubshell := w.dir, w.streams.InSubshell
+	dir, previous, pushed := w.dir, w.previous, w.pushed
+	wasInSubshell := w.streams.InSubshell
 	w.streams.InSubshell = true
 	for _, statement := range statements {
 		w.statement(statement)
 	}
-	w.dir = dir
+	w.dir, w.previous, w.pushed = dir, previous, pushed
 	w.streams.InSubshell = wasInSubshell
 }
 
@@ -269,12 +275,14 @@ func (w *walker) call(call *syntax.CallExpr) {
 		argv = argv[min(1, len(argv)-1):]
 	}
 	switch argv[0] {
-	case "cd", "pushd":
-		w.dir = enter(w.dir, Syntax{}.Parse(argv[1:]).Operand(0, w.value("HOME")))
+	case "cd":
+		w.cd(argv[1:])
+	case "pushd":
+		w.pushd(argv[1:])
 	case "repeat", "foreach":
 		w.whole = false // the parser takes these loops of zsh for commands
 	case "popd":
-		w.dir = ""
+		w.popd(argv[1:])
 	case "read":
 		for _, name := range argv[1:] {
 			w.assigned[name] = Unknown
@@ -283,6 +291,33 @@ func (w *walker) call(call *syntax.CallExpr) {
 		if w.evals++; w.evals <= MaxNesting {
 			w.eval(strings.Join(argv[1:], " "), call.Args[len(call.Args)-1])
 		}
+	}
+}
+
+func (w *walker) cd(args []string) {
+	next := w.previous
+	if target := (Syntax{}).Parse(args).Operand(0, w.value("HOME")); target != "-" {
+		next = enter(w.dir, target)
+	}
+	w.previous, w.dir = w.dir, next
+}
+
+func (w *walker) pushd(args []string) {
+	from := w.dir
+	w.cd(args)
+	if isPlain := len(args) == 1 && !IsOption(args[0]) && w.dir != ""; isPlain {
+		w.pushed = append(slices.Clip(w.pushed), from)
+	} else {
+		w.pushed = nil // it may have failed, or turned the stack
+	}
+}
+
+func (w *walker) popd(args []string) {
+	w.previous = w.dir
+	if last := len(w.pushed) - 1; last >= 0 && len(args) == 0 {
+		w.dir, w.pushed = w.pushed[last], w.pushed[:last]
+	} else {
+		w.dir, w.pushed = "", nil
 	}
 }
 

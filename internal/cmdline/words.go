@@ -3,6 +3,7 @@ package cmdline
 import (
 	"io"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,6 +39,8 @@ func (v variables) value(name string) string {
 type environ struct {
 	variables
 	dir string
+	// unset are the names that are taken to have no value.
+	unset []string
 }
 
 func (environ) Each(func(string, expand.Variable) bool) {}
@@ -45,7 +48,7 @@ func (environ) Each(func(string, expand.Variable) bool) {}
 func (e environ) Get(name string) expand.Variable {
 	text := func(value string) expand.Variable { return expand.Variable{Set: true, Kind: expand.String, Str: value} }
 	switch {
-	case name == "IFS":
+	case name == "IFS", slices.Contains(e.unset, name):
 		return expand.Variable{}
 	case name == "$":
 		return text(ownPID)
@@ -61,11 +64,43 @@ func (e environ) Get(name string) expand.Variable {
 	return text(e.value(name))
 }
 
-func (v variables) config(dir string) *expand.Config {
+// defaulted returns the variables whose default a word is taken to stand for.
+func (v variables) defaulted(word *syntax.Word) (names []string) {
+	if !v.line.takesDefaults || word == nil {
+		return nil
+	}
+	syntax.Walk(word, func(node syntax.Node) bool {
+		use, isVariable := node.(*syntax.ParamExp)
+		if !isVariable || use.Exp == nil || use.Param == nil {
+			return true
+		}
+		_, isAssigned := v.assigned[use.Param.Value]
+		hasDefault := use.Exp.Op == syntax.DefaultUnset || use.Exp.Op == syntax.DefaultUnsetOrNull
+		if hasDefault && !isAssigned && v.value(use.Param.Value) == Unknown {
+			names = append(names, use.Param.Value)
+		}
+		return true
+	})
+	return names
+}
+
+// outputOf knows only what $(pwd) gives.
+func outputOf(substitution *syntax.CmdSubst, dir string) string {
+	if dir == "" || len(substitution.Stmts) != 1 || len(substitution.Stmts[0].Redirs) > 0 {
+		return Unknown
+	}
+	call, isCall := substitution.Stmts[0].Cmd.(*syntax.CallExpr)
+	if isCall && len(call.Args) == 1 && call.Args[0].Lit() == "pwd" {
+		return dir
+	}
+	return Unknown
+}
+
+func (v variables) config(dir string, word *syntax.Word) *expand.Config {
 	config := &expand.Config{
-		Env: environ{v, dir},
-		CmdSubst: func(w io.Writer, _ *syntax.CmdSubst) error {
-			_, err := io.WriteString(w, Unknown)
+		Env: environ{v, dir, v.defaulted(word)},
+		CmdSubst: func(w io.Writer, substitution *syntax.CmdSubst) error {
+			_, err := io.WriteString(w, outputOf(substitution, dir))
 			return err
 		},
 		ProcSubst: func(*syntax.ProcSubst) (string, error) { return Unknown, nil },
@@ -78,9 +113,9 @@ func (v variables) config(dir string) *expand.Config {
 
 // fields expands words into the arguments of a command.
 func (v variables) fields(dir string, words []*syntax.Word) (argv []string) {
-	config := v.config(dir)
 	for _, word := range words {
-		argv = append(argv, orUnknown(func() ([]string, error) { return expand.Fields(config, word) })...)
+		expansion := func() ([]string, error) { return expand.Fields(v.config(dir, word), word) }
+		argv = append(argv, orUnknown(expansion)...)
 	}
 	return argv
 }
@@ -93,7 +128,7 @@ func (v variables) assign(dir string, assignments []*syntax.Assign) {
 			v.assigned[a.Name.Value] = Unknown
 		default:
 			v.assigned[a.Name.Value] = orUnknown(func() ([]string, error) {
-				value, err := expand.Literal(v.config(dir), a.Value)
+				value, err := expand.Literal(v.config(dir, a.Value), a.Value)
 				return []string{value}, err
 			})[0]
 		}

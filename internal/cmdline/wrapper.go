@@ -35,7 +35,8 @@ func (w *walker) eval(text string, word *syntax.Word) {
 func (l Line) AgentsCommands() (commands []Command, whole bool) {
 	if l.EvaluatesArgument() {
 		// The wrapper itself may be in a dialect that cannot be read.
-		return Line{Text: l.Args[0], Dir: l.Dir, Env: l.Env, trees: l.trees}.Commands()
+		own := Line{Text: l.Args[0], Dir: l.Dir, Env: l.Env, takesDefaults: l.takesDefaults, trees: l.trees}
+		return own.Commands()
 	}
 	w := l.walk()
 	for _, e := range slices.Backward(w.evaluated) {

@@ -1,8 +1,12 @@
+//go:build unix
+
 package cmdline
 
 import (
 	"strings"
 	"testing"
+
+	"github.com/agentsh/agentsh/internal/detect/proc"
 )
 
 func TestWritesAreTheWordsThatMayNameAChangedFile(t *testing.T) {
@@ -26,6 +30,30 @@ func TestWritesAreTheWordsThatMayNameAChangedFile(t *testing.T) {
 				w.Word += "!"
 			}
 			words = append(words, w.Word)
+		}
+		if got := strings.Join(words, " "); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestAWrittenPathIsFoundHoweverTheLineSpellsIt(t *testing.T) {
+	env := proc.EnvOf("HOME=/home", "SET=/set")
+	for line, want := range map[string]string{
+		"cd /; cd /dev; cd -; echo >f":           "/ f",
+		"cd /; (cd /dev); cd /dev; cd -; : >f":   "/ f",
+		"cd -; echo >f":                          " f",
+		"cd /; pushd /dev; popd; echo >f":        "/ f",
+		"cd /; pushd /dev; pushd; popd; : >f":    " f",
+		"cd /; (pushd /dev); popd; echo >f":      " f",
+		`cd /dev; echo >"$(pwd)/f"`:              "/dev /dev/f",
+		`echo >"${NONE:-$HOME/.config}/f"`:       " /home/.config/f",
+		`d=${SET:-$HOME}; echo >$d/f`:            " /set/f",
+		`d=$(date); echo >${d:-/a} 2>$NONE/f >g`: " g",
+	} {
+		var words []string
+		for _, w := range Writes(Line{Text: line, Env: env}.WithDefaults().Unwrapped()) {
+			words = append(words, w.Dir, w.Word)
 		}
 		if got := strings.Join(words, " "); got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)

@@ -29,7 +29,7 @@ const mostNamed = 500
 
 // namedBy returns the paths of a line that lie in the projects which are recorded anyway, and the others.
 func (h *History) namedBy(line cmdline.Line, projects []string) (inside []string, outside []named) {
-	commands, whole := line.AgentsCommands()
+	commands, whole := line.WithDefaults().AgentsCommands()
 	commands, innerWhole := cmdline.Unwrap(commands, line.Env)
 	if !whole || !innerWhole {
 		commands = append(commands, line.WithGuesses().Unwrapped()...)

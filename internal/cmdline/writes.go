@@ -81,12 +81,19 @@ func (c Command) surelyWritten() (words []string) {
 		if len(p.Operands) > 1 && !p.Has("t") && !p.Has("target-directory") {
 			return p.Operands[len(p.Operands)-1:]
 		}
-	case "sed", "perl", "ruby":
+	case "sed":
 		if slices.ContainsFunc(args, editsInPlace) {
+			return Syntax{Valued: "ef", Long: "expression= file="}.Parse(args).Operands
+		}
+	case "perl", "ruby":
+		// An -i after the script is the script's own, and often names a key.
+		fromScript := Syntax{Valued: "eEI", InOrder: true}.Parse(args).Operands
+		if slices.ContainsFunc(args[:len(args)-len(fromScript)], editsInPlace) {
 			return Syntax{Valued: "ef"}.Parse(args).Operands
 		}
 	case "ssh-keygen":
-		if slices.Contains(args, "-t") || slices.Contains(args, "-N") {
+		onlyPrints := slices.Contains(args, "-l") || slices.Contains(args, "-y")
+		if !onlyPrints && (slices.Contains(args, "-t") || slices.Contains(args, "-N")) {
 			return valuesOf(args, "-f")
 		}
 	case "curl", "sort", "gpg", "age":

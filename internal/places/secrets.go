@@ -23,8 +23,14 @@ func compileSecretSetting() {
 		bare   = `[^\s"'$=](?:\S*[^\s,;(){\[])?\s*(?:\s#.*)?$`
 		inXML  = `>[^<\s]+</`
 		inURL  = `://[^/\s:@]*:[^/\s@$]+@`
+		// netrc's kind of file has no sign between a name and its value.
+		spaced   = `(?:^\s*|\slogin\s+\S+\s+)password\s+[^\s$]\S*\s*$`
+		inHeader = `(?:authorization["']?:\s*["']?(?:bearer|basic)|cookie:)\s+[\w.~+/=-]{8}`
+		// These services start their tokens so.
+		byPrefix = `\W(?:gh[opsu]_|github_pat_|glpat-|sk-|[rs]k_live_|xox[abp]-|npm_|hf_)[\w-]{24}`
 	)
-	secretSetting = regexp.MustCompile(name + `(?:["']?\s*[:=]\s*(?:` + quoted + `|` + bare + `)|` + inXML + `)|` + inURL)
+	byName := name + `(?:["']?\s*[:=]\s*(?:` + quoted + `|` + bare + `)|` + inXML + `)`
+	secretSetting = regexp.MustCompile(strings.Join([]string{byName, inURL, spaced, inHeader, byPrefix}, "|"))
 }
 
 // holdsSecret reports whether a text has a private key, or sets a password, a token or the like.
@@ -33,7 +39,8 @@ func holdsSecret(text string) bool {
 		return true
 	}
 	// These spare most lines the slow pattern.
-	hints := []string{"pass", "auth", "secret", "token", "credential", "key", "://"}
+	hints := strings.Fields("pass auth secret token credential key cookie :// " +
+		"gho_ ghp_ ghs_ ghu_ _pat_ glpat- sk- _live_ xox npm_ hf_")
 	for line := range strings.SplitSeq(strings.ToLower(text), "\n") {
 		if !slices.ContainsFunc(hints, func(hint string) bool { return strings.Contains(line, hint) }) {
 			continue

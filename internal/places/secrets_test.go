@@ -4,6 +4,7 @@ package places
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/agentsh/agentsh/internal/testutil/scratch"
@@ -19,6 +20,13 @@ func TestACredentialIsToldByItsContent(t *testing.T) {
 		"api_key: made-up":                   true,
 		"<password>made-up</password>":       true,
 		"url = postgres://me:made-up@db/app": true,
+		"host a\npassword made-up\n":         true,
+		"machine a login b password made-up": true,
+		"Authorization: Bearer made-up-one":  true,
+		"ghp_" + strings.Repeat("a", 36):     true,
+		"sk-" + strings.Repeat("a", 36):      true,
+		"task-" + strings.Repeat("a", 36):    false,
+		"Authorization: Bearer $TOKEN":       false,
 		"Change your password often.":        false,
 		"token = lexer.next()":               false,
 		"export TOKEN=$OTHER":                false,

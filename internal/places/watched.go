@@ -46,9 +46,9 @@ func (d Dirs) MayBeCredential(path string) bool {
 }
 
 func isNamedLikeCredential(name string) bool {
-	const telling = "apikey auth cred credential credentials creds env envrc htpasswd jks kdbx key keys keystore " +
-		"kubeconfig netrc npmrc p12 passwd password passwords pem pfx pgpass ppk pypirc " +
-		"secret secrets tfvars token tokens"
+	const telling = "apikey auth authinfo cookies cred credential credentials creds env envrc htpasswd jks kdbx " +
+		"key keys keystore keytab kubeconfig netrc npmrc p12 passwd password passwords pem pfx pgpass ppk pypirc " +
+		"secret secrets tfstate tfvars token tokens"
 	name = strings.ToLower(name)
 	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("._- ", r) })
 	isTelling := func(word string) bool { return slices.Contains(strings.Fields(telling), word) }

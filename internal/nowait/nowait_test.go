@@ -73,6 +73,8 @@ func TestALineThatAsksForATerminalKeepsIt(t *testing.T) {
 	for text, closed := range map[string]bool{
 		"docker exec -it db true": false, "kubectl exec -ti pod -- sh": false, "sudo podman run -i -t image": false,
 		"docker run --interactive --tty image": false, "ssh -t host top": false, "./enter": false,
+		"docker compose exec web ls -T": false, "docker-compose -f a.yml run --rm web ls": false,
+		"docker compose exec -T web cat": true, "docker compose up": true, "docker exec web ls compose": true,
 		"tsc --watch": false, "jest --watchAll": false, "npm run dev": false, "npm run tdd": false,
 		"jest --watchAll src": false, "node --watch-path=src app.js": false, "jest --watch --watchAll=false": false,
 		"jest --watchAll false": true, "jest --watchman": true, "npm run tdd -- --watchAll=false": true,

@@ -16,7 +16,7 @@ func needsTerminal(c cmdline.Command) bool {
 	if c.OnlyReads() {
 		return false // the i and the t of `ls -lit` mean something else
 	}
-	if isSwitchedOn(c.Args(), "--tty") {
+	if isSwitchedOn(c.Args(), "--tty") || composeMakesTerminal(c) {
 		return true
 	}
 	letters := ""
@@ -27,6 +27,17 @@ func needsTerminal(c cmdline.Command) bool {
 	}
 	isInteractive := strings.Contains(letters, "i") || slices.Contains(c.Args(), "--interactive") || c.Program() == "ssh"
 	return isInteractive && strings.Contains(letters, "t")
+}
+
+// composeMakesTerminal is true of compose's exec and run, which act as with -it unless they are told not to.
+func composeMakesTerminal(c cmdline.Command) bool {
+	inner, isInContainer := cmdline.InContainer(c)
+	own := c.Argv[:len(c.Argv)-len(inner.Argv)]
+	isCompose := strings.HasSuffix(c.Program(), "-compose") || slices.Contains(own, "compose")
+	declines := func(arg string) bool {
+		return strings.EqualFold(arg, "--no-tty") || (isCluster(arg) && strings.Contains(arg, "T"))
+	}
+	return isInContainer && isCompose && !slices.ContainsFunc(own, declines)
 }
 
 // isCluster is true of -t and -dit, and not of a longer word such as -timeout.

@@ -85,7 +85,7 @@ func Summary(commands []Command, isProgram func(name string) bool, pathOf func(d
 
 func summaryOf(c Command, isProgram func(string) bool, pathOf func(dir, word string) string) string {
 	const mostWords, mostLookedAt, longestSubcommand = 6, 32, 16
-	name, args := c.Program(), c.Args()
+	name, args := c.Program(), fromSubcommand(c)
 	words := []string{pathOf(c.Dir, c.Argv[0])}
 	switch {
 	case strings.Contains(c.Argv[0], "/") && words[0] != "":
@@ -123,6 +123,18 @@ func summaryOf(c Command, isProgram func(string) bool, pathOf func(dir, word str
 		words = append(words, operator, Quote([]string{path}))
 	}
 	return strings.Join(words, " ")
+}
+
+// fromSubcommand returns the arguments without git's own options, which would hide what it was told to do.
+func fromSubcommand(c Command) []string {
+	if c.Program() != "git" {
+		return c.Args()
+	}
+	own := Syntax{Valued: "Cc", Long: "git-dir= work-tree= namespace= config-env= attr-source=", InOrder: true}
+	if rest := own.Parse(c.Args()).Operands; len(rest) > 0 {
+		return rest
+	}
+	return c.Args()
 }
 
 const gitVerbs = "add apply clear deinit drop foreach list move pop prune push remove rename set-url show update"

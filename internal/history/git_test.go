@@ -187,3 +187,13 @@ func TestUndoKeepsASparseCheckoutSparse(t *testing.T) {
 	f.must(f.undo(""))
 	f.has("echo 3 >out/b; git status --short", "M out/b")
 }
+
+func TestUndoSaysHowToBringBackARemotesBranch(t *testing.T) {
+	f := newRepository(t, "plain")
+	f.sh("git clone -q --bare . ../remote; git remote add origin ../remote; git fetch -q")
+	was := f.sh("git -C ../remote rev-parse side")
+	f.step("git branch -qD side; git push -q origin :side")
+	_, command, _ := strings.Cut(f.must(f.undo("")).Notes[0], "with: ")
+	f.sh(command + " -q")
+	scratch.Equal(t, "the remote", f.sh("git -C ../remote rev-parse side"), was)
+}

@@ -11,8 +11,12 @@ import (
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
-// push is what an agent has done to one branch of a remote. from is "" if the earlier value is not known.
+// push is what an agent has done to one branch of a remote. from is "" if the earlier value is not known,
+// and to if the branch is gone.
 type push struct{ name, from, to string }
+
+// mayHavePushed goes by the step's command, since git notes no push of a tag, of a deletion or to a URL.
+func mayHavePushed(step *checkpoint.Step) bool { return strings.Contains(step.Command, "git push") }
 
 // notesOnPushes says how a remote can be put back, for the pushes that some steps have made in the spans.
 // A forced push can erase another's work, so it goes by git's own log and guesses nothing.
@@ -22,14 +26,18 @@ func (v *view) notesOnPushes(spans []*span, counts func(*checkpoint.Step) bool) 
 		return nil
 	}
 	for _, p := range v.pushesIn(spans, counts) {
-		if now.Refs[p.name] != p.to {
+		if now.Refs[p.name] != p.to || p.from == p.to {
 			continue // it has been put back, or has gone on
 		}
 		remote, branch, _ := strings.Cut(gitstate.Short(p.name), "/")
 		lease := "--force-with-lease=" + branch + ":" + p.to
 		back := []string{"git", "push", lease, remote, p.from + ":refs/heads/" + branch}
 		text := "%s was pushed to, and agentsh never pushes. To put the remote back, run: %s"
-		if p.from == "" {
+		switch {
+		case p.to == "":
+			text = "%s is gone, and agentsh never pushes. If a push has deleted that branch, bring it back with: %s"
+			back = []string{"git", "push", remote, p.from + ":refs/heads/" + branch}
+		case p.from == "":
 			text = "%s was pushed to, and what the remote had before is not known. " +
 				"Only if this push has made that branch, delete it with: %s"
 			back = []string{"git", "push", "--delete", remote, branch}
@@ -53,6 +61,9 @@ func (v *view) pushesIn(spans []*span, counts func(*checkpoint.Step) bool) (list
 		}
 		for _, m := range gitstate.Moves(before.State, after.State) {
 			from, isPush := gitstate.BeforePush(v.project.Path, m, after.State)
+			if m.IsRemote() && m.To == "" {
+				from, isPush = m.From, mayHavePushed(step)
+			}
 			switch at := slices.IndexFunc(list, func(p push) bool { return p.name == m.Name }); {
 			case !isPush:
 			case at < 0:

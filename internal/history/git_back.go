@@ -90,7 +90,7 @@ func howBack(m gitstate.Move) string {
 		return "deleted; it was at " + gitstate.Short(m.To)
 	}
 	if m.IsStash() {
-		return gitstate.Short(m.From) + ", now the newest"
+		return gitstate.Short(m.From) + ", in its old place"
 	}
 	return "back at " + gitstate.Short(m.From)
 }

@@ -197,3 +197,14 @@ func TestUndoSaysHowToBringBackARemotesBranch(t *testing.T) {
 	f.sh(command + " -q")
 	scratch.Equal(t, "the remote", f.sh("git -C ../remote rev-parse side"), was)
 }
+
+func TestDroppedStashesReturnToTheirPlaces(t *testing.T) {
+	const stash = "stash() { for n; do echo $n >a; git stash push -qm $n; done; }; "
+	for _, line := range []string{"git stash drop -q 1", "git stash drop -q 3; git stash drop -q 0", "git stash clear"} {
+		f := newFixture(t, "touch a; "+repository+"; "+stash+"stash 1 2 3 4")
+		id := f.step(line)
+		f.step(stash + "stash 5")
+		f.must(f.undo(id))
+		f.has("git stash list --format=%gs | sed 's/.* //'", "5 4 3 2 1")
+	}
+}

@@ -16,8 +16,8 @@ import (
 
 // Reversal is the plan for taking some moves back, and with them what was staged meanwhile. Nothing in it pushes.
 type Reversal struct {
-	root string
-	now  *State
+	root        string
+	before, now *State
 	// Back are the moves that can be reversed, since their refs are still where those left them. Stuck are the others.
 	Back, Stuck []Move
 	// index has the lines that each path is to get. It is empty for a path that is to go.
@@ -27,7 +27,7 @@ type Reversal struct {
 // Reverse plans a Reversal for the repository at root, which is in the state now.
 // before is the state before the moves.
 func Reverse(root string, before, now *State, moves []Move) *Reversal {
-	r := &Reversal{root: root, now: now}
+	r := &Reversal{root: root, before: before, now: now}
 	for _, m := range moves {
 		switch value := m.valueIn(now); {
 		case m.IsRemote(), value == m.From:
@@ -190,19 +190,6 @@ func (r *Reversal) moveHead() error {
 	}
 }
 
-func (r *Reversal) moveStashes() (err error) {
-	for _, m := range r.Back {
-		switch {
-		case m.IsStash() && m.From != "":
-			subject := Subjects(r.root, m.From)[m.From].Subject
-			err = errors.Join(err, r.run("", "stash", "store", "--message", subject, m.From))
-		case m.IsStash():
-			err = errors.Join(err, r.dropStash(m.To))
-		}
-	}
-	return err
-}
-
 // stage keeps the marks by which git overlooks a file, as in a sparse checkout.
 func (r *Reversal) stage() error {
 	if !r.ChangesIndex() {
@@ -291,13 +278,4 @@ func (r *Reversal) idLength() int {
 		return ofSHA256
 	}
 	return ofSHA1
-}
-
-func (r *Reversal) dropStash(stash string) error {
-	all, err := gitcmd.AskInert(r.root, time.Time{}, "rev-list", "--walk-reflogs", stashRef, "--")
-	at := slices.Index(strings.Fields(all), stash)
-	if err != nil || at < 0 {
-		return err
-	}
-	return gitcmd.RunInert(r.root, time.Time{}, nil, nil, "stash", "drop", "--quiet", fmt.Sprintf("stash@{%d}", at))
 }

@@ -208,3 +208,13 @@ func TestDroppedStashesReturnToTheirPlaces(t *testing.T) {
 		f.has("git stash list --format=%gs | sed 's/.* //'", "5 4 3 2 1")
 	}
 }
+
+func TestAFileThatWasOnlyIntendedForTheIndexIsSoAgain(t *testing.T) {
+	for _, line := range []string{"git commit -qam all", "git reset -q --hard"} {
+		f := newFixture(t, "touch a; "+repository+"; echo 1 >'n*'; touch new empty; git add empty; git add -N 'n[*]'")
+		before := f.sh(describeGit)
+		f.step(line)
+		f.must(f.undo(""))
+		scratch.Equal(t, "the state after "+line+" is undone", f.sh(describeGit), before)
+	}
+}

@@ -140,7 +140,7 @@ func (r *Reversal) Apply() error {
 	if lock := filepath.Join(places.GitDir(r.root), "index.lock"); r.ChangesIndex() && files.Exists(lock) {
 		return errors.New("another git holds index.lock")
 	}
-	for _, step := range []func() error{r.moveRefs, r.moveHead, r.stage, r.moveStashes} {
+	for _, step := range []func() error{r.moveRefs, r.moveHead, r.stage, r.intend, r.moveStashes} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -219,6 +219,26 @@ func (r *Reversal) stage() error {
 	return nil
 }
 
+// intend does again what `git add -N` did. git needs the file for that, so one that is gone stays staged as empty.
+func (r *Reversal) intend() error {
+	var paths, patterns string
+	for path, lines := range r.index {
+		isIntended := len(lines) == 1 && strings.HasSuffix(lines[0], onlyIntended)
+		inTree := filepath.Join(r.root, path)
+		if isIntended && files.Exists(inTree) && !places.IsFolder(inTree) {
+			paths += path + "\x00"
+			patterns += ":(literal)" + path + "\x00"
+		}
+	}
+	if paths == "" {
+		return nil
+	}
+	if err := r.run(paths, "update-index", "-z", "--force-remove", "--stdin"); err != nil {
+		return err
+	}
+	return r.run(patterns, "add", "--intent-to-add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul")
+}
+
 // SparseRules is the file of git's own folder that says which paths a sparse checkout has.
 const SparseRules = "info/sparse-checkout"
 
@@ -265,7 +285,7 @@ func (r *Reversal) indexInfo() string {
 	}
 	for _, path := range paths {
 		for _, line := range r.index[path] {
-			fmt.Fprintf(&text, "%s\t%s\x00", line, path)
+			fmt.Fprintf(&text, "%s\t%s\x00", strings.TrimSuffix(line, onlyIntended), path)
 		}
 	}
 	return text.String()

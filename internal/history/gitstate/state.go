@@ -85,6 +85,7 @@ func AskStaged(root string, deadline time.Time, commit string) (string, error) {
 	}
 	args := []string{"diff-index", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none", commit, "--"}
 	raw, err := gitcmd.AskInert(root, deadline, args...)
+	intended := intendedAmong(root, deadline, args, raw)
 	var text strings.Builder
 	hasConflicts := false
 	for items := gitcmd.Items(raw); len(items) >= 2; items = items[2:] {
@@ -92,7 +93,7 @@ func AskStaged(root string, deadline time.Time, commit string) (string, error) {
 		if words := strings.Fields(items[0]); words[status] == "U" {
 			hasConflicts = true
 		} else {
-			fmt.Fprintf(&text, "%s %s 0\t%s\x00", words[newMode], words[newObject], items[1])
+			fmt.Fprintf(&text, "%s %s 0%s\t%s\x00", words[newMode], words[newObject], intended[items[1]], items[1])
 		}
 	}
 	if err != nil || !hasConflicts {
@@ -100,6 +101,29 @@ func AskStaged(root string, deadline time.Time, commit string) (string, error) {
 	}
 	conflicts, err := gitcmd.AskInert(root, deadline, "ls-files", "--unmerged", "-z")
 	return text.String() + conflicts, err
+}
+
+// onlyIntended ends the line of a path from `git add -N`, which git lists as it does an empty file.
+const onlyIntended = " intended"
+
+// intendedAmong returns that ending for each such path. It asks git again only if an empty file is staged.
+func intendedAmong(root string, deadline time.Time, args []string, raw string) map[string]string {
+	const emptyInSHA1, emptyInSHA256 = " e69de29bb2d1d643", " 473a0f4c3be8a936"
+	if !strings.Contains(raw, emptyInSHA1) && !strings.Contains(raw, emptyInSHA256) {
+		return nil
+	}
+	without, err := gitcmd.AskInert(root, deadline, slices.Insert(slices.Clone(args), 1, "--ita-invisible-in-index")...)
+	if err != nil {
+		return nil
+	}
+	endings := map[string]string{}
+	for items := gitcmd.Items(raw); len(items) >= 2; items = items[2:] {
+		endings[items[1]] = onlyIntended
+	}
+	for items := gitcmd.Items(without); len(items) >= 2; items = items[2:] {
+		delete(endings, items[1])
+	}
+	return endings
 }
 
 // Parse reads the two texts.

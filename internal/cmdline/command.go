@@ -21,6 +21,8 @@ type Command struct {
 	// Dir is its working folder, or empty if that is not known.
 	Dir  string
 	Argv []string
+	// Assigned are the NAME=value of its line that may reach it: those before its name, and those that stand alone.
+	Assigned []string
 	// HasInput: a pipe or a redirection gives it a stdin of its own.
 	HasInput bool
 	// Output is the file that a redirection sends its output to, or empty.

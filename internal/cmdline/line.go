@@ -132,6 +132,8 @@ type walker struct {
 	// previous is where `cd -` leads, and pushed where `popd` does, the next last.
 	previous string
 	pushed   []string
+	// standing are the assignments so far that outlast their command.
+	standing []string
 	// streams holds what the enclosing statements have redirected.
 	streams  Command
 	commands []Command
@@ -175,13 +177,13 @@ func (w *walker) inside(parent syntax.Node) {
 
 func (w *walker) inSubshell(statements ...*syntax.Stmt) {
 	dir, previous, pushed := w.dir, w.previous, w.pushed
-	wasInSubshell := w.streams.InSubshell
+	standing, wasInSubshell := w.standing, w.streams.InSubshell
 	w.streams.InSubshell = true
 	for _, statement := range statements {
 		w.statement(statement)
 	}
 	w.dir, w.previous, w.pushed = dir, previous, pushed
-	w.streams.InSubshell = wasInSubshell
+	w.standing, w.streams.InSubshell = standing, wasInSubshell
 }
 
 func (w *walker) statement(s *syntax.Stmt) {
@@ -201,7 +203,7 @@ func (w *walker) statement(s *syntax.Stmt) {
 		w.call(command)
 	case *syntax.DeclClause:
 		w.inside(command)
-		w.assign(w.dir, command.Args)
+		w.assignForGood(command.Args)
 	case *syntax.Subshell:
 		w.inSubshell(command.Stmts...)
 	case *syntax.BinaryCmd:
@@ -267,10 +269,11 @@ func (w *walker) add(argv ...string) {
 func (w *walker) call(call *syntax.CallExpr) {
 	argv := w.fields(w.dir, call.Args)
 	if len(argv) == 0 {
-		w.assign(w.dir, call.Assigns)
+		w.assignForGood(call.Assigns)
 		return
 	}
 	w.add(argv...)
+	w.commands[len(w.commands)-1].Assigned = w.standingAnd(call.Assigns)
 	if argv[0] == "builtin" || argv[0] == "command" {
 		argv = argv[min(1, len(argv)-1):]
 	}
@@ -292,6 +295,38 @@ func (w *walker) call(call *syntax.CallExpr) {
 			w.eval(strings.Join(argv[1:], " "), call.Args[len(call.Args)-1])
 		}
 	}
+}
+
+func (w *walker) assignForGood(assignments []*syntax.Assign) {
+	const mostStanding = 64 // each command holds them, and a startup file may have thousands
+	all := w.standingAnd(assignments)
+	w.standing = all[max(0, len(all)-mostStanding):]
+	w.assign(w.dir, assignments)
+}
+
+func (w *walker) standingAnd(assignments []*syntax.Assign) []string {
+	all := slices.Clip(w.standing)
+	for _, a := range assignments {
+		if a.Name == nil || a.Naked {
+			continue
+		}
+		value := w.valueOf(w.dir, a)
+		if !IsKnown(value) {
+			value += variablesIn(a) // their names say something of it, as in $TEST_URL
+		}
+		all = append(all, a.Name.Value+"="+value)
+	}
+	return all
+}
+
+func variablesIn(a *syntax.Assign) (names string) {
+	syntax.Walk(a, func(node syntax.Node) bool {
+		if use, isVariable := node.(*syntax.ParamExp); isVariable && use.Param != nil {
+			names += "$" + use.Param.Value
+		}
+		return true
+	})
+	return names
 }
 
 func (w *walker) cd(args []string) {

@@ -122,17 +122,20 @@ func (v variables) fields(dir string, words []*syntax.Word) (argv []string) {
 
 func (v variables) assign(dir string, assignments []*syntax.Assign) {
 	for _, a := range assignments {
-		switch {
-		case a.Name == nil || a.Naked:
-		case a.Append || a.Index != nil || a.Array != nil:
-			v.assigned[a.Name.Value] = Unknown
-		default:
-			v.assigned[a.Name.Value] = orUnknown(func() ([]string, error) {
-				value, err := expand.Literal(v.config(dir, a.Value), a.Value)
-				return []string{value}, err
-			})[0]
+		if a.Name != nil && !a.Naked {
+			v.assigned[a.Name.Value] = v.valueOf(dir, a)
 		}
 	}
+}
+
+func (v variables) valueOf(dir string, a *syntax.Assign) string {
+	if a.Append || a.Index != nil || a.Array != nil {
+		return Unknown
+	}
+	return orUnknown(func() ([]string, error) {
+		value, err := expand.Literal(v.config(dir, a.Value), a.Value)
+		return []string{value}, err
+	})[0]
 }
 
 // orUnknown also serves where package expand panics, as it does on zsh's own expansions.

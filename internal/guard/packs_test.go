@@ -43,6 +43,10 @@ func TestByDefaultThePacksRefuseASureLoss(t *testing.T) {
 		psql -c "SELECT 'test'" -c 'DROP DATABASE shop'
 		NODE_ENV=test terraform destroy
 		RAILS_ENV=test DATABASE_URL=postgres://prod/shop rails db:drop
+		RAILS_ENV=test DATABASE_URL=postgres://db/shop rails db:drop
+		NODE_ENV=test supabase db reset
+		RAILS_ENV=test rails db:migrate && rails db:drop
+		docker exec web sh -c '(export RAILS_ENV=test); echo RAILS_ENV=test; rails db:drop'
 		terraform apply -destroy
 		kubectl delete ns shop
 		psql -d test -c 'DROP DATABASE shop'
@@ -95,6 +99,9 @@ func TestByDefaultThePacksLetAllElseRun(t *testing.T) {
 		psql -c 'DROP DATABASE IF EXISTS "shop-test2"'
 		psql -d shop_test -c 'TRUNCATE orders'
 		RAILS_ENV=test bundle exec rails db:drop
+		docker exec web sh -c 'export RAILS_ENV=test; rails db:create && rails db:drop'
+		docker exec web sh -c 'DATABASE_URL=$TEST_URL prisma migrate reset'
+		RAILS_ENV=test DATABASE_URL=postgres://me@db:5432 rails db:drop
 		env NODE_ENV=test npx prisma migrate reset
 		DATABASE_URL=postgres://db/shop_test npx prisma db push --force-reset
 		docker compose exec -e RAILS_ENV=test web rails db:reset
@@ -150,5 +157,17 @@ func TestTheSettingsChooseThePacks(t *testing.T) {
 		{"guard.deny = ['ls']", "docker exec db ls", false},
 	} {
 		scratch.Equal(t, c.line+" with "+c.settings, packsRefuse(h, c.settings, c.line), c.isRefused)
+	}
+}
+
+func TestATestsEnvironmentCountsOnlyIfItMayLeadToOtherData(t *testing.T) {
+	for _, c := range []struct{ line, settings string }{
+		{"NODE_ENV=test npx prisma migrate reset", "touch .env.test"},
+		{"php artisan migrate:fresh --env=testing", "touch .env.testing"},
+		{"DATABASE_URL=postgres://db/shop RAILS_ENV=test rails db:drop", "mkdir config; echo ' url: a' >config/database.yml"},
+	} {
+		const setup = "git init -q work; cd work; printf 'DATABASE_URL=postgres://db/shop\\nDB_DATABASE=shop\\n' >.env; "
+		scratch.Equal(t, c.line, packsRefuse(scratch.New(t, setup), "", c.line), true)
+		scratch.Equal(t, c.line+" after "+c.settings, packsRefuse(scratch.New(t, setup+c.settings), "", c.line), false)
 	}
 }

@@ -94,7 +94,7 @@ func (m matcher) isSure(c cmdline.Command, setting Setting) bool {
 		return false
 	}
 	variables := m.variablesFor(c, setting)
-	return !m.isThrowaway(setting, variables) && !m.isRecordedSQLite(c, variables)
+	return !m.isThrowaway(c, setting, variables) && !m.isRecordedSQLite(c, variables)
 }
 
 // onlyTells knows the short ways to ask for help or a dry run. -h before a word names a host.

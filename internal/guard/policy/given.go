@@ -11,6 +11,8 @@ import (
 type given struct {
 	// where are those of a place that holds all of it, such as a host or a compose file.
 	where []string
+	// environments are those of a framework's set of settings, which may or may not name other data.
+	environments []string
 	// scopes are those of a database or a namespace, which the command may reach out of.
 	scopes []string
 	// targets are what it destroys, and beyondScope those of them that no scope holds.
@@ -79,6 +81,8 @@ func (m matcher) namesGiven(variables map[string]string) (g given) {
 		}
 		switch {
 		case value == "":
+		case isAmong(option, "-e --env --environment") && isAmong(option, d.where):
+			g.environments = append(g.environments, value)
 		case isAmong(option, d.where):
 			g.where = append(g.where, value)
 		case isAmong(option, d.scope):
@@ -159,6 +163,8 @@ func (m matcher) addVariables(g *given, variables map[string]string) {
 			}
 		case strings.HasPrefix(name, "COMPOSE_") && !m.isCompose(), m.takesEveryEnvironment():
 			g.addOther(value)
+		case strings.HasSuffix(name, "_ENV"):
+			g.environments = append(g.environments, value)
 		default:
 			g.where = append(g.where, value)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/agentsh/agentsh/internal/cmdline"
 	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
 
@@ -25,9 +26,9 @@ type Setting struct {
 // Inside returns the setting of a command that outer starts.
 func (s Setting) Inside(outer, inner cmdline.Command) Setting {
 	own := outer.Argv[:max(1, len(outer.Argv)-len(inner.Argv))]
-	if line, isLine := cmdline.LineOf(outer); isLine {
+	if _, isLine := cmdline.LineOf(outer); isLine {
 		// The other words of a line belong to other commands.
-		own = slices.DeleteFunc(strings.Fields(line.Text), func(word string) bool { return !isAssignment(word) })
+		own = inner.Assigned
 	}
 	isContainerTool := slices.Contains(cmdline.ContainerTools, outer.Program())
 	s.inContainer = s.inContainer || isContainerTool
@@ -58,7 +59,7 @@ func choosersOf(program string) []string {
 	switch program {
 	case "rails", "rake":
 		return []string{databaseURL, "RAILS_ENV", "RACK_ENV"}
-	case "prisma", "drizzle-kit", "supabase":
+	case "prisma", "drizzle-kit":
 		return []string{databaseURL, "NODE_ENV", "APP_ENV"}
 	case "manage.py", "django-admin":
 		return []string{databaseURL, "DJANGO_SETTINGS_MODULE", "DJANGO_ENV"}
@@ -97,6 +98,34 @@ func (m matcher) variablesFor(c cmdline.Command, setting Setting) map[string]str
 	}
 	return values
 }
+
+// environmentChoosesData reports whether the name of an environment, as in NODE_ENV=test, may lead to other data.
+// It does not where the database is spelled out, and the project has nothing else for that name to choose.
+func (m matcher) environmentChoosesData(c cmdline.Command, variables map[string]string) bool {
+	has := func(pattern string) bool { return c.Dir != "" && len(places.Glob(c.Dir, pattern)) > 0 }
+	switch m.program {
+	case "prisma", "drizzle-kit":
+		return !namesDatabase(variables[databaseURL]) || has(otherDotEnvs)
+	case "artisan":
+		return variables["DB_DATABASE"] == "" || has(otherDotEnvs)
+	case "rails", "rake":
+		// An environment's own url outranks the variable.
+		isURL := func(line string) bool { return strings.HasPrefix(line, "url:") }
+		return !namesDatabase(variables[databaseURL]) || slices.ContainsFunc(linesOf(c.Dir, "config/database.yml"), isURL)
+	}
+	return true
+}
+
+// namesDatabase is false of a URL that has only a server.
+func namesDatabase(url string) bool {
+	_, address, _ := strings.Cut(url, "://")
+	address, _, _ = strings.Cut(address[strings.LastIndex(address, "@")+1:], "?")
+	_, database, _ := strings.Cut(address, "/")
+	return database != ""
+}
+
+// otherDotEnvs matches the files from which a test's environment takes its variables.
+const otherDotEnvs = ".env.{test,ci,e2e}*"
 
 func readsDotEnv(program string) bool {
 	return slices.Contains([]string{"prisma", "drizzle-kit", "artisan"}, program)

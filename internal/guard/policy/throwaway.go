@@ -20,9 +20,14 @@ var (
 )
 
 // isThrowaway reports whether, by the names that a command goes by, all that it destroys is made to be dropped.
-func (m matcher) isThrowaway(setting Setting, variables map[string]string) bool {
+func (m matcher) isThrowaway(c cmdline.Command, setting Setting, variables map[string]string) bool {
 	given := m.namesGiven(variables)
 	given.where = append(given.where, withoutLogins(setting.words)...)
+	if m.environmentChoosesData(c, variables) {
+		given.where = append(given.where, given.environments...)
+	} else {
+		given.others = append(given.others, given.environments...)
+	}
 	isLive := func(name string) bool { return nameHas(name, liveWords) }
 	isThrowaway := func(name string) bool { return nameHas(name, throwawayWords) && !isNegated(name) }
 	isKept := func(name string) bool { return !isThrowaway(name) }

@@ -37,6 +37,7 @@ func RunBy(c Command) (inner Command, onPath, found bool) {
 	} else if needsVerb {
 		words = nil
 	}
+	words = behindVariables(words)
 	if len(words) == 0 {
 		return c, false, false
 	}
@@ -47,4 +48,25 @@ func RunBy(c Command) (inner Command, onPath, found bool) {
 		args = args[1:]
 	}
 	return c.With(append([]string{name}, args...)...), slices.Contains([]string{"uv", "poetry", "bundle"}, runner), true
+}
+
+// behindVariables returns the command of a package that only sets variables for it, and any other as it is.
+// No shim sees that command, since the runner has put its packages first on PATH.
+func behindVariables(words []string) []string {
+	if len(words) == 0 || !isAmong(words[0], "dotenv dotenv-cli env-cmd cross-env") {
+		return words
+	}
+	inner := words[1:]
+	if dashes := slices.Index(inner, "--"); dashes >= 0 && words[0] != "cross-env" {
+		inner = inner[dashes+1:]
+	} else {
+		inner = Syntax{Valued: "efv", InOrder: true}.Parse(inner).Operands
+	}
+	for len(inner) > 0 && strings.Contains(inner[0], "=") {
+		inner = inner[1:]
+	}
+	if len(inner) == 0 {
+		return words
+	}
+	return inner
 }

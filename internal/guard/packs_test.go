@@ -47,6 +47,9 @@ func TestByDefaultThePacksRefuseASureLoss(t *testing.T) {
 		NODE_ENV=test supabase db reset
 		RAILS_ENV=test rails db:migrate && rails db:drop
 		docker exec web sh -c '(export RAILS_ENV=test); echo RAILS_ENV=test; rails db:drop'
+		npx dotenv -e .env.local -- prisma migrate reset
+		pnpm cross-env A=1 prisma migrate reset
+		mongosh mongodb://test:test@db/shop --quiet --eval 'db.dropDatabase()'
 		terraform apply -destroy
 		kubectl delete ns shop
 		psql -d test -c 'DROP DATABASE shop'
@@ -102,6 +105,10 @@ func TestByDefaultThePacksLetAllElseRun(t *testing.T) {
 		docker exec web sh -c 'export RAILS_ENV=test; rails db:create && rails db:drop'
 		docker exec web sh -c 'DATABASE_URL=$TEST_URL prisma migrate reset'
 		RAILS_ENV=test DATABASE_URL=postgres://me@db:5432 rails db:drop
+		npx dotenv -e .env.test -- prisma migrate reset
+		npx cross-env NODE_ENV=test sequelize db:drop
+		npx sequelize-cli db:drop --env test
+		mongosh shop_test --quiet --eval 'db.dropDatabase()'
 		env NODE_ENV=test npx prisma migrate reset
 		DATABASE_URL=postgres://db/shop_test npx prisma db push --force-reset
 		docker compose exec -e RAILS_ENV=test web rails db:reset

@@ -40,6 +40,10 @@ func (m matcher) dialect() dialect {
 		return dialect{other: "-cmd -init -separator -newline -nullvalue -vfs"}
 	case "dropdb", "mysqladmin", "mariadb-admin":
 		return dialect{where: "-h --host -S --socket", other: "--maintenance-db", hasTargets: true}
+	case "mongosh", "mongo":
+		return dialect{where: "--host", other: "--eval --port -p --authenticationDatabase", hasTargets: true}
+	case "heroku":
+		return dialect{where: "--app --confirm"}
 	case "redis-cli", "valkey-cli":
 		return dialect{where: "-h -s"}
 	case "kubectl", "oc":

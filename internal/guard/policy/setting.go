@@ -59,7 +59,7 @@ func choosersOf(program string) []string {
 	switch program {
 	case "rails", "rake":
 		return []string{databaseURL, "RAILS_ENV", "RACK_ENV"}
-	case "prisma", "drizzle-kit":
+	case "prisma", "drizzle-kit", "sequelize", "sequelize-cli":
 		return []string{databaseURL, "NODE_ENV", "APP_ENV"}
 	case "manage.py", "django-admin":
 		return []string{databaseURL, "DJANGO_SETTINGS_MODULE", "DJANGO_ENV"}

@@ -62,6 +62,8 @@ func (m matcher) isSetUpForSQLite(dir string, variables map[string]string) bool 
 		pattern = "{prisma/*.prisma,prisma/schema/*.prisma,schema.prisma}"
 	case "drizzle-kit":
 		pattern = "drizzle.config.*"
+	case "sequelize", "sequelize-cli":
+		pattern = "config/{config,database}.{json,js,cjs}"
 	case "alembic":
 		pattern = "alembic.ini"
 	default:

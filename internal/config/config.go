@@ -85,6 +85,7 @@ func (c *Config) AgentsSettings(dirs places.Dirs) (paths []string) {
 			if path := dirs.Expand(name); filepath.IsAbs(path) {
 				paths = append(paths, path)
 			}
+			paths = append(paths, dirs.Relocated(name, m.Hooks.Folder, m.Hooks.FolderVariable)...)
 		}
 	}
 	return paths

@@ -10,7 +10,9 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"github.com/agentsh/agentsh/internal/detect/proc"
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/places"
 )
 
 func folder(t *testing.T, content map[string]string) string {
@@ -217,5 +219,13 @@ func TestEveryUnknownKeyIsReportedAtOnce(t *testing.T) {
 		if strings.Count(fmt.Sprint(err), want) != 1 {
 			t.Errorf("%q is not once in %v", want, err)
 		}
+	}
+}
+
+func TestAnAgentsSettingsFollowItsFolder(t *testing.T) {
+	moved := t.TempDir()
+	dirs := places.Locate(proc.EnvOf("HOME="+t.TempDir(), "CODEX_HOME="+moved))
+	if paths := Load("").AgentsSettings(dirs); !slices.Contains(paths, filepath.Join(moved, "config.toml")) {
+		t.Errorf("got %q", paths)
 	}
 }

@@ -30,6 +30,19 @@ func (d Dirs) StartupAndConfig() (paths []string) {
 	return paths
 }
 
+// Relocated returns the other place of a file of a folder, if a variable such as CODEX_HOME has moved that folder.
+func (d Dirs) Relocated(name, folder, variable string) []string {
+	if variable == "" {
+		return nil
+	}
+	rest, isInside := strings.CutPrefix(name, folder+"/")
+	chosen := d.env.Get(variable)
+	if !isInside || !filepath.IsAbs(chosen) || filepath.Clean(chosen) == d.Expand(folder) {
+		return nil
+	}
+	return []string{filepath.Join(chosen, rest)}
+}
+
 // MayBeCredential reports whether the file at a real path looks like a key or a credential,
 // by its folder, its name, its mode or its first bytes.
 func (d Dirs) MayBeCredential(path string) bool {

@@ -2,6 +2,7 @@ package history
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -142,6 +143,7 @@ func (r *Row) GitEvents() (events []GitEvent, isKnown bool) {
 		}
 		events = append(events, e)
 	}
+	events = append(events, change.newElsewhere()...)
 	if command := change.after.InProgress(); command != "" && change.before.InProgress() == "" {
 		events = append(events, GitEvent{Verb: "began", Name: "a " + command})
 	}
@@ -154,6 +156,16 @@ func (r *Row) GitEvents() (events []GitEvent, isKnown bool) {
 		events = append(events, GitEvent{Verb: "changed", Name: "what is staged"})
 	}
 	return events, true
+}
+
+// newElsewhere returns the branches that have come with another worktree. They are news, though no undo moves them.
+func (c *gitChange) newElsewhere() (events []GitEvent) {
+	for _, name := range slices.Sorted(maps.Keys(c.after.Elsewhere)) {
+		if c.after.Elsewhere[name] && c.before.Refs[name] == "" {
+			events = append(events, GitEvent{Verb: "new", Name: name, To: c.after.Refs[name]})
+		}
+	}
+	return events
 }
 
 func (r *Row) verbOf(m gitstate.Move, change *gitChange) string {

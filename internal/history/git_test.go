@@ -218,3 +218,10 @@ func TestAFileThatWasOnlyIntendedForTheIndexIsSoAgain(t *testing.T) {
 		scratch.Equal(t, "the state after "+line+" is undone", f.sh(describeGit), before)
 	}
 }
+
+func TestTheLogNamesTheBranchOfANewWorktree(t *testing.T) {
+	f := newRepository(t, "plain")
+	f.step("git worktree add -qb other ../w")
+	event := f.log().Lines[0].Git[0]
+	scratch.Equal(t, "the log", event.Verb+" "+event.Words(), "new other")
+}

@@ -171,7 +171,7 @@ func TestATestsEnvironmentCountsOnlyIfItMayLeadToOtherData(t *testing.T) {
 	for _, c := range []struct{ line, settings string }{
 		{"NODE_ENV=test npx prisma migrate reset", "touch .env.test"},
 		{"php artisan migrate:fresh --env=testing", "touch .env.testing"},
-		{"DATABASE_URL=postgres://db/shop RAILS_ENV=test rails db:drop", "mkdir config; echo ' url: a' >config/database.yml"},
+		{"DATABASE_URL=postgres://db/shop RAILS_ENV=test rails db:drop", "mkdir config; echo url: >config/database.yml"},
 	} {
 		const setup = "git init -q work; cd work; printf 'DATABASE_URL=postgres://db/shop\\nDB_DATABASE=shop\\n' >.env; "
 		scratch.Equal(t, c.line, packsRefuse(scratch.New(t, setup), "", c.line), true)

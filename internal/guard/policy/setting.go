@@ -111,7 +111,8 @@ func (m matcher) environmentChoosesData(c cmdline.Command, variables map[string]
 	case "rails", "rake":
 		// An environment's own url outranks the variable.
 		isURL := func(line string) bool { return strings.HasPrefix(line, "url:") }
-		return !namesDatabase(variables[databaseURL]) || slices.ContainsFunc(linesOf(c.Dir, "config/database.yml"), isURL)
+		hasOwnURL := slices.ContainsFunc(linesOf(c.Dir, "config/database.yml"), isURL)
+		return !namesDatabase(variables[databaseURL]) || hasOwnURL
 	}
 	return true
 }

@@ -29,6 +29,8 @@ type Line struct {
 
 	// guesses is set by WithGuesses.
 	guesses bool
+	// takesDefaults is set by WithDefaults.
+	takesDefaults bool
 	// trees is set by ParsedOnce.
 	trees map[source]tree
 }
@@ -127,6 +129,11 @@ func parseAll(parser *syntax.Parser, text io.Reader) (statements []*syntax.Stmt,
 type walker struct {
 	variables
 	dir string
+	// previous is where `cd -` leads, and pushed where `popd` does, the next last.
+	previous string
+	pushed   []string
+	// standing are the assignments so far that outlast their command.
+	standing []string
 	// streams holds what the enclosing statements have redirected.
 	streams  Command
 	commands []Command
@@ -169,13 +176,14 @@ func (w *walker) inside(parent syntax.Node) {
 }
 
 func (w *walker) inSubshell(statements ...*syntax.Stmt) {
-	dir, wasInSubshell := w.dir, w.streams.InSubshell
+	dir, previous, pushed := w.dir, w.previous, w.pushed
+	standing, wasInSubshell := w.standing, w.streams.InSubshell
 	w.streams.InSubshell = true
 	for _, statement := range statements {
 		w.statement(statement)
 	}
-	w.dir = dir
-	w.streams.InSubshell = wasInSubshell
+	w.dir, w.previous, w.pushed = dir, previous, pushed
+	w.standing, w.streams.InSubshell = standing, wasInSubshell
 }
 
 func (w *walker) statement(s *syntax.Stmt) {
@@ -195,7 +203,7 @@ func (w *walker) statement(s *syntax.Stmt) {
 		w.call(command)
 	case *syntax.DeclClause:
 		w.inside(command)
-		w.assign(w.dir, command.Args)
+		w.assignForGood(command.Args)
 	case *syntax.Subshell:
 		w.inSubshell(command.Stmts...)
 	case *syntax.BinaryCmd:
@@ -261,20 +269,23 @@ func (w *walker) add(argv ...string) {
 func (w *walker) call(call *syntax.CallExpr) {
 	argv := w.fields(w.dir, call.Args)
 	if len(argv) == 0 {
-		w.assign(w.dir, call.Assigns)
+		w.assignForGood(call.Assigns)
 		return
 	}
 	w.add(argv...)
+	w.commands[len(w.commands)-1].Assigned = w.standingAnd(call.Assigns)
 	if argv[0] == "builtin" || argv[0] == "command" {
 		argv = argv[min(1, len(argv)-1):]
 	}
 	switch argv[0] {
-	case "cd", "pushd":
-		w.dir = enter(w.dir, Syntax{}.Parse(argv[1:]).Operand(0, w.value("HOME")))
+	case "cd":
+		w.cd(argv[1:])
+	case "pushd":
+		w.pushd(argv[1:])
 	case "repeat", "foreach":
 		w.whole = false // the parser takes these loops of zsh for commands
 	case "popd":
-		w.dir = ""
+		w.popd(argv[1:])
 	case "read":
 		for _, name := range argv[1:] {
 			w.assigned[name] = Unknown
@@ -283,6 +294,65 @@ func (w *walker) call(call *syntax.CallExpr) {
 		if w.evals++; w.evals <= MaxNesting {
 			w.eval(strings.Join(argv[1:], " "), call.Args[len(call.Args)-1])
 		}
+	}
+}
+
+func (w *walker) assignForGood(assignments []*syntax.Assign) {
+	const mostStanding = 64 // each command holds them, and a startup file may have thousands
+	all := w.standingAnd(assignments)
+	w.standing = all[max(0, len(all)-mostStanding):]
+	w.assign(w.dir, assignments)
+}
+
+func (w *walker) standingAnd(assignments []*syntax.Assign) []string {
+	all := slices.Clip(w.standing)
+	for _, a := range assignments {
+		if a.Name == nil || a.Naked {
+			continue
+		}
+		value := w.valueOf(w.dir, a)
+		if !IsKnown(value) {
+			value += variablesIn(a) // their names say something of it, as in $TEST_URL
+		}
+		all = append(all, a.Name.Value+"="+value)
+	}
+	return all
+}
+
+func variablesIn(a *syntax.Assign) (names string) {
+	syntax.Walk(a, func(node syntax.Node) bool {
+		if use, isVariable := node.(*syntax.ParamExp); isVariable && use.Param != nil {
+			names += "$" + use.Param.Value
+		}
+		return true
+	})
+	return names
+}
+
+func (w *walker) cd(args []string) {
+	next := w.previous
+	if target := (Syntax{}).Parse(args).Operand(0, w.value("HOME")); target != "-" {
+		next = enter(w.dir, target)
+	}
+	w.previous, w.dir = w.dir, next
+}
+
+func (w *walker) pushd(args []string) {
+	from := w.dir
+	w.cd(args)
+	if isPlain := len(args) == 1 && !IsOption(args[0]) && w.dir != ""; isPlain {
+		w.pushed = append(slices.Clip(w.pushed), from)
+	} else {
+		w.pushed = nil // it may have failed, or turned the stack
+	}
+}
+
+func (w *walker) popd(args []string) {
+	w.previous = w.dir
+	if last := len(w.pushed) - 1; last >= 0 && len(args) == 0 {
+		w.dir, w.pushed = w.pushed[last], w.pushed[:last]
+	} else {
+		w.dir, w.pushed = "", nil
 	}
 }
 

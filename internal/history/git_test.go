@@ -187,3 +187,41 @@ func TestUndoKeepsASparseCheckoutSparse(t *testing.T) {
 	f.must(f.undo(""))
 	f.has("echo 3 >out/b; git status --short", "M out/b")
 }
+
+func TestUndoSaysHowToBringBackARemotesBranch(t *testing.T) {
+	f := newRepository(t, "plain")
+	f.sh("git clone -q --bare . ../remote; git remote add origin ../remote; git fetch -q")
+	was := f.sh("git -C ../remote rev-parse side")
+	f.step("git branch -qD side; git push -q origin :side")
+	_, command, _ := strings.Cut(f.must(f.undo("")).Notes[0], "with: ")
+	f.sh(command + " -q")
+	scratch.Equal(t, "the remote", f.sh("git -C ../remote rev-parse side"), was)
+}
+
+func TestDroppedStashesReturnToTheirPlaces(t *testing.T) {
+	const stash = "stash() { for n; do echo $n >a; git stash push -qm $n; done; }; "
+	for _, line := range []string{"git stash drop -q 1", "git stash drop -q 3; git stash drop -q 0", "git stash clear"} {
+		f := newFixture(t, "touch a; "+repository+"; "+stash+"stash 1 2 3 4")
+		id := f.step(line)
+		f.step(stash + "stash 5")
+		f.must(f.undo(id))
+		f.has("git stash list --format=%gs | sed 's/.* //'", "5 4 3 2 1")
+	}
+}
+
+func TestAFileThatWasOnlyIntendedForTheIndexIsSoAgain(t *testing.T) {
+	for _, line := range []string{"git commit -qam all", "git reset -q --hard"} {
+		f := newFixture(t, "touch a; "+repository+"; echo 1 >'n*'; touch new empty; git add empty; git add -N 'n[*]'")
+		before := f.sh(describeGit)
+		f.step(line)
+		f.must(f.undo(""))
+		scratch.Equal(t, "the state after "+line+" is undone", f.sh(describeGit), before)
+	}
+}
+
+func TestTheLogNamesTheBranchOfANewWorktree(t *testing.T) {
+	f := newRepository(t, "plain")
+	f.step("git worktree add -qb other ../w")
+	event := f.log().Lines[0].Git[0]
+	scratch.Equal(t, "the log", event.Verb+" "+event.Words(), "new other")
+}

@@ -30,6 +30,19 @@ func (d Dirs) StartupAndConfig() (paths []string) {
 	return paths
 }
 
+// Relocated returns the other place of a file of a folder, if a variable such as CODEX_HOME has moved that folder.
+func (d Dirs) Relocated(name, folder, variable string) []string {
+	if variable == "" {
+		return nil
+	}
+	rest, isInside := strings.CutPrefix(name, folder+"/")
+	chosen := d.env.Get(variable)
+	if !isInside || !filepath.IsAbs(chosen) || filepath.Clean(chosen) == d.Expand(folder) {
+		return nil
+	}
+	return []string{filepath.Join(chosen, rest)}
+}
+
 // MayBeCredential reports whether the file at a real path looks like a key or a credential,
 // by its folder, its name, its mode or its first bytes.
 func (d Dirs) MayBeCredential(path string) bool {
@@ -46,9 +59,9 @@ func (d Dirs) MayBeCredential(path string) bool {
 }
 
 func isNamedLikeCredential(name string) bool {
-	const telling = "apikey auth cred credential credentials creds env envrc htpasswd jks kdbx key keys keystore " +
-		"kubeconfig netrc npmrc p12 passwd password passwords pem pfx pgpass ppk pypirc " +
-		"secret secrets tfvars token tokens"
+	const telling = "apikey auth authinfo cookies cred credential credentials creds env envrc htpasswd jks kdbx " +
+		"key keys keystore keytab kubeconfig netrc npmrc p12 passwd password passwords pem pfx pgpass ppk pypirc " +
+		"secret secrets tfstate tfvars token tokens"
 	name = strings.ToLower(name)
 	words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("._- ", r) })
 	isTelling := func(word string) bool { return slices.Contains(strings.Fields(telling), word) }

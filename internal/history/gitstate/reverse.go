@@ -16,8 +16,8 @@ import (
 
 // Reversal is the plan for taking some moves back, and with them what was staged meanwhile. Nothing in it pushes.
 type Reversal struct {
-	root string
-	now  *State
+	root        string
+	before, now *State
 	// Back are the moves that can be reversed, since their refs are still where those left them. Stuck are the others.
 	Back, Stuck []Move
 	// index has the lines that each path is to get. It is empty for a path that is to go.
@@ -27,7 +27,7 @@ type Reversal struct {
 // Reverse plans a Reversal for the repository at root, which is in the state now.
 // before is the state before the moves.
 func Reverse(root string, before, now *State, moves []Move) *Reversal {
-	r := &Reversal{root: root, now: now}
+	r := &Reversal{root: root, before: before, now: now}
 	for _, m := range moves {
 		switch value := m.valueIn(now); {
 		case m.IsRemote(), value == m.From:
@@ -140,7 +140,7 @@ func (r *Reversal) Apply() error {
 	if lock := filepath.Join(places.GitDir(r.root), "index.lock"); r.ChangesIndex() && files.Exists(lock) {
 		return errors.New("another git holds index.lock")
 	}
-	for _, step := range []func() error{r.moveRefs, r.moveHead, r.stage, r.moveStashes} {
+	for _, step := range []func() error{r.moveRefs, r.moveHead, r.stage, r.intend, r.moveStashes} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -190,19 +190,6 @@ func (r *Reversal) moveHead() error {
 	}
 }
 
-func (r *Reversal) moveStashes() (err error) {
-	for _, m := range r.Back {
-		switch {
-		case m.IsStash() && m.From != "":
-			subject := Subjects(r.root, m.From)[m.From].Subject
-			err = errors.Join(err, r.run("", "stash", "store", "--message", subject, m.From))
-		case m.IsStash():
-			err = errors.Join(err, r.dropStash(m.To))
-		}
-	}
-	return err
-}
-
 // stage keeps the marks by which git overlooks a file, as in a sparse checkout.
 func (r *Reversal) stage() error {
 	if !r.ChangesIndex() {
@@ -230,6 +217,26 @@ func (r *Reversal) stage() error {
 		}
 	}
 	return nil
+}
+
+// intend does again what `git add -N` did. git needs the file for that, so one that is gone stays staged as empty.
+func (r *Reversal) intend() error {
+	var paths, patterns string
+	for path, lines := range r.index {
+		isIntended := len(lines) == 1 && strings.HasSuffix(lines[0], onlyIntended)
+		inTree := filepath.Join(r.root, path)
+		if isIntended && files.Exists(inTree) && !places.IsFolder(inTree) {
+			paths += path + "\x00"
+			patterns += ":(literal)" + path + "\x00"
+		}
+	}
+	if paths == "" {
+		return nil
+	}
+	if err := r.run(paths, "update-index", "-z", "--force-remove", "--stdin"); err != nil {
+		return err
+	}
+	return r.run(patterns, "add", "--intent-to-add", "--force", "--pathspec-from-file=-", "--pathspec-file-nul")
 }
 
 // SparseRules is the file of git's own folder that says which paths a sparse checkout has.
@@ -278,7 +285,7 @@ func (r *Reversal) indexInfo() string {
 	}
 	for _, path := range paths {
 		for _, line := range r.index[path] {
-			fmt.Fprintf(&text, "%s\t%s\x00", line, path)
+			fmt.Fprintf(&text, "%s\t%s\x00", strings.TrimSuffix(line, onlyIntended), path)
 		}
 	}
 	return text.String()
@@ -291,13 +298,4 @@ func (r *Reversal) idLength() int {
 		return ofSHA256
 	}
 	return ofSHA1
-}
-
-func (r *Reversal) dropStash(stash string) error {
-	all, err := gitcmd.AskInert(r.root, time.Time{}, "rev-list", "--walk-reflogs", stashRef, "--")
-	at := slices.Index(strings.Fields(all), stash)
-	if err != nil || at < 0 {
-		return err
-	}
-	return gitcmd.RunInert(r.root, time.Time{}, nil, nil, "stash", "drop", "--quiet", fmt.Sprintf("stash@{%d}", at))
 }

@@ -288,7 +288,7 @@ func (p *pane) ask(command string) string {
 	return strings.TrimSuffix(p.h.read("answer"), "\n")
 }
 
-// bashIsOld is true of bash 3, which macOS has.
+// bashIsOld is true of one before 5.1, whose PROMPT_COMMAND is no array.
 func (h *home) bashIsOld() bool {
-	return h.succeed("bash", "--norc", "-c", "echo $BASH_VERSINFO") == "3\n"
+	return h.succeed("bash", "--norc", "-c", "echo $((BASH_VERSINFO * 100 + BASH_VERSINFO[1] < 501))") == "1\n"
 }

@@ -162,7 +162,9 @@ func TestAShellThatIsRestartedAfterAnInstallerAddsToTheNote(t *testing.T) {
 		check(os.Chtimes(h.path(".local/state/agentsh/path."+shell), earlier, earlier))
 		h.install(shell, "~/new")
 		p.enter(prepending(shell, "~/by-hand"))
-		p.enter("exec " + shell)
+		// fish 4 would take a line that is typed ahead with it.
+		p.Type("exec " + shell + "\n")
+		h.eventually("an agent has the new folder", func() bool { return h.fromDesktop().run("bash", "-c", "newctl").code == 0 })
 		h.prints(h.fromDesktop().run("bash", "-c", "uname; newctl"), "kit/uname\nnew/newctl\n")
 	})
 }

@@ -13,7 +13,7 @@ type Certainty int
 const (
 	// AllKnown means that they are.
 	AllKnown Certainty = iota
-	// RecordedKnown leaves open what has happened inside a folder that is left out on purpose.
+	// RecordedKnown leaves open what has happened inside a folder that is left out on purpose, or on a remote.
 	RecordedKnown
 	// PartlyKnown is for a checkpoint that was cut short.
 	PartlyKnown
@@ -32,6 +32,8 @@ func (r *Row) certainty(changes []checkpoint.Change) Certainty {
 		return NothingKnown
 	case slices.ContainsFunc(changes, touchesGap):
 		return PartlyKnown
+	case mayHavePushed(r.Step):
+		return RecordedKnown
 	case !r.Step.SeesAll, slices.ContainsFunc(r.spans, func(s *span) bool { return len(s.running) > 1 }):
 		return RecordedKnown
 	}

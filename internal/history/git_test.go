@@ -225,3 +225,16 @@ func TestTheLogNamesTheBranchOfANewWorktree(t *testing.T) {
 	event := f.log().Lines[0].Git[0]
 	scratch.Equal(t, "the log", event.Verb+" "+event.Words(), "new other")
 }
+
+func TestARepositorysOwnIgnoreRulesComeBack(t *testing.T) {
+	f := newFixture(t, repository+"; echo mine >.git/info/exclude")
+	f.step("rm -r .git/info")
+	f.must(f.undo(""))
+	f.has("cat .git/info/exclude", "mine")
+}
+
+func TestThePushOfATagIsNotCalledNoChange(t *testing.T) {
+	f := newFixture(t, repository+"; git tag v1; git init -q --bare ../remote")
+	f.step("git push -q ../remote v1")
+	scratch.Equal(t, "the certainty", f.log().Lines[0].Certainty, RecordedKnown)
+}

@@ -73,6 +73,8 @@ func (s *span) authorOf(c checkpoint.Change) (*checkpoint.Step, Author) {
 		case step.IsRewind:
 			return step, ""
 		case step.Only == checkpoint.Edits && !isNamed:
+		case c == ofGit && isNamed:
+			naming = append(naming, step) // deleting a file in git's folder changes its state too
 		case step.Only == checkpoint.Deletes && c.After.Kind.IsKnown() && c.After.Kind != checkpoint.Absent:
 		case isNamed:
 			naming = append(naming, step)
@@ -92,7 +94,7 @@ func (s *span) authorOf(c checkpoint.Change) (*checkpoint.Step, Author) {
 	return able[0], ""
 }
 
-// names reports whether a step names a changed path, or a file for which that is a new folder.
+// names reports whether a step names a changed path, or a file for which that is a new folder or git's own.
 func (v *view) names(step *checkpoint.Step, c checkpoint.Change) bool {
 	changed := path.Join(v.placeIn(step), c.Path)
 	named := step.Paths
@@ -100,9 +102,9 @@ func (v *view) names(step *checkpoint.Step, c checkpoint.Change) bool {
 		named = strings.Fields(strings.ReplaceAll(step.Command, ";", " "))
 	}
 	return slices.ContainsFunc(named, func(name string) bool {
-		holdsOthers := !c.After.HasContent() || c == ofGit
 		isAbove := c.Path == "." || strings.HasPrefix(name, changed+"/")
-		isWayToIt := step.Only == checkpoint.Edits && holdsOthers && isAbove
+		isNewFolder := step.Only == checkpoint.Edits && !c.After.HasContent()
+		isWayToIt := isAbove && (isNewFolder || c == ofGit)
 		return name == changed || strings.HasPrefix(changed, name+"/") || isWayToIt
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agentsh/agentsh/internal/history/gitstate"
@@ -54,7 +55,11 @@ func IsSetting(name string) bool {
 const ownConfig = "config.worktree"
 
 // isShared is true of what all work trees of a repository have in common.
-func isShared(name string) bool { return name == "config" || strings.HasPrefix(name, "hooks") }
+func isShared(name string) bool {
+	return slices.Contains(sharedSettings, name) || strings.HasPrefix(name, "hooks/")
+}
+
+var sharedSettings = []string{"config", "hooks", "info/attributes", "info/exclude"}
 
 // GitFile returns where one of those files of a work tree is.
 func GitFile(root, name string) string {

@@ -117,8 +117,9 @@ func (w *objectWriter) gitFiles(root string) map[string]Entry {
 			}
 		}
 	}
-	visit(shared, "config")
-	visit(shared, "hooks")
+	for _, name := range sharedSettings {
+		visit(shared, name)
+	}
 	visit(own, gitstate.SparseRules)
 	names, _ := os.ReadDir(own)
 	for _, entry := range names {

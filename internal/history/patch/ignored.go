@@ -15,7 +15,7 @@ import (
 
 // A path is ignored if the innermost repository around it ignored it before the change or does so after,
 // and does not track it. The .gitignore files are those of that side. git's index, its settings and
-// info/exclude are not recorded, so those are the present ones.
+// info/exclude are the present ones.
 
 // Ignored returns, for each of the patches, which of its paths git ignores. Without git there are none.
 // It runs git once for each state of a repository's rules, and once more if those match anything.

@@ -292,3 +292,14 @@ func TestASecondUndoOfASessionBlamesNoConflict(t *testing.T) {
 	f.must(f.undo(one.actor.Session))
 	scratch.Fails(t, errorOf(f.undo(one.actor.Session)), "taken back already")
 }
+
+func TestUndoOfASessionFailsUntilItsOtherProjectsAreBack(t *testing.T) {
+	f := newFixture(t, "mkdir ../other ../only-seen").as("one")
+	f.step("touch a")
+	f.in("other").step("touch b")
+	f.in("only-seen").step("umask")
+	scratch.Fails(t, errorOf(f.undo(f.actor.Session)), "has changed ~/other too")
+	f.has("ls . ../other", ".: ../other: b")
+	f.must(f.in("other").undo(f.actor.Session))
+	f.has("ls ../other", "")
+}

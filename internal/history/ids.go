@@ -28,7 +28,7 @@ type Target struct {
 	Row   *Row
 	Entry *keep.Entry
 	// Elsewhere are the other projects in which a session has worked.
-	Elsewhere []string
+	Elsewhere []Project
 }
 
 // idsFrom returns all that start with a word, and the lines of the logs among them.
@@ -81,7 +81,7 @@ func (h *History) Find(word, dir string) (Target, error) {
 		other := match.Step.Project
 		isAnother := target.Row != nil && !files.Within(target.Row.view.project.Path, other.Path)
 		if isAnother && !target.Row.hasTwinsOfAll(other) {
-			target.Elsewhere = append(target.Elsewhere, other.Path)
+			target.Elsewhere = append(target.Elsewhere, other)
 		}
 	}
 	if target.Row != nil && !slices.Contains(h.Entries.IDs(), ids[0]) {

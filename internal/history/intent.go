@@ -37,6 +37,8 @@ type intent struct {
 	reopened map[string]fs.FileMode
 	notes    []string
 	unknown  pathSet
+	// leftElsewhere names the other projects that a session has changed, or is nil.
+	leftElsewhere error
 	// isOfPath: it is for an earlier version of a path.
 	isOfPath    bool
 	keepsOthers bool
@@ -119,4 +121,17 @@ func (in *intent) commonFolder() (folder string) {
 		}
 	}
 	return folder
+}
+
+// hasAnythingToDo is true also of what is wanted and cannot be done.
+func (in *intent) hasAnythingToDo() bool {
+	switch {
+	case len(in.moves) > 0:
+		return true
+	case len(in.wishes)+len(in.git)+len(in.inGit) == 0:
+		return false
+	}
+	plan, _ := in.plan("")
+	isToDo := func(it *restore.Item) bool { return it.Outcome == restore.Restored || it.Outcome.IsShortfall() }
+	return slices.ContainsFunc(plan.Items, isToDo)
 }

@@ -178,7 +178,8 @@ func (h *History) conflict(in *intent, plan *restore.Plan, r Request) error {
 	if len(paths) == 0 || in.source != FromStep || r.To != "" {
 		return nil
 	}
-	if len(in.marks) > 0 && h.Entries.Undone()[in.marks[0]] {
+	undone := h.Entries.Undone()
+	if len(in.marks) > 0 && !slices.ContainsFunc(in.marks, func(id string) bool { return !undone[id] }) {
 		const text = "nothing was changed, since %s has been taken back already; `agentsh log` lists that undo"
 		return fmt.Errorf(text, in.of.ID)
 	}

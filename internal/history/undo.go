@@ -1,6 +1,7 @@
 package history
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -29,7 +30,8 @@ func (h *History) Undo(word string, r Request) (*Result, error) {
 	if r.To == "" && !in.isOfPath {
 		h.spareLaterEdits(in)
 	}
-	return h.fulfil(in, keep.ByUndo, r)
+	result, err := h.fulfil(in, keep.ByUndo, r)
+	return result, errors.Join(err, in.leftElsewhere)
 }
 
 func (h *History) intentOf(word string, r Request) (*intent, error) {
@@ -52,11 +54,26 @@ func (h *History) intentOf(word string, r Request) (*intent, error) {
 	}
 	in := target.Row.takingBackAll(r.To != "")
 	for _, project := range target.Elsewhere {
-		again := cmdline.Quote([]string{"agentsh", "undo", in.of.ID, "-C", project})
-		const text = "It has worked in %s too, which is left alone: %s"
-		in.notes = append(in.notes, fmt.Sprintf(text, h.Show(project), names.Show(again)))
+		if !h.hasWorkIn(project, in.of.ID) {
+			continue
+		}
+		again := cmdline.Quote([]string{"agentsh", "undo", in.of.ID, "-C", project.Path})
+		const text = "the session has changed %s too, which is left alone; to take that back, run: %s"
+		in.leftElsewhere = errors.Join(in.leftElsewhere, fmt.Errorf(text, h.Show(project.Path), names.Show(again)))
 	}
 	return in, nil
+}
+
+// hasWorkIn reports whether a session has made a change in a project that has not been taken back.
+func (h *History) hasWorkIn(project Project, session string) bool {
+	whole := h.viewOf(h.follow(project)).session(session)
+	if whole == nil {
+		return false
+	}
+	undone := h.Entries.Undone()
+	return slices.ContainsFunc(whole.Parts, func(step *Row) bool {
+		return !undone[step.mark()] && step.takingBackAll(false).hasAnythingToDo()
+	})
 }
 
 // bringingBack returns the intent for all that an entry holds.

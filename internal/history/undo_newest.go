@@ -209,15 +209,7 @@ func (s *search) narrow(wishes []restore.Item, entries []*keep.Entry) []restore.
 }
 
 func (s *search) ifAnythingToDo(in *intent) *intent {
-	if in == nil || len(in.wishes)+len(in.git)+len(in.inGit)+len(in.moves) == 0 {
-		return nil
-	}
-	if len(in.moves) > 0 {
-		return in
-	}
-	plan, _ := in.plan("")
-	isToDo := func(it *restore.Item) bool { return it.Outcome == restore.Restored || it.Outcome.IsShortfall() }
-	if !slices.ContainsFunc(plan.Items, isToDo) {
+	if in == nil || !in.hasAnythingToDo() {
 		return nil
 	}
 	return in

@@ -78,3 +78,14 @@ func TestALineSaysTheMostThatItCanDo(t *testing.T) {
 		scratch.Equal(t, line, limit, want)
 	}
 }
+
+func TestAStoreThatOnlyAStandInReplacesIsAProblem(t *testing.T) {
+	f := newFixture(t, "mkdir ../tmp")
+	f.Env = append(f.Env, "TMPDIR="+f.Path("tmp"))
+	dirs := f.open().Dirs
+	dirs.State = f.Write("read-only", "")
+	scratch.Fails(t, Open(dirs, f.limits).WriteProblem(), "~/read-only cannot be written", "temporary directory")
+	outside := f.open()
+	outside.Folders()
+	scratch.Equal(t, "the problem outside the sandbox", outside.WriteProblem(), nil)
+}

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -74,9 +75,12 @@ func leftOutOf(tree checkpoint.Tree) []LeftOut {
 	return list
 }
 
-// WriteProblem returns why the next command would get no checkpoint, or nil.
+// WriteProblem returns why the next command would get no checkpoint in the store, or nil.
 func (h *History) WriteProblem() error {
-	if err := h.Checkpoints.WriteProblem(); err != nil {
+	switch err := h.Checkpoints.WriteProblem(); {
+	case errors.Is(err, checkpoint.ErrOnlyStandIn):
+		return fmt.Errorf("%s cannot be written, so %w", h.Show(h.Dirs.State), err)
+	case err != nil:
 		return fmt.Errorf("no checkpoint can be written, so nothing new is recorded: %w", err)
 	}
 	return nil

@@ -19,6 +19,8 @@
 package checkpoint
 
 import (
+	"cmp"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -77,7 +79,7 @@ func (s *Store) Folders() (list []string) {
 	return list
 }
 
-// WriteProblem returns why a checkpoint cannot be written where the next one would go, or nil.
+// WriteProblem returns why the next checkpoint cannot be written into the store, or nil.
 func (s *Store) WriteProblem() error {
 	err := s.Dirs.WriteInStore(inState, func(root string) error {
 		if !files.MayWrite(root) {
@@ -86,12 +88,19 @@ func (s *Store) WriteProblem() error {
 		return nil
 	})
 	for _, sh := range s.shelves() {
-		if files.MayWrite(string(sh)) {
+		switch {
+		case !files.MayWrite(string(sh)):
+		case !files.MayWrite(string(s.ownShelf())):
+			return cmp.Or(sh.tryWriting(), ErrOnlyStandIn)
+		default:
 			return sh.tryWriting()
 		}
 	}
 	return err
 }
+
+// ErrOnlyStandIn is the WriteProblem of a store whose checkpoints go to the temporary directory instead.
+var ErrOnlyStandIn = errors.New("checkpoints go to the temporary directory, which the system may empty")
 
 func (sh shelf) tryWriting() error {
 	dirs := []string{sh.path("objects"), sh.path("lists"), sh.path("pieces"), sh.path("tmp"), sh.path("projects")}

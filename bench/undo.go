@@ -15,7 +15,9 @@ func undoFileTrials(w *workshop) []trial {
 	// Each round adds entries, so this home starts without any.
 	fresh := w.added("what keeping adds to rm file", "fresh", shimmed, real, 3)
 	measure := fresh.run
+	adoptOrphans()
 	fresh.run = func() time.Duration {
+		awaitOrphans()
 		check(os.RemoveAll(w.path("fresh/.local/state/agentsh/undo")))
 		return measure()
 	}
@@ -49,7 +51,9 @@ func (w *workshop) removal(name string, shimmed bool, folder string, files int, 
 	dir := filepath.Join("trees", folder)
 	env, argv := w.remover(shimmed, dir)
 	remove := w.process(env, argv...)
+	adoptOrphans()
 	return trial{name: name, limit: limit, run: func() time.Duration {
+		awaitOrphans() // the last trial's upkeep may still be in the store
 		check(os.RemoveAll(w.path("trees/.local/state/agentsh/undo")))
 		w.plant(dir, files)
 		return remove()

@@ -89,6 +89,8 @@ func main() {
 	}
 	w := newWorkshop()
 	defer os.RemoveAll(w.dir)
+	asHarness := filepath.Join(w.dir, "claude")
+	check(os.Symlink(must(os.Executable()), asHarness))
 	for _, g := range groups {
 		if len(os.Args) > 1 && !slices.Contains(os.Args[1:], g.name) {
 			continue
@@ -96,8 +98,7 @@ func main() {
 		// A process of its own, so that the group's helpers end with it.
 		self := must(os.Executable())
 		if g.harness {
-			check(os.Symlink(self, filepath.Join(w.dir, "claude")))
-			self = filepath.Join(w.dir, "claude")
+			self = asHarness
 		}
 		cmd := exec.Command(self, g.name)
 		cmd.Env, cmd.Stdout, cmd.Stderr = append(os.Environ(), "BENCH_DIR="+w.dir), os.Stdout, os.Stderr

@@ -2,7 +2,8 @@ package checkpoint
 
 import (
 	"bytes"
-	"fmt"
+	"encoding/binary"
+	"encoding/hex"
 	"hash/crc32"
 	"slices"
 	"strings"
@@ -32,10 +33,25 @@ func (s *Step) BetweenID() string {
 	if s.IsEnd {
 		return s.ID
 	}
-	return idAfter([]byte(s.ID))
+	after := idAfter([]byte(s.ID))
+	return string(after[:])
 }
 
-func idAfter(id []byte) string { return fmt.Sprintf("%08x", crc32.ChecksumIEEE(id)) }
+// idAfter allocates nothing, since a search asks it of every line.
+func idAfter(id []byte) (digits [8]byte) {
+	var sum [4]byte
+	binary.BigEndian.PutUint32(sum[:], crc32.ChecksumIEEE(id))
+	hex.Encode(digits[:], sum[:])
+	return digits
+}
+
+// mayMatch reports whether a line that has not been parsed may have an id that starts so.
+func mayMatch(line, start []byte) bool {
+	id, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`{"id":"`)), []byte(`"`))
+	after := idAfter(id)
+	_, session, _ := bytes.Cut(line, []byte(`session":"`))
+	return bytes.HasPrefix(id, start) || bytes.HasPrefix(after[:], start) || bytes.HasPrefix(session, start)
+}
 
 // SessionID returns that for an agent and its own name of a conversation, which is not stored.
 func SessionID(agent, conversation string) string { return KeyOf(agent + "\x00" + conversation)[:8] }
@@ -43,7 +59,7 @@ func SessionID(agent, conversation string) string { return KeyOf(agent + "\x00" 
 // Search returns all, of any project, whose id starts so. It parses only the lines that may match.
 func (s *Store) Search(start string) (found []Match) {
 	start = strings.ToLower(start)
-	ofSession := []byte(`"session":"` + start)
+	prefix := []byte(start)
 	for _, sh := range s.shelves() {
 		for _, project := range sh.projects() {
 			seen := map[string]bool{}
@@ -54,8 +70,7 @@ func (s *Store) Search(start string) (found []Match) {
 				}
 			}
 			for line := range lines(sh.of(project, "steps"), func(error) {}) {
-				id, _, _ := bytes.Cut(bytes.TrimPrefix(line, []byte(`{"id":"`)), []byte(`"`))
-				if !bytes.HasPrefix(id, []byte(start)) && !strings.HasPrefix(idAfter(id), start) && !bytes.Contains(line, ofSession) {
+				if !mayMatch(line, prefix) {
 					continue
 				}
 				step := sh.parse(project, line)

@@ -38,14 +38,14 @@ func lines(path string, fail func(error)) iter.Seq[[]byte] {
 				fail(err)
 				return
 			}
-			text := buffer
-			for cut := bytes.LastIndexByte(text, '\n'); cut >= 0; cut = bytes.LastIndexByte(text, '\n') {
-				if cut+1 < len(text) && !yield(text[cut+1:]) {
+			// The first part may be only the end of a line.
+			parts := bytes.Split(buffer, []byte("\n"))
+			for _, line := range slices.Backward(parts[1:]) {
+				if len(line) > 0 && !yield(line) {
 					return
 				}
-				text = text[:cut]
 			}
-			end, rest = start, append(rest[:0], text...)
+			end, rest = start, append(rest[:0], parts[0]...)
 		}
 		if len(rest) > 0 {
 			yield(rest)

@@ -27,7 +27,7 @@ func (h *History) End(e Ending) (needsUpkeep bool) {
 // So a large file is recorded before the next command can change it.
 func (h *History) EndWhole(e Ending) (needsUpkeep bool) {
 	h.Watched.End(e)
-	spareMemory()
+	checkpoint.SpareMemory()
 	for _, project := range h.endedIn(e) {
 		_ = h.Checkpoints.RecordWhole(project, checkpoint.Step{Time: time.Now(), IsEnd: true, Ending: e})
 	}

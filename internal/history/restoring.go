@@ -66,7 +66,7 @@ type Result struct {
 
 // hold makes restores take turns, and keeps pruning off what they read.
 func (h *History) hold() (release func()) {
-	spareMemory()
+	checkpoint.SpareMemory()
 	if len(h.Entries.Roots()) == 0 && len(h.Checkpoints.Projects()) > 0 {
 		h.Entries.Prepare()
 	}

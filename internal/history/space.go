@@ -3,11 +3,11 @@ package history
 import (
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/agentsh/agentsh/internal/files"
+	"github.com/agentsh/agentsh/internal/history/checkpoint"
 	"github.com/agentsh/agentsh/internal/history/keep"
 	"github.com/agentsh/agentsh/internal/ui/names"
 )
@@ -52,14 +52,10 @@ func (h *History) isUpkeepDue() bool {
 	return h.Checkpoints.IsPruningDue(h.checkpointsShare) || h.Checkpoints.HasStrays()
 }
 
-// spareMemory is for work that no command waits for. By default Go lets the heap grow to twice
-// what is in use, which at 150,000 files is over 100 MB.
-func spareMemory() { debug.SetGCPercent(15) }
-
 // Upkeep does all that no command should wait for: it finishes the checkpoints that had to be cut short,
 // moves in what sandboxes have recorded, and prunes.
 func (h *History) Upkeep() {
-	spareMemory()
+	checkpoint.SpareMemory()
 	// One at a time is enough. It goes on for as long as commands leave it work.
 	const mostRounds = 20
 	for range mostRounds {
@@ -82,7 +78,7 @@ func (h *History) Upkeep() {
 
 // Verify reads the whole history. It returns how many versions there are, and an error that names those that are damaged.
 func (h *History) Verify(progress func(done, of int)) (checked int, err error) {
-	spareMemory()
+	checkpoint.SpareMemory()
 	verdict := h.Checkpoints.Verify(progress)
 	damaged := verdict.Damaged
 	for e := range h.entries(func(damage error) { err = errors.Join(err, damage) }) {

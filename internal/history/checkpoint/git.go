@@ -1,8 +1,10 @@
 package checkpoint
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
 	"strings"
 	"time"
@@ -85,25 +87,46 @@ func (a asAdded) matches(n *node) bool {
 
 // filesAsAdded is only a hint. git does not promise this format, but its other ways to tell a changed file run filters.
 func (r repository) filesAsAdded() map[string]asAdded {
-	text, _ := r.recallOfIndex("added", func() (string, error) {
-		return gitcmd.AskInert(r.root, r.deadline, "ls-files", "-z", "--debug")
-	})
+	text, _ := r.recallOfIndex("as-added", r.askAsAdded)
 	list := map[string]asAdded{}
-	for text != "" {
-		var path, second, size string
-		path, text, _ = strings.Cut(text, "\x00")
-		second, text = between(text, "ctime: ", ":")
-		size, text = between(text, "size: ", "\t")
-		_, text, _ = strings.Cut(text, "\n")
-		list[path] = asAdded(second + " " + size)
+	for item := range strings.SplitSeq(text, "\x00") {
+		if was, path, isIt := strings.Cut(item, "\t"); isIt {
+			list[path] = asAdded(was)
+		}
 	}
 	return list
 }
 
-func between(text, before, after string) (part, rest string) {
-	_, rest, _ = strings.Cut(text, before)
-	part, rest, _ = strings.Cut(rest, after)
-	return part, rest
+// askAsAdded returns "SECOND SIZE\tPATH\x00" for each. It shortens git's answer as that comes,
+// which takes 25 MB for 150,000 files.
+func (r repository) askAsAdded() (string, error) {
+	answer, fromGit := io.Pipe()
+	go func() {
+		fromGit.CloseWithError(gitcmd.RunInert(r.root, r.deadline, nil, fromGit, "ls-files", "-z", "--debug"))
+	}()
+	var text strings.Builder
+	for reader := bufio.NewReader(answer); ; {
+		path, err := reader.ReadString(0)
+		if errors.Is(err, io.EOF) {
+			return text.String(), nil
+		}
+		if err != nil {
+			return "", err
+		}
+		details := ""
+		for err == nil && !strings.Contains(details, "size: ") {
+			var line string
+			line, err = reader.ReadString('\n')
+			details += line
+		}
+		fmt.Fprintf(&text, "%s %s\t%s", between(details, "ctime: ", ":"), between(details, "size: ", "\t"), path)
+	}
+}
+
+func between(text, before, after string) string {
+	_, rest, _ := strings.Cut(text, before)
+	part, _, _ := strings.Cut(rest, after)
+	return part
 }
 
 // recallOfIndex need not look at the shared part of a split index: that is named by its content, in the index.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash/fnv"
 	"path/filepath"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -16,6 +17,12 @@ const (
 	firstWait = 1800 * time.Millisecond
 	laterWait = 440 * time.Millisecond
 )
+
+// SpareMemory is for work that no command waits for, or that stores manyFiles. By default Go lets
+// the heap grow to twice what is in use, which at 150,000 files is over 100 MB.
+func SpareMemory() { debug.SetGCPercent(15) }
+
+const manyFiles = 50_000
 
 // recorder takes one look at one project.
 type recorder struct {
@@ -86,6 +93,9 @@ func (r *recorder) scanAndStore(indexed shelf, deadline time.Time) Entry {
 	if root.isStored() && !scanner.hasNewRules {
 		r.noteTrust()
 		return root.Entry
+	}
+	if len(list) > manyFiles {
+		SpareMemory()
 	}
 	if r.shelf != "" {
 		r.room.Store(max(r.halfOfDisk(r.shelf)-r.shelf.used(), 0))

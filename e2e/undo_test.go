@@ -61,7 +61,7 @@ var incidents = [][3]string{
 	{"echo .env >.gitignore; repo; echo PRECIOUS >.env", "git clean -fdxq", "cat .env"},
 	{"echo .env >.gitignore; repo; git checkout -qb b; echo x >.env; git add -f .; git commit -qm b; git checkout -q main; echo PRECIOUS >.env", "git switch b", "cat .env"},
 	{"repo; git checkout -qb b; echo PRECIOUS >src/app; git commit -qam b; git checkout -q main", "git branch -D b", "git show b:src/app"},
-	{"repo; echo PRECIOUS >u; git stash -qu; echo x >v; git stash -qu", "git stash drop 1", "git show stash^3:u"},
+	{"repo; echo PRECIOUS >u; git stash -qu; echo x >v; git stash -qu", "git stash drop 1", "git show stash@{1}^3:u"},
 	{"submodule; echo PRECIOUS >sub/src/app", "git submodule update --force", "cat sub/src/app"},
 	{"submodule; echo PRECIOUS >sub/new", "git submodule deinit -f sub", "cat sub/new"},
 	{"submodule; echo PRECIOUS >sub/new", "git submodule foreach git clean -fd", "cat sub/new"},

@@ -34,7 +34,7 @@ func (f fixture) step(ago time.Duration, script string) *Step {
 	scratch.Equal(f.t, "the error", err, nil)
 	step := &Step{Time: time.Now().Add(-ago)}
 	step.begin(sh, f.project)
-	step.setRoot(f.recorder(sh, f.project).look(sh, time.Time{}))
+	step.setRoot(f.recorder(sh, f.project).look(sh))
 	scratch.Equal(f.t, "the error", step.write(), nil)
 	f.Sh("cd p\n" + script)
 	return step

@@ -20,7 +20,7 @@ func TestAFileServersClockDoesNotFinishACheckpoint(t *testing.T) {
 	partial := r.seal(r.root)
 	f.Sh("echo new >p/changed")
 	settle()
-	r.look(sh, time.Time{})
+	r.look(sh)
 	r.hasOwnClock = true
 	// To a server whose clock is behind, the step lies in the future.
 	step := &Step{Time: time.Now().Add(time.Hour), shelf: sh}

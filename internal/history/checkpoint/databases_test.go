@@ -24,7 +24,7 @@ func TestADatabaseThatChangesWhileItIsReadIsNotWhole(t *testing.T) {
 					f.Sh("cd p; " + c.meanwhile)
 				}
 			}
-			tree := Tree{root: r.look(sh, time.Time{}), store: f.Store, shelf: sh}
+			tree := Tree{root: r.look(sh), store: f.Store, shelf: sh}
 			scratch.Equal(t, "its kind", tree.At("db").Kind, Incomplete)
 			scratch.Equal(t, "its kind once it rests", f.TreeOf(f.record()).At("db").Kind, File)
 		})

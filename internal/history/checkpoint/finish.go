@@ -44,7 +44,7 @@ func (s *Store) isActive(sh shelf, project Project) bool {
 
 func (s *Store) lookAgain(sh shelf, project Project) {
 	defer sh.share()()
-	s.recorder(sh, project).look(sh, time.Time{})
+	s.recorder(sh, project).look(sh)
 }
 
 // HasUnfinished reports whether the newest step of any project is one for Finish.
@@ -82,7 +82,7 @@ func (s *Store) finish(sh shelf, project Project) (hadWork bool) {
 		return false
 	}
 	r := s.recorder(sh, project)
-	r.look(sh, time.Time{})
+	r.look(sh)
 	for _, step := range open {
 		step.setRoot(r.complete(s.TreeOf(step), step.root(), r.root, step.Time))
 		if step.Finished = true; step.write() != nil {

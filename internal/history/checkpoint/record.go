@@ -61,13 +61,14 @@ func (s *Store) rules() uint64 {
 	return sum.Sum64()
 }
 
-// look returns the entry of the project's root. It starts from the index on a shelf, and stops at the deadline unless that is zero.
-func (r *recorder) look(indexed shelf, deadline time.Time) Entry {
+// look returns the entry of the project's root. It starts from the index on a shelf.
+func (r *recorder) look(indexed shelf) Entry {
 	defer r.saveIndex()
-	return r.scanAndStore(indexed, deadline)
+	return r.scanAndStore(indexed, time.Time{})
 }
 
 // scanAndStore is look without saving the index, which takes a while in a large project.
+// It stops at the deadline, unless that is zero.
 func (r *recorder) scanAndStore(indexed shelf, deadline time.Time) Entry {
 	root, rules, size := &node{}, uint64(0), 0
 	if indexed != "" {
@@ -134,7 +135,7 @@ func (r *recorder) ownFolders() []string {
 func (s *Store) Present(project Project) Tree {
 	indexed := s.indexedShelf(project)
 	r := s.recorder("", project)
-	root := r.look(indexed, time.Time{})
+	root := r.look(indexed)
 	root.Mode = modeOf(project.Path)
 	return Tree{root: root, store: s, shelf: indexed, dir: project.Path}
 }
@@ -192,7 +193,7 @@ func (s *Store) RecordWhole(project Project, step Step) error {
 	step.begin(sh, project)
 	git := s.gitMeanwhile(sh, project, time.Time{})
 	r := s.recorder(sh, project)
-	step.setRoot(r.look(sh, time.Time{}))
+	step.setRoot(r.look(sh))
 	step.SeesAll = !r.root.hidesAny()
 	step.setGit(git())
 	return s.add(&step)

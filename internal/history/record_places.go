@@ -49,13 +49,21 @@ func (h *History) namedBy(line cmdline.Line, projects []string) (inside []string
 				switch real = files.AsSpelled(real); {
 				case isInAny(real, projects):
 					inside = append(inside, real)
-				case !places.IsKernels(real) && len(outside) < mostNamed:
+				case places.IsKernels(real):
+				case !w.IsSure && isCompiled(real):
+					// It is named to be run, and may lie in a huge repository of tools.
+				case len(outside) < mostNamed:
 					outside = append(outside, named{real, w.IsSure})
 				}
 			}
 		}
 	}
 	return inside, outside
+}
+
+// isCompiled is true of a compiled program, and of a link to that.
+func isCompiled(path string) bool {
+	return slices.Contains(programStarts, firstBytes(places.RealAsFarAsItExists(path)))
 }
 
 func isInAny(path string, folders []string) bool {

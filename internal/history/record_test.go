@@ -89,3 +89,14 @@ func TestAStoreThatOnlyAStandInReplacesIsAProblem(t *testing.T) {
 	outside.Folders()
 	scratch.Equal(t, "the problem outside the sandbox", outside.WriteProblem(), nil)
 }
+
+func TestAProgramThatIsOnlyNamedGetsItsRepositoryNoCheckpoint(t *testing.T) {
+	f := newFixture(t, `git init -q ../tools; printf '\177ELF' >../tools/shell; ln -s tools/shell ../link`)
+	isRecordedAfter := func(text string) bool {
+		h := f.open()
+		h.Record(Command{Actor: f.actor, Line: cmdline.Line{Text: text, Dir: f.project}})
+		return h.Checkpoints.Has(h.projectAt(f.Path("tools")))
+	}
+	scratch.Equal(t, "after it is started", isRecordedAfter("tmux new ../link ../tools/shell"), false)
+	scratch.Equal(t, "after it is written", isRecordedAfter("echo >../tools/shell"), true)
+}

@@ -280,6 +280,18 @@ func (p *pane) enter(line string) string {
 	return p.until(fmt.Sprintf("turn%d.\r\n", p.turns))
 }
 
+// startInner enters a line that starts a shell. fish 4 would keep what is typed ahead from that one.
+func (p *pane) startInner(line, shell string) {
+	p.h.t.Helper()
+	if shell != "fish" {
+		p.enter(line)
+		return
+	}
+	p.Type(line + " -C \"echo inner''.\"\n")
+	p.until("inner.\r\n")
+	p.enter("")
+}
+
 // ask returns what a command writes to stdout, without the last newline.
 func (p *pane) ask(command string) string {
 	p.h.t.Helper()

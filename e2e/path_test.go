@@ -57,7 +57,7 @@ func TestAnAgentFromAPersonsShellHasThePathThatTheyGaveIt(t *testing.T) {
 		p := h.open(shell)
 		h.equal("the program", p.ask("env PATH=/usr/bin:/bin AI_AGENT=test bash -c uname")+"\n", h.succeed("uname"))
 		// A shell inside that one sees none of the folders come, and must leave the note alone.
-		p.enter("env PATH=" + toolDir + ":/usr/bin:/bin " + shell)
+		p.startInner("env PATH="+toolDir+":/usr/bin:/bin "+shell, shell)
 		p.enter("")
 		h.prints(h.fromDesktop().run("bash", "-c", "uname"), "kit/uname\n")
 	})

@@ -61,7 +61,7 @@ func TestAPersonsShellGetsEarlierValuesBack(t *testing.T) {
 		h.rc(shell, pick(shell, "export MANPAGER=most", "set -gx MANPAGER most"), initLine(shell))
 		agent := h.with(asAgent, "EDITOR=nano", "MANPAGER=less").open(shell)
 		h.equal("the agent's values", agent.ask(`echo "$EDITOR $MANPAGER"`), h.path(shims)+"/agentsh-editor cat")
-		agent.enter("env -u AI_AGENT " + shell)
+		agent.startInner("env -u AI_AGENT "+shell, shell)
 		h.equal("the person's values", agent.ask(`echo "$AGENT_DETECTED $EDITOR $MANPAGER [$GIT_EDITOR]"`), "false nano most []")
 		h.equal("what is left", agent.ask("env | grep -c ^AGENTSH_"), "0")
 	})

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"io"
 	"os"
 	"path"
 	"slices"
@@ -131,22 +130,9 @@ func (v *view) isCompiledAnew(c checkpoint.Change) bool {
 		return false
 	}
 	// The present file tells a program from a script, at less cost than a version in pieces.
-	return slices.Contains(programStarts, firstBytes(v.real(c.Path)))
+	info, err := os.Lstat(v.real(c.Path))
+	return err == nil && info.Mode().IsRegular() && isCompiled(v.real(c.Path))
 }
 
-// firstBytes returns four, or "" for anything but a plain file that has as many.
-func firstBytes(name string) string {
-	if info, err := os.Lstat(name); err != nil || !info.Mode().IsRegular() {
-		return ""
-	}
-	file, err := files.OpenShared(name)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	start := make([]byte, 4)
-	if _, err := io.ReadFull(file, start); err != nil {
-		return ""
-	}
-	return string(start)
-}
+// isCompiled is true of a compiled program, and of a link to that.
+func isCompiled(path string) bool { return slices.Contains(programStarts, string(files.Head(path, 4))) }

@@ -61,11 +61,6 @@ func (h *History) namedBy(line cmdline.Line, projects []string) (inside []string
 	return inside, outside
 }
 
-// isCompiled is true of a compiled program, and of a link to that.
-func isCompiled(path string) bool {
-	return slices.Contains(programStarts, firstBytes(places.RealAsFarAsItExists(path)))
-}
-
 func isInAny(path string, folders []string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return files.Within(path, folder) })
 }

@@ -142,9 +142,7 @@ func (g *given) addOther(arg string) {
 
 // addScope takes a name, a URL, or PostgreSQL's "host=... dbname=...".
 func (g *given) addScope(text string) {
-	if _, address, isURL := strings.Cut(text, "://"); isURL {
-		address, _, _ = strings.Cut(address[strings.LastIndex(address, "@")+1:], "?")
-		host, database, _ := strings.Cut(address, "/")
+	if host, database, isURL := splitURL(text); isURL {
 		g.where = append(g.where, host)
 		g.scopes = append(g.scopes, database)
 		return
@@ -156,6 +154,14 @@ func (g *given) addScope(text string) {
 	fields := strings.Fields(text)
 	g.where = append(g.where, lastValue(fields, "host"), lastValue(fields, "service"))
 	g.scopes = append(g.scopes, lastValue(fields, "dbname"))
+}
+
+// splitURL leaves out the login and the options.
+func splitURL(text string) (host, database string, isURL bool) {
+	_, address, isURL := strings.Cut(text, "://")
+	address, _, _ = strings.Cut(address[strings.LastIndex(address, "@")+1:], "?")
+	host, database, _ = strings.Cut(address, "/")
+	return host, database, isURL
 }
 
 func (m matcher) addVariables(g *given, variables map[string]string) {

@@ -119,9 +119,7 @@ func (m matcher) environmentChoosesData(c cmdline.Command, variables map[string]
 
 // namesDatabase is false of a URL that has only a server.
 func namesDatabase(url string) bool {
-	_, address, _ := strings.Cut(url, "://")
-	address, _, _ = strings.Cut(address[strings.LastIndex(address, "@")+1:], "?")
-	_, database, _ := strings.Cut(address, "/")
+	_, database, _ := splitURL(url)
 	return database != ""
 }
 

@@ -77,14 +77,20 @@ func TestEqualContentIsStoredOnce(t *testing.T) {
 	scratch.Equal(t, "the objects later", f.objects(), 2)
 }
 
-func TestAPartialCheckpointIsFinishedAndNeverTakenForWhole(t *testing.T) {
-	f := newFixture(t, "mkdir d; echo old | tee a b d/c d/gone >/dev/null")
+// missedStep writes one whose scan had no time for anything.
+func (f fixture) missedStep() *Step {
 	settle()
 	sh, _ := f.writable(f.project)
 	step := &Step{Time: time.Now()}
 	step.begin(sh, f.project)
 	step.setRoot(Entry{Kind: Missed})
-	scratch.Equal(t, "the error", step.write(), nil)
+	scratch.Equal(f.t, "the error", step.write(), nil)
+	return step
+}
+
+func TestAPartialCheckpointIsFinishedAndNeverTakenForWhole(t *testing.T) {
+	f := newFixture(t, "mkdir d; echo old | tee a b d/c d/gone >/dev/null")
+	step := f.missedStep()
 	settle()
 	f.Sh("cd p; echo new >b; rm d/gone")
 	step = f.Finished(step)
@@ -93,12 +99,7 @@ func TestAPartialCheckpointIsFinishedAndNeverTakenForWhole(t *testing.T) {
 
 func TestAStepThatAnotherProcessHasFinishedIsReadAgain(t *testing.T) {
 	f := newFixture(t, "echo old >a")
-	settle()
-	sh, _ := f.writable(f.project)
-	step := &Step{Time: time.Now()}
-	step.begin(sh, f.project)
-	step.setRoot(Entry{Kind: Missed})
-	scratch.Equal(t, "the error", step.write(), nil)
+	step := f.missedStep()
 	f.Finish()
 	scratch.Equal(t, "the file", f.text(f.Finished(step), "a"), "old\n")
 }
